@@ -1,0 +1,43 @@
+"""Reinforcement-learning environments for tabletop games.
+
+Importing the package registers every id with Gymnasium and PettingZoo. It compiles nothing.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from .errors import IllegalActionWarning, InputError
+from .registry import game_names, register_game
+
+if TYPE_CHECKING:
+    from .core.game import Game, new_game
+    from .core.players import Player, Turn, sample_actions
+
+__version__ = "0.1.0"
+__all__ = [
+    "Game",
+    "IllegalActionWarning",
+    "InputError",
+    "Player",
+    "Turn",
+    "game_names",
+    "new_game",
+    "register_game",
+    "sample_actions",
+]
+
+# These import Numba, so they wait until somebody asks.
+_LAZY = {
+    "Game": "game",
+    "new_game": "game",
+    "Player": "players",
+    "Turn": "players",
+    "sample_actions": "players",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _LAZY:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    globals()[name] = value = getattr(import_module(f".core.{_LAZY[name]}", __name__), name)
+    return value

@@ -1,0 +1,1 @@
+"""Gymnasium and PettingZoo faces for any game. They know no game by name."""

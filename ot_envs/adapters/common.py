@@ -1,0 +1,75 @@
+"""What all adapters share: spaces, rendering, and what an illegal action does."""
+
+import warnings
+from typing import Any
+
+import numpy as np
+from gymnasium import spaces
+from numpy.typing import NDArray
+
+from ..core.batch import Batch
+from ..core.config import Config
+from ..core.game import Game
+from ..core.kernels import Ints
+from ..errors import IllegalActionWarning, InputError, unknown
+
+RENDER_MODES = ("ansi", "human", "rgb_array")
+Frame = str | NDArray[np.uint8] | None
+
+
+def metadata() -> dict[str, Any]:
+    return {"render_modes": list(RENDER_MODES), "render_fps": 2}
+
+
+def observation_space(config: Config, flat: bool = False) -> spaces.Space[Any]:
+    numbers = spaces.Box(config.kernels.lows, 1.0, dtype=np.float32)
+    if flat:
+        return numbers
+    mask = spaces.Box(0, 1, (len(config.actions),), np.int8)
+    return spaces.Dict({"observation": numbers, "action_mask": mask})
+
+
+def check_render_mode(mode: str | None) -> str | None:
+    if mode is not None and mode not in RENDER_MODES:
+        raise unknown("render_mode", mode, RENDER_MODES)
+    return mode
+
+
+def render(game: Game, seat: str | None, mode: str | None) -> Frame:
+    if mode == "rgb_array":
+        return game.picture(seat)
+    if mode == "ansi":
+        return game.describe(seat)
+    if mode == "human":
+        print(game.describe(seat), end="\n\n")
+    return None
+
+
+class Referee:
+    """Makes an illegal action a forfeit, with one warning, or an error if `strict`.
+
+    The standard checkers send unmasked actions, which is why forfeits are the default.
+    """
+
+    def __init__(self, strict: bool) -> None:
+        self.strict = strict
+        self._warned = False
+
+    def advance(self, batch: Batch, rows: Ints, actions: Ints, *view: Any) -> None:
+        """`Batch.advance`, refereed."""
+        if self.strict:
+            masked = (batch.legal[rows, actions] == 0) & batch.legal[rows].any(axis=1)
+            for i in np.flatnonzero(masked)[:1]:
+                try:
+                    Game(batch.copy(rows[i])).apply(actions[i])
+                except InputError as error:
+                    where = f"env {rows[i]}: " if len(batch.slots) > 1 else ""
+                    raise InputError(f"{where}{error}") from None
+        if batch.advance(rows, actions, *view) and not self._warned:
+            self._warned = True
+            warnings.warn(
+                "an illegal action forfeited the game; choose among the ones of "
+                "observation['action_mask'] or action_masks(), or pass strict=True to raise",
+                IllegalActionWarning,
+                stacklevel=4,
+            )

@@ -1,0 +1,90 @@
+"""Any game as a Gymnasium environment."""
+
+from typing import Any
+
+import gymnasium
+import numpy as np
+from gymnasium.error import ResetNeeded
+from numpy.typing import NDArray
+
+from ..core.batch import Batch
+from ..core.config import configure
+from ..core.game import Game
+from ..core.kernels import Masks, Observations
+from ..core.seeds import seed_keys
+from . import common
+from .seating import Opponent, Seating
+
+Info = dict[str, Any]
+
+
+class GameEnv(gymnasium.Env[Any, Any]):
+    """You play `seat`, by default the first, and `opponent` plays the others.
+
+    With `seat="all"` you play every seat, and info has `to_move` and `rewards`. With `flat=True`
+    the observation is the bare array, and the mask is in info.
+    """
+
+    metadata = common.metadata()
+
+    def __init__(
+        self,
+        game: str,
+        *,
+        seat: str | None = None,
+        opponent: Opponent = None,
+        flat: bool = False,
+        strict: bool = False,
+        render_mode: str | None = None,
+        **options: Any,
+    ) -> None:
+        config = configure(game, options)
+        self._batch = Batch.of(config, seed_keys(None), log=True)
+        self._seating = Seating(self._batch, seat, opponent, strict)
+        self._flat = flat
+        self.game = Game(self._batch)
+        self.render_mode = common.check_render_mode(render_mode)
+        self.observation_space = common.observation_space(config, flat)
+        self.action_space = gymnasium.spaces.Discrete(len(config.actions))
+
+    def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Any, Info]:
+        if seed is not None:
+            self._batch.rekey(self._batch.rows, seed_keys(seed))
+        super().reset(seed=None if seed is None else int(seed))
+        buffers = self._seating.buffers()
+        self._seating.deal(self._batch.rows, *buffers)
+        return self._show(*buffers)
+
+    def step(self, action: Any) -> tuple[Any, float, bool, bool, Info]:
+        game, batch, seating = self.game, self._batch, self._seating
+        if game.is_over:
+            raise ResetNeeded("no game is in progress; call reset()")
+        buffers = seating.buffers()
+        seating.advance(batch.rows, np.array([game._number(action)]), *buffers)
+        observation, info = self._show(*buffers)
+        if not game.is_over:
+            return observation, 0.0, False, False, info
+        if batch.forfeited[0]:
+            info["illegal_action"] = True
+        return observation, seating.rewards().item(), True, False, info
+
+    def action_masks(self) -> NDArray[np.bool_]:
+        """The legal actions, where MaskablePPO looks for them."""
+        mask: NDArray[np.bool_] = self._batch.legal[0].astype(np.bool_)
+        return mask
+
+    def render(self) -> Any:
+        if not self._batch.history:
+            raise ResetNeeded("there is nothing to render; call reset()")
+        return common.render(self.game, self._seating.seat, self.render_mode)
+
+    def _show(self, observations: Observations, masks: Masks) -> tuple[Any, Info]:
+        if self.render_mode == "human":
+            self.render()
+        info: Info = {}
+        if self._seating.plays_all:
+            info = {"to_move": self._batch.to_move.item(), "rewards": self._batch.returns()[0]}
+        if self._flat:
+            info["action_mask"] = masks[0]
+            return observations[0], info
+        return {"observation": observations[0], "action_mask": masks[0]}, info

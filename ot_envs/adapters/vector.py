@@ -1,0 +1,174 @@
+"""Any game as a Gymnasium vector environment, stepped in one compiled call."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from gymnasium import spaces
+from gymnasium.error import ResetNeeded
+from gymnasium.vector import AutoresetMode, VectorEnv
+from numpy.typing import NDArray
+
+from ..core.batch import Batch, check_size
+from ..core.config import configure
+from ..core.game import Game
+from ..core.kernels import Masks, Observations
+from ..core.names import words
+from ..core.players import check_actions
+from ..core.seeds import seed_keys
+from ..core.spec import OVER
+from ..errors import InputError, unknown
+from . import common
+from .seating import Opponent, Seating
+
+Info = dict[str, Any]
+Flags = NDArray[np.bool_]
+
+
+class GameVectorEnv(VectorEnv[Any, Any, Any]):
+    """Equal, step for step, to a `SyncVectorEnv` of `GameEnv`s with the same arguments.
+
+    With `copy=False`, each step writes over the arrays that the last one returned.
+    """
+
+    def __init__(
+        self,
+        game: str,
+        num_envs: int = 1,
+        *,
+        seat: str | None = None,
+        opponent: Opponent = None,
+        flat: bool = False,
+        strict: bool = False,
+        render_mode: str | None = None,
+        autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
+        copy: bool = True,
+        **options: Any,
+    ) -> None:
+        config = configure(game, options)
+        self.num_envs = check_size("num_envs", num_envs)
+        self._batch = Batch.of(config, seed_keys(None, self.num_envs))
+        self._seating = Seating(self._batch, seat, opponent, strict)
+        self._flat = flat
+        self._reused = None if copy else self._seating.buffers()
+        self._dealt = False
+        self.autoreset_mode = _autoreset_mode(autoreset_mode)
+        self.metadata = {**common.metadata(), "autoreset_mode": self.autoreset_mode}
+        self.render_mode = common.check_render_mode(render_mode)
+        self.single_observation_space = common.observation_space(config, flat)
+        self.single_action_space = spaces.Discrete(len(config.actions))
+        self.observation_space = _batched(self.single_observation_space, self.num_envs)
+        self.action_space = spaces.MultiDiscrete(np.full(self.num_envs, len(config.actions)))
+
+    def reset(
+        self, *, seed: int | Sequence[int | None] | None = None, options: Info | None = None
+    ) -> tuple[Any, Info]:
+        batch = self._batch
+        chosen = self._reset_mask(options)
+        rows = batch.rows[chosen]
+        if isinstance(seed, Sequence | np.ndarray):
+            if len(seed) != self.num_envs:
+                raise InputError(f"{len(seed)} seeds were given for {self.num_envs} envs")
+            keys = {row: seed_keys(seed[row])[0] for row in rows if seed[row] is not None}
+            batch.rekey(np.array(list(keys), np.int64), np.array(list(keys.values()), np.uint64))
+        elif seed is not None:
+            batch.rekey(rows, seed_keys(seed, self.num_envs)[rows])
+            super().reset(seed=int(seed))
+        observations, masks = self._reused or self._seating.buffers()
+        self._seating.deal(rows, observations, masks)
+        self._dealt = True
+        if len(rows) < self.num_envs:
+            self._seating.look(batch.rows[~chosen], observations, masks)
+        return self._show(observations, masks), self._info(masks, chosen)
+
+    def step(self, actions: Any) -> tuple[Any, NDArray[np.float64], Flags, Flags, Info]:
+        batch, seating = self._batch, self._seating
+        if not self._dealt:
+            raise ResetNeeded("no game is in progress; call reset()")
+        if self.autoreset_mode is AutoresetMode.DISABLED and (batch.to_move == OVER).any():
+            raise ResetNeeded("a game is over; call reset(options={'reset_mask': terminated})")
+        checked = check_actions(actions, self.num_envs, len(batch.config.actions))
+        observations, masks = self._reused or seating.buffers()
+        seating.advance(batch.rows, checked, observations, masks)
+        rewards, over = seating.rewards(), batch.to_move == OVER
+
+        ending: Info = {}
+        if self.autoreset_mode is AutoresetMode.SAME_STEP and over.any():
+            ending = self._ending(observations, masks, over)
+            seating.deal(batch.rows[over], observations, masks)
+        info = self._info(masks, np.ones_like(over)) | ending
+        return self._show(observations, masks), rewards, over, np.zeros_like(over), info
+
+    def action_masks(self) -> Flags:
+        """The legal actions of each env."""
+        return self._batch.legal.astype(np.bool_)
+
+    def render(self) -> Any:
+        if not self._dealt:
+            raise ResetNeeded("there is nothing to render; call reset()")
+        games = (Game(self._batch.copy(row)) for row in range(self.num_envs))
+        return tuple(common.render(game, self._seating.seat, self.render_mode) for game in games)
+
+    def _reset_mask(self, options: Info | None) -> Flags:
+        chosen = np.array((options or {}).get("reset_mask", np.ones(self.num_envs, np.bool_)))
+        if chosen.shape != (self.num_envs,) or chosen.dtype != np.bool_:
+            raise InputError(
+                f"reset_mask is {self.num_envs} booleans, not {chosen.shape} of {chosen.dtype}"
+            )
+        if not (self._dealt or chosen.all()):
+            raise ResetNeeded("the first reset() must reset every env")
+        return chosen
+
+    def _show(self, observations: Observations, masks: Masks) -> Any:
+        if self.render_mode == "human":
+            self.render()
+        return self._pack(observations, masks)
+
+    def _pack(self, observations: Observations, masks: Masks) -> Any:
+        return observations if self._flat else {"observation": observations, "action_mask": masks}
+
+    def _info(self, masks: Masks, present: Flags) -> Info:
+        """Gymnasium's form: an array for each key, and under `_key` the envs that have it."""
+        batch = self._batch
+        values: Info = {"action_mask": masks} if self._flat else {}
+        if self._seating.plays_all:
+            values |= {"to_move": batch.to_move.copy(), "rewards": batch.returns()}
+        info: Info = {}
+        for key, value in values.items():
+            if not present.all():
+                value = value.copy()
+                value[~present] = 0
+            info |= {key: value, f"_{key}": present.copy()}
+        if (forfeits := batch.forfeited & present).any():
+            info |= {"illegal_action": forfeits, "_illegal_action": forfeits.copy()}
+        return info
+
+    def _ending(self, observations: Observations, masks: Masks, over: Flags) -> Info:
+        final = np.full(self.num_envs, None, object)
+        for row, *last in zip(np.flatnonzero(over), observations[over], masks[over], strict=True):
+            final[row] = self._pack(*last)
+        return {
+            "final_obs": final,
+            "_final_obs": over.copy(),
+            "final_info": self._info(masks.copy(), over),
+            "_final_info": over.copy(),
+        }
+
+
+def _autoreset_mode(given: AutoresetMode | str) -> AutoresetMode:
+    for mode in AutoresetMode:
+        if given is mode or "".join(words(str(given))) == mode.value.lower():
+            return mode
+    raise unknown("autoreset_mode", given, [mode.value for mode in AutoresetMode])
+
+
+def _batched(space: spaces.Space[Any], count: int) -> spaces.Space[Any]:
+    """Like Gymnasium's `batch_space`, whose copies of the bounds outweigh the games themselves."""
+    if isinstance(space, spaces.Dict):
+        return spaces.Dict({key: _batched(part, count) for key, part in space.items()})
+    assert isinstance(space, spaces.Box)
+    batched = spaces.Box(space.low, space.high, dtype=space.dtype)
+    batched._shape = (count, *space.shape)
+    for bound in ("low", "high", "bounded_below", "bounded_above"):
+        setattr(batched, bound, np.broadcast_to(getattr(space, bound), batched.shape))
+    return batched

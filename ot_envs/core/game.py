@@ -1,0 +1,194 @@
+"""One game, move by move: for search, analysis and play with real dice."""
+
+from collections.abc import Mapping
+from types import MappingProxyType
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..errors import InputError
+from . import history
+from .batch import Batch
+from .config import configure
+from .features import Feature
+from .names import find_name
+from .scripts import Dice, list_outcomes, play_script
+from .seeds import seed_keys
+from .spec import OVER
+
+Action = int | np.integer[Any] | str
+Observation = dict[str, NDArray[Any]]
+
+
+def new_game(
+    game: str, /, *, seed: int | None = None, dice: Dice | None = None, **options: Any
+) -> "Game":
+    """Deal a game. `dice` scripts the deal, as in `Game.apply`."""
+    batch = Batch.of(configure(game, options), seed_keys(seed), log=True)
+    if dice is not None:
+        return Game(play_script(batch, 0, dice))
+    batch.deal()
+    return Game(batch)
+
+
+class Game:
+    """A game in progress. Get one from `new_game`."""
+
+    def __init__(self, batch: Batch) -> None:
+        self._batch = batch
+        self._config = batch.config
+
+    @property
+    def seats(self) -> tuple[str, ...]:
+        return self._config.seat_names
+
+    @property
+    def actions(self) -> tuple[str, ...]:
+        """The action table: a fixed name for each action number."""
+        return self._config.actions
+
+    @property
+    def features(self) -> Mapping[str, Feature]:
+        """The observation's layout, by name."""
+        return MappingProxyType(self._config.features)
+
+    @property
+    def to_move(self) -> str | None:
+        """The seat that decides next, or None once the game is over."""
+        seat = self._batch.to_move.item()
+        return None if seat == OVER else self._config.seat_names[seat]
+
+    @property
+    def is_over(self) -> bool:
+        return self._batch.to_move.item() == OVER
+
+    @property
+    def returns(self) -> dict[str, float]:
+        """+1, -1 or 0 for each seat; 0 until the end."""
+        payoffs = self._config.payoffs[self._batch.winners.item()]
+        return dict(zip(self.seats, payoffs.tolist(), strict=True))
+
+    def legal_actions(self) -> list[int]:
+        actions: list[int] = self._batch.legal.nonzero()[1].tolist()
+        return actions
+
+    def action_name(self, action: Action) -> str:
+        """What a legal action does here, in words. Any other action gets its fixed name."""
+        number = self._number(action)
+        if not self._batch.legal[0, number]:
+            return self.actions[number]
+        rules = self._config.rules
+        verb = rules.actions.verbs[number]
+        return rules.action_name(self._scene(), verb, number - verb)
+
+    def observe(self, seat: str | None = None) -> Observation:
+        """The position as a seat sees it; by default, the seat to move."""
+        batch, index = self._batch, self._seat(seat)
+        mask = batch.legal[0]
+        return {
+            "observation": batch.observe(batch.rows, index)[0],
+            "action_mask": mask.copy() if batch.to_move.item() == index else np.zeros_like(mask),
+        }
+
+    def describe(self, seat: str | None = None) -> str:
+        """The same view as text."""
+        return self._config.rules.describe(self._scene(), self._seat(seat))
+
+    def picture(self, seat: str | None = None) -> NDArray[np.uint8]:
+        """The same view as RGB pixels: height, width, 3."""
+        from .canvas import text_picture
+
+        draw = self._config.rules.picture
+        image = draw(self._scene(), self._seat(seat)) if draw else text_picture(self.describe(seat))
+        return np.array(image)
+
+    def log(self, seat: str | None = None) -> list[str]:
+        """What a seat has seen happen so far; by default, what any seat has."""
+        return list(history.narrate(self._batch, None if seat is None else self._seat(seat)))
+
+    def apply(self, action: Action, dice: Dice | None = None) -> None:
+        """Play an action, by number or name, and run to the next decision.
+
+        `dice` gives every die face and card name that the move needs, in order. An illegal
+        action, or a script that does not fit, raises `InputError` and changes nothing.
+        """
+        batch, number = self._batch, self._legal(action)
+        if dice is None:
+            batch.advance(batch.rows, np.array([number]))
+        else:
+            after = play_script(batch, number, dice)
+            batch.slots[:], batch.history = after.slots, after.history
+
+    def outcomes(self, action: Action, limit: int = 10_000) -> list[tuple[float, "Game"]]:
+        """Each distinct position that an action can lead to, with its probability.
+
+        Raises `InputError` if the dice can fall in more than `limit` ways.
+        """
+        merged: dict[bytes, tuple[float, Game]] = {}
+        for chance, after in list_outcomes(self._batch, self._legal(action), limit):
+            position = after.slots.tobytes()
+            so_far, game = merged.get(position) or (0.0, Game(after))
+            merged[position] = so_far + chance, game
+        return list(merged.values())
+
+    def clone(self, seed: int | None = None) -> "Game":
+        """An independent copy: with the same dice to come or, given a seed, with others."""
+        batch = self._batch.copy()
+        if seed is not None:
+            batch.reseed(seed_keys(seed))
+        return Game(batch)
+
+    def resample(self, seat: str, seed: int | None = None) -> "Game":
+        """A world that `seat` cannot tell from this one, with new dice and an empty log."""
+        index = self._seat(seat)
+        batch = self._batch.copy()
+        batch.history = []
+        batch.reseed(seed_keys(seed))
+        batch.resample(index)
+        return Game(batch)
+
+    def __copy__(self) -> "Game":
+        return self.clone()
+
+    def __repr__(self) -> str:
+        status = f"over, {self.returns}" if self.is_over else f"{self.to_move} to move"
+        return f"<Game {self._config.name}: {status}>"
+
+    def _scene(self) -> Any:
+        return self._config.scene(self._batch.states[0])
+
+    def _seat(self, seat: str | None) -> int:
+        return self._batch.movers.item() if seat is None else self._config.seat_index(seat)
+
+    def _number(self, action: object) -> int:
+        """The number of an action in the table, legal or not."""
+        if isinstance(action, str):
+            if action in self.actions:
+                return self.actions.index(action)
+            legal = self.legal_actions()
+            return legal[find_name("action", action, [self.action_name(a) for a in legal])]
+        if isinstance(action, np.ndarray) and action.size == 1:
+            action = action.item()
+        whole = isinstance(action, int | np.integer) and not isinstance(action, bool)
+        if whole and 0 <= (number := int(action)) < len(self.actions):  # type: ignore[call-overload]
+            return int(number)
+        raise InputError(
+            f"action {action!r} is not a whole number from 0 to {len(self.actions) - 1}; "
+            + self._choices()
+        )
+
+    def _legal(self, action: object) -> int:
+        number = self._number(action)
+        if not self._batch.legal[0, number]:
+            raise InputError(
+                f"action {number} ({self.actions[number]}) is illegal here; {self._choices()}"
+            )
+        return number
+
+    def _choices(self) -> str:
+        if self.is_over:
+            return "the game is over"
+        return "choose from: " + ", ".join(
+            f"{action} ({self.action_name(action)})" for action in self.legal_actions()
+        )

@@ -1,0 +1,45 @@
+"""Reading back what happened in one game: its narration, and its moves with their dice."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from .batch import Batch
+from .dice import DIE
+from .events import CHANCE
+from .table import MAX_EVENTS, Event
+
+
+class Move(NamedTuple):
+    action: str | None  # None for the deal
+    dice: list[int | str]
+
+
+def narrate(batch: Batch, seat: int | None) -> Iterator[str]:
+    """What that seat saw happen; with None, what any seat saw."""
+    names = _names(batch)
+    for _, events in _read(batch):
+        for kind, audience, values in events:
+            if kind != CHANCE and (seat is None or audience >> seat & 1):
+                yield batch.config.rules.events.narrate(kind, values.tolist(), names)
+        if len(events) == MAX_EVENTS:
+            yield f"(the log keeps only the first {MAX_EVENTS} events of a move)"
+
+
+def moves(batch: Batch) -> Iterator[Move]:
+    """The deal and each move, in the form that `new_game` and `Game.apply` take."""
+    names, decks = _names(batch), batch.config.rules.decks
+    for action, events in _read(batch):
+        chances = [values[:2].tolist() for kind, _, values in events if kind == CHANCE]
+        dice = [n + 1 if deck == DIE else names[decks[deck]][n] for deck, n in chances]
+        yield Move(None if action < 0 else batch.config.actions[action], dice)
+
+
+def _names(batch: Batch) -> Mapping[str, Sequence[str]]:
+    return batch.config.rules.names(batch.config.scene(batch.states[0]))
+
+
+def _read(batch: Batch) -> Iterator[tuple[int, list[Any]]]:
+    for action, raw in batch.history or ():
+        yield action, np.frombuffer(raw, Event.dtype).tolist()

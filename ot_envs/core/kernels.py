@@ -1,0 +1,207 @@
+"""The loops over a batch of games, written once and cloned for each rulebook."""
+
+from functools import cache
+from typing import Annotated, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .features import layout
+from .jit import Kernel, rule
+from .records import Array, Int8, Record, clear, make_record, scratch
+from .seeds import below, stream
+from .spec import NOBODY, OVER, Rules, finish
+
+Records = NDArray[Any]
+Ints = NDArray[np.int64]
+Observations = NDArray[np.float32]
+Masks = NDArray[np.int8]
+
+MOVER = -1  # as a viewer: whichever seat is to move, or moved last
+
+
+class Ledger(Record):
+    """The engine's own notes on one game of a batch."""
+
+    key: Annotated[int, np.uint64]  # with `deals`, decides everything that chance does
+    deals: int
+    dice: Annotated[int, np.uint64]
+    rolled: int
+    seed: Annotated[int, np.uint64]  # the players' stream, apart from the dice
+    moves: int
+    mover: int  # the seat to move or, at the end, the one that moved last
+    forfeited: bool
+
+
+@rule
+def derive_streams(ledger: Ledger) -> None:
+    episode = stream(ledger.key, ledger.deals)
+    ledger.dice = stream(episode, 0)
+    ledger.rolled = 0
+    ledger.seed = stream(episode, 1)
+
+
+# Each clone gets its own of these.
+RULES_RESET: Any = None
+RULES_LEGAL: Any = None
+RULES_STEP: Any = None
+RULES_OBSERVE: Any = None
+RULES_RESAMPLE: Any = None
+RULES_SCRIPTED: Any = None
+VERBS: Any = None
+VIEW: Any = None
+INVERSE_SCALES: Any = None
+LOWS: Any = None
+
+
+def advance(
+    slots: Records,
+    setups: Records,
+    tables: Records,
+    rows: Ints,
+    actions: Ints,
+    viewer: int,
+    observations: Observations,
+    masks: Masks,
+) -> int:
+    """Play an action in each of `rows`, or deal again where the game is over.
+
+    Unless they are empty, `observations` and `masks` get each row in which `viewer` is to move
+    or the game has ended. Returns the number of forfeits.
+    """
+    setup, table = setups[0], tables[0]
+    table.reported = 0
+    forfeits = 0
+    for i in range(len(rows)):
+        row = rows[i]
+        slot = slots[row]
+        state, ledger = slot.state, slot.ledger
+        dealing = state.to_move == OVER
+        if dealing:
+            ledger.deals += 1
+            ledger.moves = 0
+            ledger.forfeited = False
+            derive_streams(ledger)
+        else:
+            ledger.moves += 1
+
+        table.key, table.rolled = ledger.dice, ledger.rolled
+        if dealing:
+            clear(state)
+            state.winner = NOBODY
+            RULES_RESET(state, setup, table)
+        elif slot.legal[actions[i]]:
+            verb = VERBS[actions[i]]
+            RULES_STEP(state, setup, table, verb, actions[i] - verb)
+        else:
+            finish(state, 1 - setup.sides[state.to_move])
+            ledger.forfeited = True
+            forfeits += 1
+        ledger.rolled = table.rolled
+
+        _erase(slot.legal)
+        if state.to_move != OVER:
+            ledger.mover = state.to_move
+            RULES_LEGAL(state, setup, slot.legal)
+
+        seat = ledger.mover if viewer == MOVER else viewer
+        if len(observations) and (state.to_move == seat or state.to_move == OVER):
+            view = scratch(VIEW)
+            RULES_OBSERVE(state, setup, seat, view.named)
+            _normalise(view.numbers, INVERSE_SCALES, LOWS, observations[row])
+            _copy(slot.legal, masks[row])
+    return forfeits
+
+
+def observe(slots: Records, setups: Records, rows: Ints, viewer: int, out: Observations) -> None:
+    for i in range(len(rows)):
+        slot = slots[rows[i]]
+        view = scratch(VIEW)
+        seat = slot.ledger.mover if viewer == MOVER else viewer
+        RULES_OBSERVE(slot.state, setups[0], seat, view.named)
+        _normalise(view.numbers, INVERSE_SCALES, LOWS, out[i])
+
+
+def resample(slots: Records, setups: Records, tables: Records, seat: int) -> None:
+    setup, table = setups[0], tables[0]
+    for row in range(len(slots)):
+        slot = slots[row]
+        table.key, table.rolled = slot.ledger.dice, slot.ledger.rolled
+        RULES_RESAMPLE(slot.state, setup, table, seat)
+        slot.ledger.rolled = table.rolled
+        if slot.state.to_move != OVER:
+            _erase(slot.legal)
+            RULES_LEGAL(slot.state, setup, slot.legal)
+
+
+def scripted(slots: Records, setups: Records, rows: Ints, out: Ints) -> None:
+    for i in range(len(rows)):
+        slot = slots[rows[i]]
+        noise = below(slot.ledger.seed, slot.ledger.moves, 1 << 31)
+        out[i] = RULES_SCRIPTED(slot.state, setups[0], slot.legal, noise)
+
+
+# Numba turns these plain loops into vector instructions, which it does not do for slices.
+
+
+@rule
+def _erase(mask: Masks) -> None:
+    for i in range(len(mask)):
+        mask[i] = 0
+
+
+@rule
+def _copy(source: Masks, target: Masks) -> None:
+    for i in range(len(source)):
+        target[i] = source[i]
+
+
+@rule
+def _normalise(
+    numbers: Observations, inverse_scales: Observations, lows: Observations, out: Observations
+) -> None:
+    for i in range(len(numbers)):
+        value = numbers[i] * inverse_scales[i]
+        value = value if value > lows[i] else lows[i]
+        out[i] = value if value < np.float32(1) else np.float32(1)
+
+
+class Kernels:
+    """One rulebook's clones. Each is compiled, or loaded from the cache, on its first call."""
+
+    def __init__(self, rules: Rules[Any, Any, Any]) -> None:
+        self.features = layout(rules.observation)
+        self.lows = np.array([f.low for f in self.features.values()], np.float32)
+        self.slot = make_record(
+            "Slot",
+            state=rules.state,
+            ledger=Ledger,
+            legal=Annotated[Array[Int8], len(rules.actions)],
+        )
+        verbs = ("reset", "legal", "step", "observe", "resample", "scripted")
+        functions = {f"RULES_{verb.upper()}": getattr(rules, verb) for verb in verbs}
+        names = {
+            **functions,
+            "VERBS": np.array(rules.actions.verbs, np.int64),
+            "VIEW": _view(rules.observation, len(self.features)),
+            "INVERSE_SCALES": np.array([1 / f.scale for f in self.features.values()], np.float32),
+            "LOWS": self.lows,
+        }
+        self.advance = Kernel(rules.name, advance, names, functions.values())
+        self.observe = Kernel(rules.name, observe, names, functions.values())
+        self.resample = Kernel(rules.name, resample, names, functions.values())
+        self.scripted = Kernel(rules.name, scripted, names, functions.values())
+
+
+def _view(observation: type[Record], size: int) -> type[Record]:
+    """A union: the same bytes as the observation's named fields and as a row of numbers."""
+    view = make_record("View")
+    formats = [observation.dtype, np.dtype((np.float32, (size,)))]
+    union = np.dtype({"names": ["named", "numbers"], "formats": formats, "offsets": [0, 0]})
+    view.dtype = np.dtype((np.record, union))
+    return view
+
+
+@cache
+def kernels_for(rules: Rules[Any, Any, Any]) -> Kernels:
+    return Kernels(rules)

@@ -1,0 +1,202 @@
+"""What a player is, what it is shown, and the two that every game has."""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property
+from typing import Any, Protocol, runtime_checkable
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from ..errors import InputError, unknown
+from .batch import Batch
+from .config import Config
+from .game import Game, Observation
+from .jit import Kernel
+from .kernels import Ints, Masks, Observations
+from .seeds import stream
+
+
+class Turn:
+    """The games in which a player is to move, one to a row. Read it only during `act`."""
+
+    def __init__(self, batch: Batch, rows: Ints) -> None:
+        self._batch = batch
+        self._rows = rows
+
+    def __len__(self) -> int:
+        return len(self._rows)
+
+    @cached_property
+    def observations(self) -> Observations:
+        return self._batch.observe(self._rows)
+
+    @cached_property
+    def masks(self) -> Masks:
+        return self._batch.legal[self._rows]
+
+    @property
+    def seats(self) -> Ints:
+        """The seat to move, as an index into `Game.seats`."""
+        return self._batch.to_move[self._rows]
+
+    @property
+    def episodes(self) -> Ints:
+        """A number that stays with a game from its deal to its end."""
+        return self._batch.episodes(self._rows)
+
+    @property
+    def seeds(self) -> NDArray[np.uint64]:
+        """A seed for each episode, apart from its dice."""
+        seeds: NDArray[np.uint64] = self._batch.ledgers["seed"][self._rows]
+        return seeds
+
+    @property
+    def uniforms(self) -> NDArray[np.float64]:
+        """A number in [0, 1) that depends only on the episode's seed and the move's number."""
+        noise = stream(self.seeds, self._batch.ledgers["moves"][self._rows])
+        return np.asarray((noise >> np.uint64(11)) * 2.0**-53)
+
+    def games(self) -> list[Game]:
+        """Copies of the games, secrets and dice included. A fair player resamples them."""
+        return [Game(self._batch.copy(row)) for row in self._rows]
+
+
+@runtime_checkable
+class Player(Protocol):
+    def act(self, turn: Turn) -> ArrayLike:
+        """One action for each row of the turn."""
+
+
+PlayerLike = Player | Callable[[Observation], ArrayLike] | str
+
+
+class RandomPlayer:
+    """Takes each legal action equally often."""
+
+    def act(self, turn: Turn) -> Ints:
+        return _pick_legal(turn.masks, turn.uniforms)
+
+
+class ScriptedPlayer:
+    """The game's own rules of thumb. They read only what the seat can see."""
+
+    def act(self, turn: Turn) -> Ints:
+        return turn._batch.scripted_actions(turn._rows)
+
+
+class _FunctionPlayer:
+    def __init__(self, function: Callable[[Observation], ArrayLike]) -> None:
+        self.function = function
+
+    def act(self, turn: Turn) -> ArrayLike:
+        return self.function({"observation": turn.observations, "action_mask": turn.masks})
+
+
+BUILT_IN: dict[str, Callable[[], Player]] = {"random": RandomPlayer, "scripted": ScriptedPlayer}
+
+
+def as_player(player: PlayerLike) -> Player:
+    if isinstance(player, str):
+        if player not in BUILT_IN:
+            raise unknown("player", player, [*BUILT_IN, "or one from ot_agents.load()"])
+        return BUILT_IN[player]()
+    if isinstance(player, Player):
+        return player
+    if callable(player):
+        return _FunctionPlayer(player)
+    raise InputError(f"a player is a name, a function or has act(turn); {player!r} is none")
+
+
+class Lineup:
+    """The players of some of a game's seats."""
+
+    def __init__(
+        self,
+        config: Config,
+        seats: Sequence[int],
+        players: PlayerLike | Mapping[str, PlayerLike] | None,
+    ) -> None:
+        """`players` is one for all of `seats`, or one a seat by name; the rest play at random."""
+        default: PlayerLike = "random"
+        by_seat = {}
+        if isinstance(players, Mapping):
+            open_seats = [config.seat_names[seat] for seat in seats]
+            for name, player in players.items():
+                if name not in open_seats:
+                    raise unknown("seat for a player", name, open_seats)
+                by_seat[config.seat_index(name)] = player
+        elif players is not None:
+            default = players
+
+        self.players: list[Player] = []
+        # For each seat, its player's index or -1. The extra last entry serves OVER.
+        self._player_of = np.full(len(config.seats) + 1, -1)
+        indices: dict[int, int] = {}
+        for seat in seats:
+            given = by_seat.get(seat, default)
+            if id(given) not in indices:
+                indices[id(given)] = len(self.players)
+                self.players.append(as_player(given))
+            self._player_of[seat] = indices[id(given)]
+            if check := getattr(given, "check_seat", None):
+                check(config, seat)
+
+    def waiting(self, batch: Batch, rows: Ints) -> Ints:
+        """Those of `rows` in which one of these players is to move."""
+        return rows[self._player_of[batch.to_move[rows]] >= 0]
+
+    def choose(self, batch: Batch, rows: Ints) -> Ints:
+        """An action for each of the waiting `rows`."""
+        if len(self.players) == 1:
+            return _ask(self.players[0], batch, rows)
+        actions = np.empty(len(rows), np.int64)
+        whose = self._player_of[batch.to_move[rows]]
+        for index, player in enumerate(self.players):
+            if (mine := whose == index).any():
+                actions[mine] = _ask(player, batch, rows[mine])
+        return actions
+
+
+def _ask(player: Player, batch: Batch, rows: Ints) -> Ints:
+    return check_actions(player.act(Turn(batch, rows)), len(rows), len(batch.config.actions))
+
+
+def check_actions(actions: Any, count: int, size: int) -> Ints:
+    """`count` actions from a table of `size`, as a fresh array that a kernel can trust."""
+    given = np.asarray(actions)
+    if given.size != count or given.dtype.kind not in "iu":
+        raise InputError(
+            f"expected one whole-number action for each of {count} games, "
+            f"not {given.dtype} values of shape {given.shape}"
+        )
+    checked = given.astype(np.int64).reshape(count)
+    outside = checked.view(np.uint64) >= size  # a negative number wraps around to a huge one
+    if outside.any():
+        raise InputError(f"action {checked[outside][0]} is not from 0 to {size - 1}")
+    return checked
+
+
+def sample_actions(masks: ArrayLike, rng: np.random.Generator) -> Ints:
+    """A uniformly random legal action for each row of masks; 0 where none is legal."""
+    rows = np.require(masks, np.int8, ["C_CONTIGUOUS", "WRITEABLE"])
+    if rows.ndim != 2:
+        raise InputError(f"masks has one row for each game, not the shape {rows.shape}")
+    return _pick_legal(rows, rng.random(len(rows)))
+
+
+def _pick_legal(masks: Masks, uniforms: NDArray[np.float64]) -> Ints:
+    actions = np.empty(len(masks), np.int64)
+    _PICK.run(masks, uniforms, np.zeros(masks.shape[1] + 1, np.int64), actions)
+    return actions
+
+
+def pick(masks: Masks, uniforms: NDArray[np.float64], legal: Ints, out: Ints) -> None:
+    for row in range(len(masks)):
+        count = 0
+        for action in range(masks.shape[1]):
+            legal[count] = action  # kept only if legal: a branch here would be mispredicted
+            count += 1 if masks[row, action] else 0
+        out[row] = legal[int(uniforms[row] * count)] if count else 0
+
+
+_PICK = Kernel("random", pick)

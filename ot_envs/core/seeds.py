@@ -1,0 +1,55 @@
+"""SplitMix64, and the keys from which every stream of chance is derived."""
+
+import hashlib
+import operator
+import secrets
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..errors import InputError
+from .jit import rule
+
+_GAMMA = np.uint64(0x9E3779B97F4A7C15)
+_FIRST = np.uint64(0xBF58476D1CE4E5B9)
+_SECOND = np.uint64(0x94D049BB133111EB)
+
+
+@rule
+def stream(key: Any, index: Any) -> Any:
+    """Number `index` of the stream named by `key`: 64 bits. Takes scalars or arrays."""
+    # Unlike the operators, the ufuncs wrap silently in plain Python.
+    z = np.add(key, np.multiply(np.uint64(index + 1), _GAMMA))
+    z = np.multiply(z ^ (z >> np.uint64(30)), _FIRST)
+    z = np.multiply(z ^ (z >> np.uint64(27)), _SECOND)
+    return z ^ (z >> np.uint64(31))
+
+
+@rule
+def below(key: Any, index: int, limit: int) -> int:
+    """That same number scaled into `range(limit)`. Each chance is within 2**-32 of exact."""
+    high = stream(np.uint64(key), index) >> np.uint64(32)
+    return np.int64(high * np.uint64(limit) >> np.uint64(32))  # type: ignore[return-value]
+
+
+def check_seed(seed: Any) -> int:
+    """The seed as an int; None draws one from the operating system."""
+    if seed is None:
+        return secrets.randbits(64)
+    if not hasattr(seed, "__index__") or operator.index(seed) < 0:
+        raise InputError(f"a seed is a whole number from 0 up, not {seed!r}")
+    return operator.index(seed)
+
+
+def seed_keys(seed: int | None, count: int = 1) -> NDArray[np.uint64]:
+    """The keys of environments seeded `seed`, `seed + 1` and so on."""
+    seeds = np.arange(count, dtype=np.uint64) + np.uint64(check_seed(seed) % 2**64)
+    return np.asarray(stream(np.uint64(0), seeds))
+
+
+def purpose_keys(seed: int, purpose: str, start: int, count: int) -> NDArray[np.uint64]:
+    """Keys `start` onwards of a job. Other seeds and other purposes share none of them."""
+    digest = hashlib.blake2b(f"{purpose}:{check_seed(seed)}".encode(), digest_size=8).digest()
+    indices = np.arange(start, start + count, dtype=np.uint64)
+    return np.asarray(stream(np.uint64(int.from_bytes(digest, "little")), indices))

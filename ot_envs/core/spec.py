@@ -1,0 +1,123 @@
+"""What a game must provide. docs/adding-a-game.md walks through it."""
+
+from abc import abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, Generic, Literal, NamedTuple, TypeVar
+
+from .actions import ActionTable, Mask
+from .events import EventTable
+from .jit import rule
+from .models import Model
+from .records import Array, Record
+from .table import Table
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+MAX_SEATS = 10
+OVER = -1  # `to_move` once the game has ended
+NOBODY = -1  # `winner` until then, and after a draw
+
+
+class GameState(Record):
+    """The start of every game's state."""
+
+    to_move: int
+    winner: int  # side 0 or 1. Against the game itself, the players are side 0.
+
+
+class GameSetup(Record):
+    """The start of every game's read-only record of cards and options."""
+
+    sides: Annotated[Array[int], MAX_SEATS]  # each seat's side; the engine fills it in
+
+
+@rule
+def finish(state: GameState, winner: int) -> None:
+    state.to_move = OVER
+    state.winner = winner
+
+
+class Seat(NamedTuple):
+    name: str
+    side: int
+    role: str  # seats with one role make the same kind of decision, and can share a policy
+
+
+class Options(Model):
+    """The base of a game's options."""
+
+    @abstractmethod
+    def seating(self) -> tuple[Seat, ...]: ...
+
+
+class Pack(Model):
+    """The base of a game's components."""
+
+    game: str
+    format: Literal[1]
+
+
+class Component(Model):
+    """A card, board or chart of a pack. `stand_in` marks values that the project made up."""
+
+    stand_in: bool = False
+
+
+S = TypeVar("S", bound=GameState)
+U = TypeVar("U", bound=GameSetup)
+P = TypeVar("P", bound=Pack)
+
+
+@dataclass(frozen=True)
+class Scene(Generic[S, U, P]):
+    """What text and pictures are made from."""
+
+    state: S
+    setup: U
+    pack: P
+    seats: tuple[Seat, ...]
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Rules(Generic[S, U, P]):
+    """One rulebook. All of its modes share a state, an observation and an action table."""
+
+    name: str
+    revision: int  # raised whenever a rule is corrected
+
+    pack: type[P]
+    pack_file: Path
+    setup: type[U]
+    prepare: Callable[[U, P, Any], None]  # fills in the set-up from the pack and the options
+
+    state: type[S]
+    observation: type[Record]
+    actions: ActionTable
+    events: EventTable
+    decks: Sequence[str]  # for each deck number, its key in `names`
+
+    # Compiled. Whatever these write to arrives zeroed, except the state in `step` and `resample`.
+    reset: Callable[[S, U, Table], None]  # runs to the first decision
+    legal: Callable[[S, U, Mask], None]
+    step: Callable[[S, U, Table, int, int], None]  # (verb, argument); runs to the next decision
+    observe: Callable[[S, U, int, Any], None]  # (seat, observation)
+    resample: Callable[[S, U, Table, int], None]  # redraws what that seat cannot see
+    scripted: Callable[[S, U, Mask, int], int]  # (legal actions, noise) -> action
+
+    # Plain Python. A list of names must mean the same from the deal to the end of the game.
+    names: Callable[[Scene[S, U, P]], Mapping[str, Sequence[str]]]
+    action_name: Callable[[Scene[S, U, P], int, int], str]  # of a legal (verb, argument)
+    describe: Callable[[Scene[S, U, P], int], str]
+    picture: "Callable[[Scene[S, U, P], int], Image] | None" = None  # else the text is drawn
+
+
+@dataclass(frozen=True)
+class GameSpec:
+    """One way to play a rulebook: what the registry points to."""
+
+    summary: str
+    rules: Rules[Any, Any, Any]
+    options: type[Options]

@@ -1,0 +1,21 @@
+"""What the package raises, and how it words a refusal."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class InputError(ValueError):
+    """A bad option, name, action or file. The message is one line, and nothing has changed."""
+
+
+class IllegalActionWarning(UserWarning):
+    """An environment was sent a masked action, and treated it as a forfeit."""
+
+
+def unknown(what: str, value: object, choices: Iterable[object]) -> InputError:
+    """The refusal of a value that is not among the choices."""
+    names = [str(choice) for choice in choices]
+    by_lower_case = {name.lower(): name for name in names}
+    close = get_close_matches(str(value).lower(), by_lower_case, n=1)
+    hint = f" (did you mean {by_lower_case[close[0]]!r}?)" if close else ""
+    return InputError(f"unknown {what} {value!r}{hint}; choose from: {', '.join(names)}")

@@ -1,0 +1,1 @@
+"""The games. Each has the same skeleton, and none imports another."""

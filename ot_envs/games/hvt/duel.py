@@ -1,0 +1,64 @@
+"""The HVT player's hand and line-up (§10)."""
+
+from ...core import bits
+from ...core.dice import draw
+from ...core.events import confide
+from ...core.jit import rule
+from ...core.table import Table
+from . import events
+from .options import HVT_SEAT
+from .pack import HAND
+from .setup import Setup
+from .state import LINE_UP, State
+
+
+@rule
+def ask_hvt(state: State, phase: int) -> None:
+    state.phase = phase
+    state.to_move = HVT_SEAT
+
+
+@rule
+def is_hvt(setup: Setup, seat: int) -> bool:
+    return setup.duel and seat == HVT_SEAT
+
+
+@rule
+def draw_hand(state: State, setup: Setup, table: Table) -> None:
+    _fill_hand(state, setup, table)
+    ask_hvt(state, LINE_UP)
+
+
+@rule
+def place_of(state: State, card: int) -> int:
+    """Where a card is in the line-up, from 1; 0 if it is not there."""
+    for place in range(state.lined_up):
+        if state.line_up[place] == card:
+            return place + 1
+    return 0
+
+
+@rule
+def line_up(state: State, table: Table, card: int) -> None:
+    state.line_up[state.lined_up] = card
+    state.lined_up += 1
+    confide(table, HVT_SEAT, events.LINED_UP, card, state.lined_up)
+
+
+@rule
+def redraw_secrets(state: State, setup: Setup, table: Table) -> None:
+    """Any hand that holds the revealed cards, and any order for those still face down."""
+    state.hand = state.revealed
+    _fill_hand(state, setup, table)
+    spare = state.hand & ~state.revealed
+    for place in range(bits.count(state.revealed), state.lined_up):
+        state.line_up[place] = draw(table, events.CHALLENGE_DECK, spare)
+        spare ^= 1 << state.line_up[place]
+
+
+@rule
+def _fill_hand(state: State, setup: Setup, table: Table) -> None:
+    while bits.count(state.hand) < HAND:
+        card = draw(table, events.CHALLENGE_DECK, setup.challenge_deck & ~state.hand)
+        state.hand |= 1 << card
+        confide(table, HVT_SEAT, events.DREW, card)

@@ -1,0 +1,116 @@
+"""The five challenges (§3 to §7, §11)."""
+
+from ...core import bits
+from ...core.dice import draw, roll
+from ...core.events import report
+from ...core.jit import rule
+from ...core.table import Table
+from . import confrontation, events
+from .duel import ask_hvt
+from .setup import Challenge, Setup
+from .state import (
+    ACTIVE,
+    CHALLENGES,
+    DEPLOYMENT,
+    KIA,
+    MAX_TEAM,
+    NONE,
+    VARIABLE,
+    WOUNDED,
+    Operator,
+    State,
+)
+from .team import ask_operators, hurt, lose_if_wiped_out, tier_for
+
+HEAL_ON = 3
+
+
+@rule
+def reveal(state: State, setup: Setup, table: Table) -> None:
+    if setup.duel:
+        state.challenge = state.line_up[state.cleared]
+    else:
+        state.challenge = draw(table, events.CHALLENGE_DECK, setup.challenge_deck & ~state.revealed)
+    state.revealed |= 1 << state.challenge
+    report(table, events.REVEALED, state.cleared + 1, state.challenge)
+    if setup.duel:
+        ask_hvt(state, VARIABLE)
+    else:
+        fix_variable(state, setup, table, roll(table) - 1)
+
+
+@rule
+def fix_variable(state: State, setup: Setup, table: Table, variable: int) -> None:
+    state.variable = variable
+    threshold = setup.challenges[state.challenge].variables[variable].threshold
+    report(table, events.VARIED, variable + 1, threshold)
+    ask_operators(state, setup, DEPLOYMENT)
+
+
+@rule
+def may_heal(medic: Operator, patient: Operator) -> bool:
+    return medic.heals > 0 and medic.status != KIA and patient.status == WOUNDED
+
+
+@rule
+def heal_result(face: int) -> int:
+    return ACTIVE if face >= HEAL_ON else WOUNDED
+
+
+@rule
+def heal(state: State, table: Table, medic: int, patient: int) -> None:
+    face = roll(table)
+    state.team[medic].heals -= 1
+    state.team[patient].status = heal_result(face)
+    report(table, events.TREATED, medic, patient, face, state.team[patient].status)
+
+
+@rule
+def deployable(state: State, setup: Setup) -> int:
+    """The set of places whose operator may face this challenge."""
+    active = wounded = fresh = 0
+    for slot in range(MAX_TEAM):
+        operator = state.team[slot]
+        active |= (1 if operator.status == ACTIVE else 0) << slot
+        wounded |= (1 if operator.status == WOUNDED else 0) << slot
+        fresh |= (0 if operator.deployed else 1) << slot
+    if bits.count(fresh & active) >= CHALLENGES - state.cleared:  # §6: everyone deploys once
+        return fresh & active
+    return active | wounded if setup.wounded_deploy_freely or not active else active
+
+
+@rule
+def face_needed(operator: Operator, challenge: Challenge, variable: int) -> int:
+    """The lowest natural roll that clears the challenge. A 6 always does."""
+    tier = tier_for(operator, challenge.tiers[operator.archetype])
+    pressure = 1 if challenge.initiative and not operator.init else 0
+    return min(max(tier, challenge.variables[variable].threshold) + pressure, 6)
+
+
+@rule
+def deployment_result(operator: Operator, challenge: Challenge, variable: int, face: int) -> int:
+    """The operator's status after rolling `face`."""
+    if face == 1 and challenge.variables[variable].kills:
+        return KIA
+    if face == 6 and challenge.variables[variable].recovers:
+        return ACTIVE
+    if face >= face_needed(operator, challenge, variable):
+        return operator.status
+    return hurt(operator.status)
+
+
+@rule
+def deploy(state: State, setup: Setup, table: Table, slot: int) -> None:
+    operator, challenge = state.team[slot], setup.challenges[state.challenge]
+    need, face = face_needed(operator, challenge, state.variable), roll(table)
+    operator.status = deployment_result(operator, challenge, state.variable, face)
+    operator.deployed = True
+    report(table, events.DEPLOYED, slot, need, face, operator.status)
+    state.cleared += 1
+    state.challenge = state.variable = NONE
+    if lose_if_wiped_out(state, table):
+        return
+    if state.cleared < CHALLENGES:
+        reveal(state, setup, table)
+    else:
+        confrontation.begin(state, setup, table)

@@ -1,0 +1,168 @@
+"""What a seat sees, as numbers. Whatever is unknown, hidden or absent is 0."""
+
+from typing import Annotated
+
+from ...core import bits
+from ...core.features import Means
+from ...core.jit import rule
+from ...core.records import Array, Record
+from ...core.spec import OVER
+from .confrontation import attack_tier, face_to_hit, living_archetypes
+from .duel import is_hvt, place_of
+from .odds import faces_from, faces_to_clear, firepower
+from .pack import ARCHETYPES, ATTACKS, HAND, MAX_CHALLENGES, MAX_TARGETS, VARIABLES
+from .setup import Setup
+from .state import (
+    ACTIVE,
+    CHALLENGES,
+    HEALS,
+    KIA,
+    MAX_TEAM,
+    NONE,
+    PHASES,
+    TARGET,
+    TURNS,
+    WOUNDED,
+    State,
+)
+
+
+class OperatorView(Record):
+    active: Annotated[float, Means("is Active")]
+    wounded: Annotated[float, Means("is Wounded")]
+    fresh: Annotated[float, Means("has not deployed yet")]
+    acted: Annotated[float, Means("has acted in this turn")]
+    init: Annotated[float, Means("has Init")]
+    heals: Annotated[float, Means("heal attempts left", HEALS)]
+    clears: Annotated[float, Means("faces that clear the open challenge", 6)]
+    hits: Annotated[float, Means("faces that hit the target", 6)]
+    hits_if_active: Annotated[float, Means("faces that would hit the target, unwounded", 6)]
+    matches: Annotated[float, Means("matches the target's vulnerability")]
+    archetype: Annotated[Array[float], len(ARCHETYPES), Means("one-hot", labels=ARCHETYPES)]
+
+
+class ChallengeView(Record):
+    initiative: Annotated[float, Means("the open challenge has initiative")]
+    threshold: Annotated[float, Means("its variable's printed number", 6)]
+    kills: Annotated[float, Means("a natural 1 is KIA")]
+    recovers: Annotated[float, Means("a natural 6 makes the operator Active")]
+    variables: Annotated[Array[float], VARIABLES, Means("each printed number, until one is set", 6)]
+
+
+class HandView(Record):
+    place: Annotated[float, Means("HVT seat: its place in the line-up, from 1", CHALLENGES)]
+    clears: Annotated[
+        Array[float], MAX_TEAM, Means("HVT seat: each operator's faces at its hardest variable", 6)
+    ]
+
+
+class Observation(Record):
+    phase: Annotated[Array[float], len(PHASES), Means("the decision at hand", labels=PHASES)]
+    is_hvt: Annotated[float, Means("this seat is the HVT player")]
+    duel: Annotated[float, Means("the game is a duel")]
+    tagged_criticals: Annotated[float, Means("criticals=tagged")]
+    wounded_deploy_freely: Annotated[float, Means("wounded_deploy=free")]
+    hvt_picks_target: Annotated[float, Means("hvt_picks_target=true")]
+    counterattacks: Annotated[float, Means("counterattacks in a turn", 2)]
+    lined_up: Annotated[float, Means("cards that the HVT player has lined up", CHALLENGES)]
+    challenges_left: Annotated[float, Means("challenges not yet cleared", CHALLENGES)]
+    turns_left: Annotated[float, Means("turns of the confrontation, this one included", TURNS)]
+    counterattacks_left: Annotated[float, Means("counterattacks to come in this turn", 2)]
+    hp: Annotated[float, Means("the target's HP", 3)]
+    attacks: Annotated[
+        Array[float],
+        ATTACKS,
+        Means("faces on which each attack hits; once rolled, the one used", 6),
+    ]
+    team: Annotated[Array[OperatorView], MAX_TEAM]
+    challenge: ChallengeView
+    revealed: Annotated[Array[float], MAX_CHALLENGES, Means("that card of the pack was revealed")]
+    hand: Annotated[Array[HandView], HAND]
+    firepower: Annotated[
+        Array[float],
+        MAX_TARGETS,
+        Means("while the target is chosen: the team's hitting faces against each", 6 * MAX_TEAM),
+    ]
+
+
+@rule
+def observe(state: State, setup: Setup, seat: int, out: Observation) -> None:
+    out.phase[state.phase] = state.to_move != OVER
+    out.is_hvt = is_hvt(setup, seat)
+    out.duel = setup.duel
+    out.tagged_criticals = setup.tagged_criticals
+    out.wounded_deploy_freely = setup.wounded_deploy_freely
+    out.hvt_picks_target = setup.hvt_picks_target
+    out.counterattacks = setup.counterattacks
+    out.lined_up = state.lined_up
+    out.challenges_left = CHALLENGES - state.cleared
+    out.turns_left = TURNS - state.turn
+    out.counterattacks_left = state.counterattacks
+    out.hp = state.hp
+    for card in range(MAX_CHALLENGES):
+        out.revealed[card] = state.revealed >> card & 1
+    _observe_team(state, out)
+    if state.phase == TARGET:
+        alive = living_archetypes(state)
+        for target in range(bits.count(setup.target_deck)):
+            out.firepower[target] = firepower(state, setup.targets[target], alive)
+    else:
+        _observe_target(state, setup, out)
+    if state.challenge != NONE:
+        _observe_challenge(state, setup, out)
+    if is_hvt(setup, seat) and state.hand:
+        _observe_hand(state, setup, out)
+
+
+@rule
+def _observe_team(state: State, out: Observation) -> None:
+    for slot in range(MAX_TEAM):
+        operator, view = state.team[slot], out.team[slot]
+        if operator.status != KIA:
+            view.active = operator.status == ACTIVE
+            view.wounded = operator.status == WOUNDED
+            view.fresh = not operator.deployed
+            view.acted = operator.acted
+            view.init = operator.init
+            view.heals = operator.heals
+            view.archetype[operator.archetype] = 1
+
+
+@rule
+def _observe_target(state: State, setup: Setup, out: Observation) -> None:
+    target, alive = setup.targets[state.target], living_archetypes(state)
+    for i in range(ATTACKS):
+        out.attacks[i] = faces_from(target.attacks[i if state.attack == NONE else state.attack])
+    for slot in range(MAX_TEAM):
+        operator, view = state.team[slot], out.team[slot]
+        if operator.status != KIA:
+            view.hits = faces_from(face_to_hit(operator, target, alive))
+            view.hits_if_active = faces_from(attack_tier(operator.archetype, target, alive))
+            view.matches = bits.has(target.vulnerable_to, operator.archetype)
+
+
+@rule
+def _observe_challenge(state: State, setup: Setup, out: Observation) -> None:
+    challenge, view = setup.challenges[state.challenge], out.challenge
+    view.initiative = challenge.initiative
+    if state.variable == NONE:
+        for i in range(VARIABLES):
+            view.variables[i] = challenge.variables[i].threshold
+    else:
+        variable = challenge.variables[state.variable]
+        view.threshold = variable.threshold
+        view.kills = variable.kills
+        view.recovers = variable.recovers
+    for slot in range(MAX_TEAM):
+        out.team[slot].clears = faces_to_clear(state.team[slot], challenge, state.variable)
+
+
+@rule
+def _observe_hand(state: State, setup: Setup, out: Observation) -> None:
+    for i in range(HAND):
+        card = bits.nth(state.hand, i)
+        out.hand[i].place = place_of(state, card)
+        for slot in range(MAX_TEAM):
+            out.hand[i].clears[slot] = faces_to_clear(
+                state.team[slot], setup.challenges[card], NONE
+            )

@@ -1,0 +1,94 @@
+"""The engine's verbs: set-up, what is legal, and which chapter plays each action."""
+
+from ...core import bits
+from ...core.actions import Mask
+from ...core.dice import draw
+from ...core.events import report
+from ...core.jit import rule
+from ...core.table import Table
+from . import actions, confrontation, duel, events, gauntlet, team
+from .pack import HAND, MAX_TARGETS, VARIABLES
+from .setup import Setup
+from .state import ATTACK, CHALLENGES, DEPLOYMENT, LINE_UP, MAX_TEAM, NONE, TARGET, VARIABLE, State
+
+
+@rule
+def reset(state: State, setup: Setup, table: Table) -> None:
+    state.challenge = state.variable = state.attack = NONE
+    state.hp = setup.hp
+    state.scenario = draw(table, events.SCENARIO_DECK, setup.scenario_deck)
+    report(table, events.BRIEFED, state.scenario)
+    state.target = setup.target
+    if state.target == NONE and not setup.duel:
+        state.target = draw(table, events.TARGET_DECK, setup.target_deck)
+    team.draw_team(state, setup, table)
+    if state.target == NONE:
+        duel.ask_hvt(state, TARGET)
+    else:
+        _pursue(state, setup, table)
+
+
+@rule
+def legal(state: State, setup: Setup, mask: Mask) -> None:
+    if state.phase == DEPLOYMENT:
+        deployable = gauntlet.deployable(state, setup)
+        for slot in range(MAX_TEAM):
+            mask[actions.DEPLOY + slot] = bits.has(deployable, slot)
+            for patient in range(MAX_TEAM):
+                allowed = gauntlet.may_heal(state.team[slot], state.team[patient])
+                mask[actions.HEAL + slot * MAX_TEAM + patient] = allowed
+    elif state.phase == ATTACK:
+        for slot in range(MAX_TEAM):
+            mask[actions.STRIKE + slot] = confrontation.may_act(state.team[slot])
+            mask[actions.RECOVER + slot] = confrontation.may_recover(state.team[slot])
+    elif state.phase == TARGET:
+        for target in range(MAX_TARGETS):
+            mask[actions.CHOOSE_TARGET + target] = bits.has(setup.target_deck, target)
+    elif state.phase == LINE_UP:
+        for i in range(HAND):
+            mask[actions.CHOOSE_CARD + i] = duel.place_of(state, bits.nth(state.hand, i)) == 0
+    elif state.phase == VARIABLE:
+        for variable in range(VARIABLES):
+            mask[actions.CHOOSE_VARIABLE + variable] = True
+    else:
+        for slot in range(MAX_TEAM):
+            mask[actions.COUNTERATTACK + slot] = bits.has(team.living(state), slot)
+
+
+@rule
+def step(state: State, setup: Setup, table: Table, verb: int, argument: int) -> None:
+    if verb == actions.DEPLOY:
+        gauntlet.deploy(state, setup, table, argument)
+    elif verb == actions.HEAL:
+        gauntlet.heal(state, table, argument // MAX_TEAM, argument % MAX_TEAM)
+    elif verb == actions.STRIKE:
+        confrontation.strike(state, setup, table, argument)
+    elif verb == actions.RECOVER:
+        confrontation.recover(state, setup, table, argument)
+    elif verb == actions.CHOOSE_TARGET:
+        state.target = argument
+        _pursue(state, setup, table)
+    elif verb == actions.CHOOSE_CARD:
+        duel.line_up(state, table, bits.nth(state.hand, argument))
+        if state.lined_up == CHALLENGES:
+            gauntlet.reveal(state, setup, table)
+    elif verb == actions.CHOOSE_VARIABLE:
+        gauntlet.fix_variable(state, setup, table, argument)
+    else:
+        confrontation.counterattack(state, setup, table, argument)
+
+
+@rule
+def resample(state: State, setup: Setup, table: Table, seat: int) -> None:
+    if state.hand and not duel.is_hvt(setup, seat):
+        duel.redraw_secrets(state, setup, table)
+
+
+@rule
+def _pursue(state: State, setup: Setup, table: Table) -> None:
+    """Go on once the team and the target are both known."""
+    report(table, events.TARGETED, state.target, state.hp)
+    if setup.duel:
+        duel.draw_hand(state, setup, table)
+    else:
+        gauntlet.reveal(state, setup, table)

@@ -1,0 +1,66 @@
+"""Which games exist. A game's code is imported only when the game is used."""
+
+from dataclasses import dataclass
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING, cast
+
+import gymnasium
+import pettingzoo
+
+from .errors import InputError, unknown
+
+if TYPE_CHECKING:
+    from .core.spec import GameSpec
+
+
+@dataclass(frozen=True)
+class Entry:
+    name: str
+    id: str
+    entry_point: str
+    solo: bool
+
+    def load(self) -> "GameSpec":
+        return cast("GameSpec", resolve_name(self.entry_point))
+
+
+_ENTRIES: dict[str, Entry] = {}
+
+
+def register_game(name: str, id: str, entry_point: str, *, solo: bool = False) -> None:
+    """Give a game every adapter. `entry_point` is the "module:attribute" of its `GameSpec`."""
+    entry = Entry(name, id, entry_point, solo)
+    if _ENTRIES.setdefault(name, entry) != entry:
+        raise InputError(f"the name {name!r} already belongs to {_ENTRIES[name].entry_point}")
+    if id in gymnasium.registry:
+        return
+    gymnasium.register(
+        id,
+        entry_point="ot_envs.adapters.single:GameEnv",
+        vector_entry_point="ot_envs.adapters.vector:GameVectorEnv",
+        kwargs={"game": name},
+        # The env checks its own call order, and the test suite runs the checker on every game.
+        order_enforce=False,
+        disable_env_checker=True,
+    )
+    if not solo:
+        pettingzoo.register("aec", id, "ot_envs.adapters.aec:GameAECEnv", kwargs={"game": name})
+
+
+def game_names() -> tuple[str, ...]:
+    """The name of every registered game."""
+    return tuple(_ENTRIES)
+
+
+def find_game(name: str) -> Entry:
+    """Look a game up by its name or its environment id."""
+    wanted = str(name).strip().lower()
+    for entry in _ENTRIES.values():
+        if wanted in (entry.name.lower(), entry.id.lower()):
+            return entry
+    raise unknown("game", name, _ENTRIES)
+
+
+register_game("hvt", "ot_envs/HVT-v0", "ot_envs.games.hvt:SOLO", solo=True)
+register_game("hvt-duel", "ot_envs/HVTDuel-v0", "ot_envs.games.hvt:DUEL")
+register_game("hvt-coop", "ot_envs/HVTCoop-v0", "ot_envs.games.hvt:COOP")

@@ -1,0 +1,56 @@
+"""What the registry-wide suite needs to know about HVT."""
+
+from ot_envs.games.hvt.state import ACTIVE, KIA
+from tests.support import setup_of, state_of
+
+_SHARED = [
+    {},
+    {"difficulty": "easy"},
+    {"difficulty": "hard"},
+    {"difficulty": "impossible"},
+    {"pool": "generic"},
+    {"pool": "all"},
+    {"balanced_draw": True},
+    {"difficulty": "easy", "team": ["medic"] * 4},
+    {"target": "Harlan Vex"},
+    {"criticals": "tagged"},
+    {"wounded_deploy": "free"},
+]
+
+# For each registered name: the defaults first, then settings that between them use every option.
+OPTION_GRID = {
+    "hvt": _SHARED,
+    "hvt-duel": [
+        *_SHARED,
+        {"hvt_picks_target": True},
+        {"hvt_picks_target": True, "difficulty": "easy"},
+    ],
+    "hvt-coop": [*_SHARED, {"players": 3}, {"players": 4}],
+}
+
+# The names in which some seat cannot see all of the state.
+HIDDEN_INFORMATION = {"hvt-duel"}
+
+
+def check_invariants(game):
+    """Called at every position of random games."""
+    state, setup = state_of(game), setup_of(game)
+    team = list(state.team[: setup.team_size])
+    assert 0 <= state.hp <= setup.hp
+    assert 0 <= state.turn < 3
+    assert int(state.revealed).bit_count() - state.cleared in (0, 1)
+    assert all(0 <= operator.heals <= 2 for operator in team)
+    assert all(operator.deployed or operator.status == ACTIVE for operator in team)
+    assert all(operator.status == KIA for operator in state.team[setup.team_size :])
+    if state.cleared == 5:
+        assert all(operator.deployed for operator in team)
+    else:
+        assert state.hp == setup.hp
+    if state.hand:
+        line_up = state.line_up[: state.lined_up].tolist()
+        assert int(state.hand).bit_count() == 8
+        assert len(set(line_up)) == len(line_up)
+        assert all(state.hand >> card & 1 for card in line_up)
+        assert state.revealed == sum(1 << c for c in line_up[: int(state.revealed).bit_count()])
+    if game.is_over:
+        assert (game.returns[game.seats[-1]] == 1) == (state.hp == 0)
