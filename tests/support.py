@@ -5,7 +5,9 @@ import sys
 from contextlib import contextmanager
 
 import numpy as np
+import pytest
 
+from ot_envs import InputError
 from ot_envs.core.spec import OVER
 
 
@@ -71,3 +73,13 @@ def run_python(code, *args, env=None, stdin=None):
     )
     assert done.returncode == 0, done.stderr.decode()
     return done
+
+
+@contextmanager
+def refusal(*words):
+    """The block must raise one line that holds each of the words."""
+    with pytest.raises(InputError) as raised:
+        yield
+    message = str(raised.value)
+    assert "\n" not in message
+    assert [word for word in words if word not in message] == [], message

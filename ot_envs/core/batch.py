@@ -150,7 +150,7 @@ class Batch:
     def copy(self, row: int = 0) -> "Batch":
         """One game as a batch of its own."""
         history = [] if self.history is None else self.history.copy()
-        return Batch(self.config, self.slots[row : row + 1].copy(), history)
+        return _restore(self.config, self.slots[row].tobytes(), history, 0)
 
     def __reduce__(self) -> tuple[Any, ...]:
         # Copied one by one, the cached views would come apart from the slots.
@@ -158,7 +158,8 @@ class Batch:
 
 
 def _restore(config: Config, raw: bytes, history: Any, first_episode: int) -> Batch:
-    slots = np.frombuffer(raw, config.kernels.slot.dtype).copy()
+    # NumPy would copy field by field: slower, and the padding would be left as noise.
+    slots = np.frombuffer(bytearray(raw), config.kernels.slot.dtype)
     return Batch(config, slots, history, first_episode)
 
 
