@@ -56,21 +56,23 @@ class Map(Component):
         require_distinct("place", (f"row {cell.row}, column {cell.column}" for cell in self.cells))
         if missing := sorted(set(PLACEMENTS) - {cell.number for cell in self.cells}):
             raise ValueError(f"Random Placement needs cells 11 to 66; {missing[0]} is missing")
-        reached = self.distances(0)
+        reached = self.distances()[0]
         for i, cell in enumerate(self.cells):
             if i not in reached:
                 raise ValueError(f"no path joins cell {cell.number} to {self.cells[0].number}")
         return self
 
-    def distances(self, start: int) -> dict[int, int]:
-        """The steps from one cell to each that it is joined to."""
-        steps, queue = {start: 0}, [start]
-        for here in queue:
-            for there, cell in enumerate(self.cells):
-                if there not in steps and cell.touches(self.cells[here]):
-                    steps[there] = steps[here] + 1
-                    queue.append(there)
-        return steps
+    def distances(self) -> list[dict[int, int]]:
+        """For each cell, the steps to every cell that a path joins it to."""
+        neighbours = [[i for i, b in enumerate(self.cells) if a.touches(b)] for a in self.cells]
+        table = [{start: 0} for start in range(len(self.cells))]
+        for steps in table:
+            queue = list(steps)
+            for here in queue:
+                new = [there for there in neighbours[here] if there not in steps]
+                steps.update(dict.fromkeys(new, steps[here] + 1))
+                queue += new
+        return table
 
 
 class TroopSide(Model):

@@ -61,9 +61,7 @@ def _score(state: State, setup: Setup, action: int) -> int:
         return 1 if state.phase != DEPLOYMENT and state.decks.left == 0 else _NEVER
     if action == actions.CANCEL:  # keep one positive for a mission that is still face down
         return 1 if state.positives > 1 or state.mission != NONE else _NEVER
-    if action == actions.RESOLVE:
-        return 1
-    if action == actions.SKIP_CARD:
+    if action == actions.RESOLVE or action == actions.SKIP_CARD:
         return 1
     return _NEVER if action == actions.LIFT_TAZ else 0
 
@@ -79,7 +77,7 @@ def _worth(state: State, setup: Setup, units: int, flipped: int) -> int:
     worth += 60 * min(bits.count(units & setup.cadres), 2)
     worth += 12 * value_of(values, STRENGTH) + 3 * value_of(spare, STRENGTH)
     worth += 4 * value_of(values, LEADER) + 8 * min(value_of(values, NANO), 3)
-    worth += (20 if state.mission == NONE else 6) * min(value_of(values, CYBER), 3)
+    worth += (20 if state.mission == NONE else 6) * min(value_of(values, CYBER), 4)
     if state.cell != state.nexus:
         worth += 8 * min(board.pace(setup, units, flipped)[0], 3)
     missions = missions_left(state, setup) if state.mission == NONE else 1 << state.mission
@@ -132,10 +130,7 @@ def _should_spend(state: State, setup: Setup) -> bool:
 @rule
 def _cell_score(state: State, setup: Setup, cell: int) -> int:
     """Make for the Nexus. Until it is placed, keep to the middle of the map."""
-    site = board.site_in(state, cell)
     score = -30 * board.garrison(state, setup, cell)
-    if site & state.friendly and state.team_points and board.recruits_here(state, setup) == 0:
-        score += 20
     if state.nexus != NONE:
         return score - 100 * wide(setup.distances[cell, state.nexus])
     for other in range(MAX_CELLS):
@@ -149,7 +144,7 @@ def _special_score(state: State, setup: Setup, action: int) -> int:
     if action == NET_RUN:
         if state.mission == NONE:
             return 50
-        return 10 if state.decks.left == 0 or setup.actions[action].each_positive else _NEVER
+        return 10 if state.decks.left == 0 else _NEVER
     if action == ENHANCED_MOVE:
         return 15 if state.nexus != NONE and state.nexus != state.cell else _NEVER
     if action == RECRUIT:
@@ -169,7 +164,7 @@ def _option_score(state: State, setup: Setup, verb: int) -> int:
     if verb == do.CAPTURE or verb == do.RECRUIT or verb == do.REINFORCE or verb == do.REPAIR:
         return 40
     if verb == do.LOWER_NET:
-        return 30 if state.net > 2 else 5
+        return 30
     if verb == do.LOSE_OPS:
         return -5 if state.decks.left > 4 else -30
     if verb == do.GAIN_TP or verb == do.SKILL:

@@ -146,9 +146,9 @@ def _copy_map(setup: Setup, pack: PhobosPack) -> None:
     cells = pack.map.cells
     setup.cells = bits.first(len(cells))
     setup.stops = _set_where(pack.terrain_of(cell).stop for cell in cells)
-    for here, cell in enumerate(cells):
-        setup.neighbours[here] = _set_where(map(cell.touches, cells))
-        for there, distance in pack.map.distances(here).items():
+    for here, (cell, steps) in enumerate(zip(cells, pack.map.distances(), strict=True)):
+        setup.neighbours[here] = _set_of(there for there in steps if steps[there] == 1)
+        for there, distance in steps.items():
             setup.distances[here, there] = distance
         if cell.number in PLACEMENTS:
             setup.placements[PLACEMENTS.index(cell.number)] = here
