@@ -13,8 +13,6 @@ import statistics
 import time
 from typing import Any, NamedTuple
 
-os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})  # before any library sizes its thread pool
-
 import gymnasium as gym
 import numpy as np
 import peers
@@ -80,6 +78,7 @@ def main() -> None:
     parser.add_argument("--no-peers", action="store_true")
     args = parser.parse_args()
 
+    os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})  # before JAX sizes its thread pool
     runners = {name: ours(name) for name in args.games}
     if not args.no_peers:
         runners[LEDUC] = fastest([peers.pgx_leduc(games) for games in (256, 1024, 4096, 16384)])

@@ -11,7 +11,8 @@ from .registry import game_names, register_game
 
 if TYPE_CHECKING:
     from .core.game import Game, new_game
-    from .core.players import Player, Turn, sample_actions
+    from .core.players import Player, Turn
+    from .core.sampling import sample_actions
 
 __version__ = "0.1.0"
 __all__ = [
@@ -32,7 +33,7 @@ _LAZY = {
     "new_game": "game",
     "Player": "players",
     "Turn": "players",
-    "sample_actions": "players",
+    "sample_actions": "sampling",
 }
 
 

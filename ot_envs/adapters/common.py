@@ -53,7 +53,7 @@ class Referee:
 
     def __init__(self, strict: bool) -> None:
         self.strict = strict
-        self._warned = False
+        self.forfeits = 0
 
     def advance(self, batch: Batch, rows: Ints, actions: Ints, *view: Any) -> None:
         """`Batch.advance`, refereed."""
@@ -65,8 +65,9 @@ class Referee:
                 except InputError as error:
                     where = f"env {rows[i]}: " if len(batch.slots) > 1 else ""
                     raise InputError(f"{where}{error}") from None
-        if batch.advance(rows, actions, *view) and not self._warned:
-            self._warned = True
+        forfeits = batch.advance(rows, actions, *view)
+        self.forfeits += forfeits
+        if forfeits and self.forfeits == forfeits:
             warnings.warn(
                 "an illegal action forfeited the game; choose among the ones of "
                 "observation['action_mask'] or action_masks(), or pass strict=True to raise",

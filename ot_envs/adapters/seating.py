@@ -3,10 +3,9 @@
 from collections.abc import Mapping
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ..core.batch import Batch
-from ..core.kernels import MOVER, Ints, Masks, Observations
+from ..core.batch import Batch, Sight
+from ..core.kernels import MOVER, Ints
 from ..core.names import find_name
 from ..core.players import Lineup, PlayerLike
 from ..core.spec import OVER
@@ -35,45 +34,35 @@ class Seating:
         if opponent is not None and not others:
             raise InputError(f"{config.name} with seat={chosen!r} leaves no seat for an opponent")
         self._opponents = Lineup(config, others, opponent) if others else None
-        self._referee = Referee(strict)
+        self.referee = Referee(strict)
 
-    def buffers(self) -> tuple[Observations, Masks]:
-        games, config = len(self.batch.slots), self.batch.config
-        return (
-            np.empty((games, len(config.features)), np.float32),
-            np.empty((games, len(config.actions)), np.int8),
-        )
+    def new_sight(self) -> Sight:
+        config = self.batch.config
+        return Sight.empty(len(self.batch.slots), len(config.features), len(config.actions))
 
-    def advance(self, rows: Ints, actions: Ints, observations: Observations, masks: Masks) -> None:
-        """Play the learner's actions, dealing again where the game was over, and fill in `rows`."""
-        batch, view = self.batch, (self._viewer, observations, masks)
+    def advance(self, rows: Ints, actions: Ints, sight: Sight) -> None:
+        """Play the learner's actions, dealing again where the game was over, and show `rows`."""
+        batch, referee, view = self.batch, self.referee, (self._viewer, sight)
         if self._opponents is None:
-            self._referee.advance(batch, rows, actions, *view)
+            referee.advance(batch, rows, actions, *view)
             return
         dealt = rows[batch.to_move[rows] == OVER]
         for _ in range(_MAX_DEALS):
-            self._referee.advance(batch, rows, actions, *view)
+            referee.advance(batch, rows, actions, *view)
             while len(rows := self._opponents.waiting(batch, rows)):
-                self._referee.advance(batch, rows, self._opponents.choose(batch, rows), *view)
+                referee.advance(batch, rows, self._opponents.choose(batch, rows), *view)
             # A game that ends before the learner's first decision is no episode.
-            rows = dealt = dealt[batch.to_move[dealt] == OVER]
+            rows = dealt = dealt[sight.ended[dealt]]
             if not len(rows):
                 return
             actions = np.zeros_like(rows)
         raise InputError(f"{_MAX_DEALS} games in a row ended before seat {self.seat!r} had a move")
 
-    def deal(self, rows: Ints, observations: Observations, masks: Masks) -> None:
+    def deal(self, rows: Ints, sight: Sight) -> None:
         self.batch.abandon(rows)
-        self.advance(rows, np.zeros_like(rows), observations, masks)
+        self.advance(rows, np.zeros_like(rows), sight)
 
-    def look(self, rows: Ints, observations: Observations, masks: Masks) -> None:
-        """Fill in `rows` without a move."""
-        observations[rows] = self.batch.observe(rows, self._viewer)
-        masks[rows] = self.batch.legal[rows]
-
-    def rewards(self) -> NDArray[np.float64]:
-        """The learner's result in each game; playing all seats, that of the last mover."""
-        batch = self.batch
-        seats = batch.movers if self.plays_all else self._viewer
-        rewards: NDArray[np.float64] = batch.config.payoffs[batch.winners, seats]
-        return rewards
+    def look(self, rows: Ints, sight: Sight) -> None:
+        """Show the observations and masks of `rows` without a move."""
+        sight.observations[rows] = self.batch.observe(rows, self._viewer)
+        sight.masks[rows] = self.batch.legal[rows]

@@ -7,10 +7,9 @@ import numpy as np
 from gymnasium.error import ResetNeeded
 from numpy.typing import NDArray
 
-from ..core.batch import Batch
+from ..core.batch import Batch, Sight
 from ..core.config import configure
 from ..core.game import Game
-from ..core.kernels import Masks, Observations
 from ..core.seeds import seed_keys
 from . import common
 from .seating import Opponent, Seating
@@ -51,22 +50,22 @@ class GameEnv(gymnasium.Env[Any, Any]):
         if seed is not None:
             self._batch.rekey(self._batch.rows, seed_keys(seed))
         super().reset(seed=None if seed is None else int(seed))
-        buffers = self._seating.buffers()
-        self._seating.deal(self._batch.rows, *buffers)
-        return self._show(*buffers)
+        sight = self._seating.new_sight()
+        self._seating.deal(self._batch.rows, sight)
+        return self._show(sight)
 
     def step(self, action: Any) -> tuple[Any, float, bool, bool, Info]:
         game, batch, seating = self.game, self._batch, self._seating
         if game.is_over:
             raise ResetNeeded("no game is in progress; call reset()")
-        buffers = seating.buffers()
-        seating.advance(batch.rows, np.array([game._number(action)]), *buffers)
-        observation, info = self._show(*buffers)
-        if not game.is_over:
+        sight = seating.new_sight()
+        seating.advance(batch.rows, np.array([game._number(action)]), sight)
+        observation, info = self._show(sight)
+        if not sight.ended[0]:
             return observation, 0.0, False, False, info
         if batch.forfeited[0]:
             info["illegal_action"] = True
-        return observation, seating.rewards().item(), True, False, info
+        return observation, sight.rewards.item(), True, False, info
 
     def action_masks(self) -> NDArray[np.bool_]:
         """The legal actions, where MaskablePPO looks for them."""
@@ -78,13 +77,14 @@ class GameEnv(gymnasium.Env[Any, Any]):
             raise ResetNeeded("there is nothing to render; call reset()")
         return common.render(self.game, self._seating.seat, self.render_mode)
 
-    def _show(self, observations: Observations, masks: Masks) -> tuple[Any, Info]:
+    def _show(self, sight: Sight) -> tuple[Any, Info]:
+        observation, mask = sight.observations[0], sight.masks[0]
         if self.render_mode == "human":
             self.render()
         info: Info = {}
         if self._seating.plays_all:
             info = {"to_move": self._batch.to_move.item(), "rewards": self._batch.returns()[0]}
         if self._flat:
-            info["action_mask"] = masks[0]
-            return observations[0], info
-        return {"observation": observations[0], "action_mask": masks[0]}, info
+            info["action_mask"] = mask
+            return observation, info
+        return {"observation": observation, "action_mask": mask}, info

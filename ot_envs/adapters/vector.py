@@ -7,12 +7,11 @@ import numpy as np
 from gymnasium import spaces
 from gymnasium.error import ResetNeeded
 from gymnasium.vector import AutoresetMode, VectorEnv
-from numpy.typing import NDArray
 
-from ..core.batch import Batch, check_size
+from ..core.batch import Batch, Sight, check_size
 from ..core.config import configure
 from ..core.game import Game
-from ..core.kernels import Masks, Observations
+from ..core.kernels import Flags, Masks, Observations, Rewards
 from ..core.names import words
 from ..core.players import check_actions
 from ..core.seeds import seed_keys
@@ -22,13 +21,12 @@ from . import common
 from .seating import Opponent, Seating
 
 Info = dict[str, Any]
-Flags = NDArray[np.bool_]
 
 
 class GameVectorEnv(VectorEnv[Any, Any, Any]):
     """Equal, step for step, to a `SyncVectorEnv` of `GameEnv`s with the same arguments.
 
-    With `copy=False`, each step writes over the arrays that the last one returned.
+    With `copy=False`, each step writes over the observations and masks that the last one returned.
     """
 
     def __init__(
@@ -50,7 +48,7 @@ class GameVectorEnv(VectorEnv[Any, Any, Any]):
         self._batch = Batch.of(config, seed_keys(None, self.num_envs))
         self._seating = Seating(self._batch, seat, opponent, strict)
         self._flat = flat
-        self._reused = None if copy else self._seating.buffers()
+        self._reused = None if copy else self._seating.new_sight()
         self._dealt = False
         self.autoreset_mode = _autoreset_mode(autoreset_mode)
         self.metadata = {**common.metadata(), "autoreset_mode": self.autoreset_mode}
@@ -74,30 +72,30 @@ class GameVectorEnv(VectorEnv[Any, Any, Any]):
         elif seed is not None:
             batch.rekey(rows, seed_keys(seed, self.num_envs)[rows])
             super().reset(seed=int(seed))
-        observations, masks = self._reused or self._seating.buffers()
-        self._seating.deal(rows, observations, masks)
+        sight = self._reused or self._seating.new_sight()
+        self._seating.deal(rows, sight)
         self._dealt = True
         if len(rows) < self.num_envs:
-            self._seating.look(batch.rows[~chosen], observations, masks)
-        return self._show(observations, masks), self._info(masks, chosen)
+            self._seating.look(batch.rows[~chosen], sight)
+        return self._show(sight), self._info(sight.masks, chosen)
 
-    def step(self, actions: Any) -> tuple[Any, NDArray[np.float64], Flags, Flags, Info]:
+    def step(self, actions: Any) -> tuple[Any, Rewards, Flags, Flags, Info]:
         batch, seating = self._batch, self._seating
         if not self._dealt:
             raise ResetNeeded("no game is in progress; call reset()")
         if self.autoreset_mode is AutoresetMode.DISABLED and (batch.to_move == OVER).any():
             raise ResetNeeded("a game is over; call reset(options={'reset_mask': terminated})")
         checked = check_actions(actions, self.num_envs, len(batch.config.actions))
-        observations, masks = self._reused or seating.buffers()
-        seating.advance(batch.rows, checked, observations, masks)
-        rewards, over = seating.rewards(), batch.to_move == OVER
+        sight = self._reused or seating.new_sight()
+        seating.advance(batch.rows, checked, sight)
+        rewards, over = sight.rewards.copy(), sight.ended.copy()
 
         ending: Info = {}
         if self.autoreset_mode is AutoresetMode.SAME_STEP and over.any():
-            ending = self._ending(observations, masks, over)
-            seating.deal(batch.rows[over], observations, masks)
-        info = self._info(masks, np.ones_like(over)) | ending
-        return self._show(observations, masks), rewards, over, np.zeros_like(over), info
+            ending = self._ending(sight, over)
+            seating.deal(batch.rows[over], sight)
+        info = self._info(sight.masks, np.ones_like(over)) | ending
+        return self._show(sight), rewards, over, np.zeros_like(over), info
 
     def action_masks(self) -> Flags:
         """The legal actions of each env."""
@@ -119,10 +117,10 @@ class GameVectorEnv(VectorEnv[Any, Any, Any]):
             raise ResetNeeded("the first reset() must reset every env")
         return chosen
 
-    def _show(self, observations: Observations, masks: Masks) -> Any:
+    def _show(self, sight: Sight) -> Any:
         if self.render_mode == "human":
             self.render()
-        return self._pack(observations, masks)
+        return self._pack(sight.observations, sight.masks)
 
     def _pack(self, observations: Observations, masks: Masks) -> Any:
         return observations if self._flat else {"observation": observations, "action_mask": masks}
@@ -139,11 +137,12 @@ class GameVectorEnv(VectorEnv[Any, Any, Any]):
                 value = value.copy()
                 value[~present] = 0
             info |= {key: value, f"_{key}": present.copy()}
-        if (forfeits := batch.forfeited & present).any():
+        if self._seating.referee.forfeits and (forfeits := batch.forfeited & present).any():
             info |= {"illegal_action": forfeits, "_illegal_action": forfeits.copy()}
         return info
 
-    def _ending(self, observations: Observations, masks: Masks, over: Flags) -> Info:
+    def _ending(self, sight: Sight, over: Flags) -> Info:
+        observations, masks = sight.observations, sight.masks
         final = np.full(self.num_envs, None, object)
         for row, *last in zip(np.flatnonzero(over), observations[over], masks[over], strict=True):
             final[row] = self._pack(*last)

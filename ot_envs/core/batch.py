@@ -1,21 +1,40 @@
 """Many games in one array. A single game is a batch of one."""
 
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..errors import InputError
 from .config import Config
-from .kernels import MOVER, Ints, Masks, Observations, derive_streams
+from .kernels import MOVER, Flags, Ints, Masks, Observations, Rewards, derive_streams
 from .records import zeros
 from .spec import NOBODY, OVER
 from .table import TABLES
 
 MAX_GAMES = 1 << 20
-_NO_OBSERVATIONS = np.empty((0, 0), np.float32)
-_NO_MASKS = np.empty((0, 0), np.int8)
+
+
+class Sight(NamedTuple):
+    """What `advance` shows its viewer, one row for each game."""
+
+    observations: Observations
+    masks: Masks
+    rewards: Rewards
+    ended: Flags
+
+    @classmethod
+    def empty(cls, games: int, features: int, actions: int) -> "Sight":
+        return cls(
+            np.empty((games, features), np.float32),
+            np.empty((games, actions), np.int8),
+            np.empty(games, np.float64),
+            np.empty(games, np.bool_),
+        )
+
+
+_UNSEEN = Sight.empty(0, 0, 0)
 
 
 class Batch:
@@ -77,7 +96,7 @@ class Batch:
         return self.ledgers["mover"]
 
     @cached_property
-    def forfeited(self) -> NDArray[np.bool_]:
+    def forfeited(self) -> Flags:
         return self.ledgers["forfeited"]
 
     def rekey(self, rows: Ints, keys: NDArray[np.uint64]) -> None:
@@ -102,15 +121,14 @@ class Batch:
         rows: Ints,
         actions: Ints,
         viewer: int = MOVER,
-        observations: Observations = _NO_OBSERVATIONS,
-        masks: Masks = _NO_MASKS,
+        sight: Sight = _UNSEEN,
     ) -> int:
         """Run `kernels.advance`. The actions must be in the table: nothing checks that here."""
         config, history = self.config, self.history
         tables = TABLES.quiet if history is None else TABLES.logged
         dealing = history is not None and self.to_move[0] == OVER
         forfeits: int = config.kernels.advance.run(
-            self.slots, config.setups, tables, rows, actions, viewer, observations, masks
+            self.slots, config.setups, tables, rows, actions, viewer, *sight
         )
         if history is not None and len(rows):
             if dealing:
@@ -140,7 +158,7 @@ class Batch:
 
     def returns(self) -> NDArray[np.float64]:
         """Each game's result for each seat; 0 while it runs."""
-        return self.config.payoffs[self.winners]
+        return self.config.payoffs.take(self.winners, axis=0)
 
     def episodes(self, rows: Ints) -> Ints:
         """A number for each game that no other game of this batch has had."""

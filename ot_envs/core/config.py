@@ -15,7 +15,7 @@ from .kernels import kernels_for
 from .models import parse
 from .names import find_name, words
 from .records import zeros
-from .spec import GameSpec, Options, Pack, Rules, Scene
+from .spec import NOBODY, GameSpec, Options, Pack, Rules, Scene, payoff
 
 
 class Config:
@@ -37,8 +37,9 @@ class Config:
         self.setups["sides"][0, : len(sides)] = sides
         self.rules.prepare(self.setups[0], pack, options)
         # Indexed by winner, then seat. NOBODY is -1, the last row.
-        signs = np.where(np.array(sides) == 0, 1.0, -1.0)
-        self.payoffs = np.stack([signs, -signs, np.zeros_like(signs)])
+        self.payoffs = np.array(
+            [[payoff(w, side) for side in sides] for w in (0, 1, NOBODY)], float
+        )
 
     @cached_property
     def pack_hash(self) -> str:

@@ -11,10 +11,10 @@ from .records import RecordType, fields
 
 @dataclass(frozen=True)
 class Means:
-    """Annotates a float field of an observation record.
+    """Annotates a field of an observation record, which are all `Int16` or all `float`.
 
-    Rules write the plain number. The engine divides it by `scale` and clips it to 0..1, or to
-    -1..1 if `signed`. `labels` names the entries of an array.
+    Rules write the plain number; as an `Int16`, a flag costs no branch. The engine divides it by
+    `scale` and clips it to 0..1, or to -1..1 if `signed`. `labels` names an array's entries.
     """
 
     description: str
@@ -36,11 +36,18 @@ def layout(observation: type) -> dict[str, Feature]:
     """Every feature by name, in order."""
     return {
         name: Feature(position, means.description, means.scale, -1.0 if means.signed else 0.0)
-        for position, (name, means) in enumerate(_leaves(observation, ""))
+        for position, (name, means, _) in enumerate(_leaves(observation, ""))
     }
 
 
-def _leaves(record: type, prefix: str) -> Iterator[tuple[str, Means]]:
+def number_type(observation: type) -> type:
+    kinds = {kind for _, _, kind in _leaves(observation, "")}
+    if kinds not in ({np.int16}, {np.float32}):
+        raise TypeError(f"{observation.__name__}'s fields must be all Int16 or all float")
+    return kinds.pop()
+
+
+def _leaves(record: type, prefix: str) -> Iterator[tuple[str, Means, type]]:
     for field in fields(record):
         means = next((note for note in field.notes if isinstance(note, Means)), None)
         for index in np.ndindex(field.shape):
@@ -50,7 +57,7 @@ def _leaves(record: type, prefix: str) -> Iterator[tuple[str, Means]]:
             name = prefix + field.name + "".join(f"[{label}]" for label in labels)
             if isinstance(field.element, RecordType):
                 yield from _leaves(field.element, f"{name}.")
-            elif means and field.element is np.float32:
-                yield name, means
+            elif means:
+                yield name, means, field.element
             else:
-                raise TypeError(f"{record.__name__}.{field.name} must be a float with Means(...)")
+                raise TypeError(f"{record.__name__}.{field.name} needs Means(...)")

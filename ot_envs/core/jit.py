@@ -25,6 +25,11 @@ def rule(function: F) -> F:
     return cast(F, register_jitable(**_OPTIONS, no_cfunc_wrapper=True)(function))
 
 
+def inlined(function: F) -> F:
+    """A `rule` that is pasted into its callers: for hot code with few of them."""
+    return cast(F, register_jitable(**_OPTIONS, no_cfunc_wrapper=True, forceinline=True)(function))
+
+
 class Kernel:
     """A compiled entry point, cached on disk until any source that it may reach changes.
 

@@ -6,16 +6,18 @@ from typing import Annotated, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .features import layout
-from .jit import Kernel, rule
+from .features import layout, number_type
+from .jit import Kernel, inlined, rule
 from .records import Array, Int8, Record, clear, make_record, scratch
 from .seeds import below, stream
-from .spec import NOBODY, OVER, Rules, finish
+from .spec import NOBODY, OVER, Rules, finish, payoff
 
 Records = NDArray[Any]
 Ints = NDArray[np.int64]
 Observations = NDArray[np.float32]
 Masks = NDArray[np.int8]
+Rewards = NDArray[np.float64]
+Flags = NDArray[np.bool_]
 
 MOVER = -1  # as a viewer: whichever seat is to move, or moved last
 
@@ -63,11 +65,13 @@ def advance(
     viewer: int,
     observations: Observations,
     masks: Masks,
+    rewards: Rewards,
+    ended: Flags,
 ) -> int:
     """Play an action in each of `rows`, or deal again where the game is over.
 
-    Unless they are empty, `observations` and `masks` get each row in which `viewer` is to move
-    or the game has ended. Returns the number of forfeits.
+    Unless they are empty, the last four get each row in which `viewer` is to move or the game
+    has ended. Returns the number of forfeits.
     """
     setup, table = setups[0], tables[0]
     table.reported = 0
@@ -110,6 +114,8 @@ def advance(
             RULES_OBSERVE(state, setup, seat, view.named)
             _normalise(view.numbers, INVERSE_SCALES, LOWS, observations[row])
             _copy(slot.legal, masks[row])
+            rewards[row] = payoff(state.winner, setup.sides[seat])
+            ended[row] = state.to_move == OVER
     return forfeits
 
 
@@ -144,24 +150,24 @@ def scripted(slots: Records, setups: Records, rows: Ints, out: Ints) -> None:
 # Numba turns these plain loops into vector instructions, which it does not do for slices.
 
 
-@rule
+@inlined
 def _erase(mask: Masks) -> None:
     for i in range(len(mask)):
         mask[i] = 0
 
 
-@rule
+@inlined
 def _copy(source: Masks, target: Masks) -> None:
     for i in range(len(source)):
         target[i] = source[i]
 
 
-@rule
+@inlined
 def _normalise(
-    numbers: Observations, inverse_scales: Observations, lows: Observations, out: Observations
+    numbers: NDArray[Any], inverse_scales: Observations, lows: Observations, out: Observations
 ) -> None:
     for i in range(len(numbers)):
-        value = numbers[i] * inverse_scales[i]
+        value = np.float32(numbers[i]) * inverse_scales[i]
         value = value if value > lows[i] else lows[i]
         out[i] = value if value < np.float32(1) else np.float32(1)
 
@@ -196,7 +202,7 @@ class Kernels:
 def _view(observation: type[Record], size: int) -> type[Record]:
     """A union: the same bytes as the observation's named fields and as a row of numbers."""
     view = make_record("View")
-    formats = [observation.dtype, np.dtype((np.float32, (size,)))]
+    formats = [observation.dtype, np.dtype((number_type(observation), (size,)))]
     union = np.dtype({"names": ["named", "numbers"], "formats": formats, "offsets": [0, 0]})
     view.dtype = np.dtype((np.record, union))
     return view

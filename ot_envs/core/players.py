@@ -11,8 +11,8 @@ from ..errors import InputError, unknown
 from .batch import Batch
 from .config import Config
 from .game import Game, Observation
-from .jit import Kernel
 from .kernels import Ints, Masks, Observations
+from .sampling import pick_legal
 from .seeds import stream
 
 
@@ -74,7 +74,7 @@ class RandomPlayer:
     """Takes each legal action equally often."""
 
     def act(self, turn: Turn) -> Ints:
-        return _pick_legal(turn.masks, turn.uniforms)
+        return pick_legal(turn.masks, turn.uniforms)
 
 
 class ScriptedPlayer:
@@ -174,29 +174,3 @@ def check_actions(actions: Any, count: int, size: int) -> Ints:
     if outside.any():
         raise InputError(f"action {checked[outside][0]} is not from 0 to {size - 1}")
     return checked
-
-
-def sample_actions(masks: ArrayLike, rng: np.random.Generator) -> Ints:
-    """A uniformly random legal action for each row of masks; 0 where none is legal."""
-    rows = np.require(masks, np.int8, ["C_CONTIGUOUS", "WRITEABLE"])
-    if rows.ndim != 2:
-        raise InputError(f"masks has one row for each game, not the shape {rows.shape}")
-    return _pick_legal(rows, rng.random(len(rows)))
-
-
-def _pick_legal(masks: Masks, uniforms: NDArray[np.float64]) -> Ints:
-    actions = np.empty(len(masks), np.int64)
-    _PICK.run(masks, uniforms, np.zeros(masks.shape[1] + 1, np.int64), actions)
-    return actions
-
-
-def pick(masks: Masks, uniforms: NDArray[np.float64], legal: Ints, out: Ints) -> None:
-    for row in range(len(masks)):
-        count = 0
-        for action in range(masks.shape[1]):
-            legal[count] = action  # kept only if legal: a branch here would be mispredicted
-            count += 1 if masks[row, action] else 0
-        out[row] = legal[int(uniforms[row] * count)] if count else 0
-
-
-_PICK = Kernel("random", pick)

@@ -40,6 +40,11 @@ def finish(state: GameState, winner: int) -> None:
     state.winner = winner
 
 
+@rule
+def payoff(winner: int, side: int) -> int:
+    return 0 if winner == NOBODY else 1 if winner == side else -1
+
+
 class Seat(NamedTuple):
     name: str
     side: int

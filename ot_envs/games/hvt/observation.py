@@ -4,8 +4,8 @@ from typing import Annotated
 
 from ...core import bits
 from ...core.features import Means
-from ...core.jit import rule
-from ...core.records import Array, Record
+from ...core.jit import inlined
+from ...core.records import Array, Int16, Record
 from ...core.spec import OVER
 from .confrontation import attack_tier, face_to_hit, living_archetypes
 from .duel import is_hvt, place_of
@@ -28,64 +28,64 @@ from .state import (
 
 
 class OperatorView(Record):
-    active: Annotated[float, Means("is Active")]
-    wounded: Annotated[float, Means("is Wounded")]
-    fresh: Annotated[float, Means("has not deployed yet")]
-    acted: Annotated[float, Means("has acted in this turn")]
-    init: Annotated[float, Means("has Init")]
-    heals: Annotated[float, Means("heal attempts left", HEALS)]
-    clears: Annotated[float, Means("faces that clear the open challenge", 6)]
-    hits: Annotated[float, Means("faces that hit the target", 6)]
-    hits_if_active: Annotated[float, Means("faces that would hit the target, unwounded", 6)]
-    matches: Annotated[float, Means("matches the target's vulnerability")]
-    archetype: Annotated[Array[float], len(ARCHETYPES), Means("one-hot", labels=ARCHETYPES)]
+    active: Annotated[Int16, Means("is Active")]
+    wounded: Annotated[Int16, Means("is Wounded")]
+    fresh: Annotated[Int16, Means("has not deployed yet")]
+    acted: Annotated[Int16, Means("has acted in this turn")]
+    init: Annotated[Int16, Means("has Init")]
+    heals: Annotated[Int16, Means("heal attempts left", HEALS)]
+    clears: Annotated[Int16, Means("faces that clear the open challenge", 6)]
+    hits: Annotated[Int16, Means("faces that hit the target", 6)]
+    hits_if_active: Annotated[Int16, Means("faces that would hit the target, unwounded", 6)]
+    matches: Annotated[Int16, Means("matches the target's vulnerability")]
+    archetype: Annotated[Array[Int16], len(ARCHETYPES), Means("one-hot", labels=ARCHETYPES)]
 
 
 class ChallengeView(Record):
-    initiative: Annotated[float, Means("the open challenge has initiative")]
-    threshold: Annotated[float, Means("its variable's printed number", 6)]
-    kills: Annotated[float, Means("a natural 1 is KIA")]
-    recovers: Annotated[float, Means("a natural 6 makes the operator Active")]
-    variables: Annotated[Array[float], VARIABLES, Means("each printed number, until one is set", 6)]
+    initiative: Annotated[Int16, Means("the open challenge has initiative")]
+    threshold: Annotated[Int16, Means("its variable's printed number", 6)]
+    kills: Annotated[Int16, Means("a natural 1 is KIA")]
+    recovers: Annotated[Int16, Means("a natural 6 makes the operator Active")]
+    variables: Annotated[Array[Int16], VARIABLES, Means("each printed number, until one is set", 6)]
 
 
 class HandView(Record):
-    place: Annotated[float, Means("HVT seat: its place in the line-up, from 1", CHALLENGES)]
+    place: Annotated[Int16, Means("HVT seat: its place in the line-up, from 1", CHALLENGES)]
     clears: Annotated[
-        Array[float], MAX_TEAM, Means("HVT seat: each operator's faces at its hardest variable", 6)
+        Array[Int16], MAX_TEAM, Means("HVT seat: each operator's faces at its hardest variable", 6)
     ]
 
 
 class Observation(Record):
-    phase: Annotated[Array[float], len(PHASES), Means("the decision at hand", labels=PHASES)]
-    is_hvt: Annotated[float, Means("this seat is the HVT player")]
-    duel: Annotated[float, Means("the game is a duel")]
-    tagged_criticals: Annotated[float, Means("criticals=tagged")]
-    wounded_deploy_freely: Annotated[float, Means("wounded_deploy=free")]
-    hvt_picks_target: Annotated[float, Means("hvt_picks_target=true")]
-    counterattacks: Annotated[float, Means("counterattacks in a turn", 2)]
-    lined_up: Annotated[float, Means("cards that the HVT player has lined up", CHALLENGES)]
-    challenges_left: Annotated[float, Means("challenges not yet cleared", CHALLENGES)]
-    turns_left: Annotated[float, Means("turns of the confrontation, this one included", TURNS)]
-    counterattacks_left: Annotated[float, Means("counterattacks to come in this turn", 2)]
-    hp: Annotated[float, Means("the target's HP", 3)]
+    phase: Annotated[Array[Int16], len(PHASES), Means("the decision at hand", labels=PHASES)]
+    is_hvt: Annotated[Int16, Means("this seat is the HVT player")]
+    duel: Annotated[Int16, Means("the game is a duel")]
+    tagged_criticals: Annotated[Int16, Means("criticals=tagged")]
+    wounded_deploy_freely: Annotated[Int16, Means("wounded_deploy=free")]
+    hvt_picks_target: Annotated[Int16, Means("hvt_picks_target=true")]
+    counterattacks: Annotated[Int16, Means("counterattacks in a turn", 2)]
+    lined_up: Annotated[Int16, Means("cards that the HVT player has lined up", CHALLENGES)]
+    challenges_left: Annotated[Int16, Means("challenges not yet cleared", CHALLENGES)]
+    turns_left: Annotated[Int16, Means("turns of the confrontation, this one included", TURNS)]
+    counterattacks_left: Annotated[Int16, Means("counterattacks to come in this turn", 2)]
+    hp: Annotated[Int16, Means("the target's HP", 3)]
     attacks: Annotated[
-        Array[float],
+        Array[Int16],
         ATTACKS,
         Means("faces on which each attack hits; once rolled, the one used", 6),
     ]
     team: Annotated[Array[OperatorView], MAX_TEAM]
     challenge: ChallengeView
-    revealed: Annotated[Array[float], MAX_CHALLENGES, Means("that card of the pack was revealed")]
+    revealed: Annotated[Array[Int16], MAX_CHALLENGES, Means("that card of the pack was revealed")]
     hand: Annotated[Array[HandView], HAND]
     firepower: Annotated[
-        Array[float],
+        Array[Int16],
         MAX_TARGETS,
         Means("while the target is chosen: the team's hitting faces against each", 6 * MAX_TEAM),
     ]
 
 
-@rule
+@inlined
 def observe(state: State, setup: Setup, seat: int, out: Observation) -> None:
     out.phase[state.phase] = state.to_move != OVER
     out.is_hvt = is_hvt(setup, seat)
@@ -114,7 +114,7 @@ def observe(state: State, setup: Setup, seat: int, out: Observation) -> None:
         _observe_hand(state, setup, out)
 
 
-@rule
+@inlined
 def _observe_team(state: State, out: Observation) -> None:
     for slot in range(MAX_TEAM):
         operator, view = state.team[slot], out.team[slot]
@@ -128,7 +128,7 @@ def _observe_team(state: State, out: Observation) -> None:
             view.archetype[operator.archetype] = 1
 
 
-@rule
+@inlined
 def _observe_target(state: State, setup: Setup, out: Observation) -> None:
     target, alive = setup.targets[state.target], living_archetypes(state)
     for i in range(ATTACKS):
@@ -141,7 +141,7 @@ def _observe_target(state: State, setup: Setup, out: Observation) -> None:
             view.matches = bits.has(target.vulnerable_to, operator.archetype)
 
 
-@rule
+@inlined
 def _observe_challenge(state: State, setup: Setup, out: Observation) -> None:
     challenge, view = setup.challenges[state.challenge], out.challenge
     view.initiative = challenge.initiative
@@ -157,7 +157,7 @@ def _observe_challenge(state: State, setup: Setup, out: Observation) -> None:
         out.team[slot].clears = faces_to_clear(state.team[slot], challenge, state.variable)
 
 
-@rule
+@inlined
 def _observe_hand(state: State, setup: Setup, out: Observation) -> None:
     for i in range(HAND):
         card = bits.nth(state.hand, i)

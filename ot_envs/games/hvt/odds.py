@@ -1,18 +1,18 @@
 """What a player can work out from the cards, counted in faces of a die."""
 
-from ...core.jit import rule
+from ...core.jit import inlined
 from .confrontation import attack_tier
 from .gauntlet import face_needed
 from .setup import Challenge, Target
 from .state import KIA, Operator, State
 
 
-@rule
+@inlined
 def faces_from(need: int) -> int:
     return 7 - need
 
 
-@rule
+@inlined
 def faces_to_clear(operator: Operator, challenge: Challenge, variable: int) -> int:
     """At that variable or, while it is not known, at the card's hardest."""
     if operator.status == KIA:
@@ -22,7 +22,7 @@ def faces_to_clear(operator: Operator, challenge: Challenge, variable: int) -> i
     )
 
 
-@rule
+@inlined
 def firepower(state: State, target: Target, alive: int) -> int:
     """The faces that would hit, summed over the living operators as if all were Active."""
     faces = 0

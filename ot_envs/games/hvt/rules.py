@@ -4,7 +4,7 @@ from ...core import bits
 from ...core.actions import Mask
 from ...core.dice import draw
 from ...core.events import report
-from ...core.jit import rule
+from ...core.jit import inlined, rule
 from ...core.table import Table
 from . import actions, confrontation, duel, events, gauntlet, team
 from .pack import HAND, MAX_TARGETS, VARIABLES
@@ -28,15 +28,15 @@ def reset(state: State, setup: Setup, table: Table) -> None:
         _pursue(state, setup, table)
 
 
-@rule
+@inlined
 def legal(state: State, setup: Setup, mask: Mask) -> None:
     if state.phase == DEPLOYMENT:
         deployable = gauntlet.deployable(state, setup)
         for slot in range(MAX_TEAM):
             mask[actions.DEPLOY + slot] = bits.has(deployable, slot)
             for patient in range(MAX_TEAM):
-                allowed = gauntlet.may_heal(state.team[slot], state.team[patient])
-                mask[actions.HEAL + slot * MAX_TEAM + patient] = allowed
+                if gauntlet.may_heal(state.team[slot], state.team[patient]):
+                    mask[actions.HEAL + slot * MAX_TEAM + patient] = True
     elif state.phase == ATTACK:
         for slot in range(MAX_TEAM):
             mask[actions.STRIKE + slot] = confrontation.may_act(state.team[slot])
@@ -55,7 +55,7 @@ def legal(state: State, setup: Setup, mask: Mask) -> None:
             mask[actions.COUNTERATTACK + slot] = bits.has(team.living(state), slot)
 
 
-@rule
+@inlined
 def step(state: State, setup: Setup, table: Table, verb: int, argument: int) -> None:
     if verb == actions.DEPLOY:
         gauntlet.deploy(state, setup, table, argument)
