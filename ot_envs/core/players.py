@@ -73,12 +73,16 @@ PlayerLike = Player | Callable[[Observation], ArrayLike] | str
 class RandomPlayer:
     """Takes each legal action equally often."""
 
+    name = "random"
+
     def act(self, turn: Turn) -> Ints:
         return pick_legal(turn.masks, turn.uniforms)
 
 
 class ScriptedPlayer:
     """The game's own rules of thumb. They read only what the seat can see."""
+
+    name = "scripted"
 
     def act(self, turn: Turn) -> Ints:
         return turn._batch.scripted_actions(turn._rows)

@@ -1,0 +1,56 @@
+"""The flags that commands share, and reading them."""
+
+import os
+from collections.abc import Sequence
+from typing import Annotated, Any
+
+import typer
+
+from ot_envs import InputError
+
+GameName = Annotated[str, typer.Argument(metavar="GAME", help="A name from `ot-envs list`.")]
+Settings = Annotated[
+    list[str] | None,
+    typer.Option("--set", metavar="KEY=VALUE", help="A game option; lists take commas."),
+]
+AgentFlags = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--agent",
+        metavar="NAME|SEAT=NAME",
+        help="random, scripted, optimal or a path, for all seats or one. Others play at random.",
+    ),
+]
+Episodes = Annotated[int, typer.Option(help="How many games to play.")]
+Seed = Annotated[int, typer.Option(help="The same seed plays the same games.")]
+AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
+
+
+def read_settings(game: str | None, settings: Sequence[str] | None) -> dict[str, Any]:
+    """`--set` as keyword arguments; given a game, they are checked against it."""
+    options: dict[str, Any] = {}
+    for setting in settings or ():
+        key, equals, value = (part.strip() for part in setting.partition("="))
+        if not (key and equals):
+            raise InputError(f"--set takes KEY=VALUE, not {setting!r}")
+        if key in options:
+            raise InputError(f"--set gives {key} twice")
+        options[key] = value
+    if game is not None:
+        from ot_envs.core.config import configure
+
+        configure(game, options)  # before `--set seed=1` can collide with a real argument
+    return options
+
+
+def read_agents(flags: Sequence[str] | None, seats: Sequence[str]) -> dict[str, str]:
+    """`--agent` by seat. A bare name takes all of `seats` that are not named."""
+    given: dict[str | None, str] = {}
+    for flag in flags or ():
+        seat, equals, name = flag.partition("=")
+        key = seat.strip().lower() if equals and not os.path.exists(flag) else None  # noqa: PTH110
+        if key in given:
+            raise InputError(f"--agent is given twice for {key or 'all seats'}; use SEAT=NAME")
+        given[key] = flag if key is None else name
+    everyone = dict.fromkeys(seats, given[None]) if None in given else {}
+    return everyone | {seat: name for seat, name in given.items() if seat is not None}

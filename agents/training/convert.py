@@ -1,0 +1,68 @@
+"""From a Stable-Baselines3 model to a policy that needs no torch."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from gymnasium import spaces
+from stable_baselines3.common.torch_layers import CombinedExtractor, FlattenExtractor
+from torch import nn
+
+from ot_envs import InputError, game_names
+from ot_envs.core.config import Config, configure
+
+from ..policy import Manifest, Policy
+
+_ACTIVATIONS = {nn.ReLU: "relu", nn.Tanh: "tanh"}
+
+
+def from_sb3(
+    model: Any, game: str | None = None, seat: str | None = None, *, temperature: float = 0.0
+) -> Policy:
+    """The actor of a MaskablePPO, PPO or A2C model, as a player that can be saved and exported.
+
+    Without `game`, it is the first whose spaces fit. Without `seat`, the policy may take any.
+    """
+    configs = map(configure, game_names() if game is None else [game])
+    config = next((config for config in configs if _fits(model, config)), None)
+    if config is None:
+        raise InputError(f"the model's spaces are not those of {game or 'any registered game'}")
+    seats = [] if seat is None else [config.seat_index(seat)]
+    return to_policy(model, config, seats, temperature, {"steps": int(model.num_timesteps)})
+
+
+def _fits(model: Any, config: Config) -> bool:
+    seen = model.observation_space
+    if isinstance(seen, spaces.Dict) and set(seen.keys()) == {"action_mask", "observation"}:
+        seen = seen["observation"]
+    actions = spaces.Discrete(len(config.actions))
+    return bool(seen.shape == (len(config.features),) and model.action_space == actions)
+
+
+def to_policy(
+    model: Any, config: Config, seats: Sequence[int], temperature: float, training: dict[str, Any]
+) -> Policy:
+    actor = model.policy
+    extractor = type(getattr(actor, "pi_features_extractor", None))
+    if extractor not in (FlattenExtractor, CombinedExtractor) or hasattr(actor, "lstm_actor"):
+        raise InputError(
+            f"cannot convert a {type(actor).__name__}: choose an actor-critic MlpPolicy or "
+            "MultiInputPolicy with the default features extractor"
+        )
+    if actor.activation_fn not in _ACTIVATIONS:
+        raise InputError(f"cannot convert {actor.activation_fn.__name__}; choose from: ReLU, Tanh")
+    if getattr(model.get_vec_normalize_env(), "norm_obs", False):
+        raise InputError("cannot convert a model that was trained on VecNormalize's observations")
+
+    linear = [
+        m for m in (*actor.mlp_extractor.policy_net, actor.action_net) if isinstance(m, nn.Linear)
+    ]
+    layers = [(m.weight.numpy(force=True).T, m.bias.numpy(force=True)) for m in linear]
+    manifest = Manifest.of(
+        config,
+        seats,
+        activation=_ACTIVATIONS[actor.activation_fn],
+        mask_is_input=extractor is CombinedExtractor,  # a Dict space sorts its keys
+        temperature=temperature,
+        training=training,
+    )
+    return Policy(manifest, layers)
