@@ -178,7 +178,7 @@ class PhobosPack(Pack):
         require_distinct("OPFOR counter", (counter.name for counter in self.opfor))
         require_distinct("installation", (site.name for site in self.sites()))
         require_distinct("card", [c.name for c in self.missions] + [c.name for c in self.ops])
-        if not self.units_named(["cadre"]):
+        if not self.units_named(["cadre"], joining=True):
             raise ValueError("troops needs a cadre that is not special")
         if (finals := sum(card.final for card in self.missions)) != 1:
             raise ValueError(f"exactly one mission is final, not {finals}")
@@ -206,14 +206,13 @@ class PhobosPack(Pack):
         require_distinct("unit", (*_GROUPS, *(name for name, _ in named)))
         return dict(named)
 
-    def kinds(self) -> list[str]:
-        """Each unit's group. A special unit is in no other."""
-        troops = ["special" if troop.special else troop.kind for troop in self.troops]
-        return troops + ["gear"] * len(self.gear)
-
-    def units_named(self, names: Iterable[str]) -> set[int]:
-        groups = {g: {u for u, kind in enumerate(self.kinds()) if kind == g} for g in _GROUPS}
-        groups |= {name: {unit} for name, (unit, _) in self.sides().items()}
+    def units_named(self, names: Iterable[str], *, joining: bool = False) -> set[int]:
+        """By name or by kind. A kind leaves out its special units if they would be `joining`."""
+        kinds = [troop.kind for troop in self.troops] + ["gear"] * len(self.gear)
+        special = {unit for unit, troop in enumerate(self.troops) if troop.special}
+        barred = special if joining else set()
+        groups = {kind: {u for u, k in enumerate(kinds) if k == kind} - barred for kind in COSTS}
+        groups |= {"special": special} | {name: {unit} for name, (unit, _) in self.sides().items()}
         known = list(groups)
         meant = (known[find_name("unit", name, known, partial=False)] for name in names)
         return {unit for name in meant for unit in groups[name]}

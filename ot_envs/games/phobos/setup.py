@@ -156,7 +156,7 @@ def _copy_map(setup: Setup, pack: PhobosPack) -> None:
     for site, printed in zip(setup.sites, pack.sites(), strict=False):
         site.garrison, site.hop = printed.garrison, printed.hop
         site.values = packed(printed.symbols)
-        site.recruits = _set_of(pack.units_named(printed.recruits))
+        site.recruits = _set_of(pack.units_named(printed.recruits, joining=True))
 
 
 def _copy_counters(setup: Setup, pack: PhobosPack) -> None:
@@ -235,7 +235,9 @@ class _Linker:
         """The units that an effect names and, if it has symbols, that show one on their front."""
         pack = self._pack
         fronts = [t.effective.symbols for t in pack.troops] + [g.front.symbols for g in pack.gear]
-        named = pack.units_named(effect.units) if effect.units else range(len(fronts))
+        named = pack.units_named(
+            effect.units or COSTS, joining=effect.do in ("reinforce", "recruit")
+        )
         wanted = set(effect.symbols)
         return _set_of(unit for unit in named if not wanted or wanted & set(fronts[unit]))
 

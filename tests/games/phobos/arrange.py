@@ -28,11 +28,8 @@ def built_in():
 
 
 def deal(dice, pack=None, **options):
-    config = Config(
-        "phobos",
-        parse(SOLO.options, options, "options"),
-        parse(RULES.pack, pack or deimos(), "pack"),
-    )
+    components = parse(RULES.pack, pack or deimos(), "pack")
+    config = Config("phobos", parse(SOLO.options, options, "options"), components)
     return ot_envs.Game(play_script(Batch.of(config, seed_keys(0), log=True), 0, dice))
 
 

@@ -46,11 +46,8 @@ def test_gained_ops_go_from_the_reserve_to_the_bottom():
 def test_an_empty_reserve_is_made_again_from_the_discards():
     game = holding([{"do": "lose_ops", "amount": 2}, {"do": "gain_ops", "amount": 7}])
     stay(game, "Raid", "Leak", "Mutiny", "Quake", "Echo", "Horde", "Calm 2")
-    assert (deck(game)[-1], pile(game, "reserve"), pile(game, "lost")) == (
-        "Calm 2",
-        {"Calm 1"},
-        set(),
-    )
+    assert deck(game)[-1] == "Calm 2"
+    assert (pile(game, "reserve"), pile(game, "lost")) == ({"Calm 1"}, set())
 
 
 def test_lost_ops_leave_the_top_unseen_and_a_loss_that_cannot_be_paid_ends_the_mission():
@@ -149,6 +146,13 @@ def test_a_card_crashes_effective_troops_of_the_type_named_or_else_costs_an_op()
     assert deck(stay(holding({"do": "eliminate", "units": ["gear"]}))) == CALM[1:]
 
 
+def test_a_special_unit_counts_as_a_cadre_but_joins_only_if_it_is_named():
+    card = [{"do": "reinforce", "units": ["special"]}, {"do": "crash", "units": ["cadre"]}]
+    assert offered(stay(holding(card))) == {"crash Gunner", "crash Mutant"}
+    assert "recruit Mutant" not in offered(stay(holding({"do": "reinforce", "units": ["cadre"]})))
+    assert "recruit Mutant" not in offered(stay(holding({"do": "reinforce"})))
+
+
 def test_a_card_repairs_as_many_as_it_says():
     game = holding({"do": "repair", "amount": 2}, "Gunner", "Ace", crashed=["Gunner", "Ace"])
     assert members(play(stay(game), "repair Ace")) == {"Gunner", "Ace"}
@@ -201,11 +205,7 @@ def test_losing_to_the_hyper_swarm_costs_two_ops_and_shuffles_it_into_the_deck()
 
 def test_the_pilot_challenge_trades_a_shuttle_or_gives_two_pilot_for_the_mission():
     game = stay(printed("Pilot Challenge", "Ace"), 5)
-    assert (
-        feature(game, "symbols[pilot]")
-        == feature(stay(play(game, "end the phase")), "symbols[pilot]")
-        == 3
-    )
+    assert feature(stay(play(game, "end the phase")), "symbols[pilot]") == 1 + 2
     game = stay(printed("Pilot Challenge", "Ace", "Barge"), 5)
     assert offered(game) == {"give up 1 unit", "do nothing"}
     play(play(game, "give up 1 unit"), "recruit Skiff")

@@ -21,7 +21,7 @@ def test_the_built_in_pack_has_the_printed_numbers_of_pieces_and_cards():
     counters = len(pack.troops) + len(pack.gear) + sum(kind.count for kind in pack.opfor)
     assert counters + len(pack.sites()) + len(markers) == 40
     assert (len(pack.missions), len(pack.ops), len(pack.opfor)) == (4, 14, 4)
-    assert pack.kinds().count("vehicle") == 3
+    assert len(pack.units_named(["vehicle"])) == 3
     assert pack.scenario.team_points < 15
     assert {"Spaceport", "Lab", "NET Control"} <= {site.name for site in pack.installations}
     assert [gear.front.combat for gear in pack.gear if gear.front.name == "Survival Kit"] == [1]
@@ -48,7 +48,7 @@ def test_the_audit_notices_a_missing_card_and_a_net_off_its_track():
 
 
 def test_a_second_pack_is_played_and_won_with_the_same_code():
-    assert win_rate(500, pack=DEIMOS) > win_rate(500, "random", pack=DEIMOS) > 0
+    assert win_rate(500, pack=DEIMOS) > 0.5 > win_rate(500, "random", pack=DEIMOS)
     assert win_rate(100, pack=DEIMOS, campaign=True) > 0
     game, usual = ot_envs.new_game("phobos", pack=DEIMOS), ot_envs.new_game("phobos")
     assert (game.actions, game.picture().shape) == (usual.actions, usual.picture().shape)
