@@ -1,5 +1,6 @@
 """What carries over from one mission to the next."""
 
+from ot_envs.games.phobos.state import ACCOMPLISHED
 from tests.games.phobos.arrange import (
     CALM,
     RELAY,
@@ -47,6 +48,12 @@ def test_the_net_stays_after_a_win():
     play(put(game, net=2), "resolve the mission", "Guard", "Guard", 6, 1, 5, 5)
     play(play(game, "hit crashed Guard", 2), "fight on", 5, 5, 5, 2, 2, *CALM, 1, 2)
     assert (state_of(game).net, state_of(game).accomplished) == (2, 0b100)
+
+
+def test_a_mission_that_begins_at_the_top_of_the_net_shows_its_deck():
+    game = pass_operation(put(start("Gunner", campaign=True), mission="Alpha"))
+    play(put(game, net=6, ending=ACCOMPLISHED), "wait", "Raid", "Leak", "Echo", 1, 2)
+    assert "Ops deck: Raid, Leak, Echo" in game.describe()
 
 
 def test_a_failed_mission_goes_back_lowers_the_net_and_earns_nothing():

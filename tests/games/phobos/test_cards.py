@@ -85,6 +85,14 @@ def test_full_system_awareness_shows_the_deck_and_is_remembered():
     assert {world[3] for world in worlds} == {"Raid", "Leak", "Mutiny", "Quake", "Echo", "Horde"}
 
 
+def test_at_the_top_of_the_net_each_card_that_enters_the_deck_is_seen():
+    game = stay(holding({"do": "gain_ops"}, net=6), "Raid")
+    assert "Ops deck: Calm 1, Calm 2, Calm 3, Raid" in game.describe()
+    order = ["Calm 2", "Trial", "Calm 3", "Calm 1"]
+    game = stay(holding({"do": "reshuffle_card"}, net=6), *order)
+    assert f"Ops deck: {', '.join(order)}" in game.describe()
+
+
 def test_a_resampled_first_deck_holds_any_card_but_the_swarm():
     game = start("Gunner")
     tops = {deck(game.resample("team", seed))[0] for seed in range(100)}

@@ -5,6 +5,7 @@ import pytest
 from tests.games.phobos.arrange import (
     CLINIC,
     RELAY,
+    deimos,
     members,
     offered,
     play,
@@ -50,6 +51,13 @@ def test_tactical_edge_adds_the_net_leaders_the_best_opfor_and_installations(
     dice = ("crashed" not in position) + picked.count("Guard") + 2 * picked.count("Mech")
     game = stay(fight("Captain", **position), *picked, 3, 2, *[2] * dice)
     assert "Tactical Edge: Team {}, OPFOR {}.".format(*totals) in game.log()
+
+
+def test_an_installations_leader_is_not_in_the_team_for_tactical_edge():
+    pack = deimos()
+    pack["installations"][0]["symbols"] = ["leader"]
+    game = put(start("Gunner", card=FIGHT, pack=pack), friendly=["Port"])
+    assert "Tactical Edge: Team 4, OPFOR 3." in stay(game, "Guard", 3, 2, 5, 5).log()
 
 
 def test_the_team_wins_a_tie_and_the_side_with_the_edge_fires_first():
