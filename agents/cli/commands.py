@@ -161,6 +161,18 @@ def export(
     output.show(summary(path), as_json, output.files)
 
 
+@app.command("compile")
+def compile_(
+    games: Annotated[list[str] | None, typer.Argument(metavar="[GAME]...", help="Or all.")] = None,
+) -> None:
+    """Fill the compile cache now, as when building a container."""
+    for name in games or ot_envs.game_names():
+        game = ot_envs.new_game(name)
+        game.resample(game.seats[0]).observe()
+        ot_agents.rollout(name, "scripted", episodes=1)
+        print(f"{name} is ready")
+
+
 def _table(
     game: str, agent: list[str] | None, settings: list[str] | None
 ) -> tuple[dict[str, str], dict[str, Any]]:

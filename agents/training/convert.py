@@ -57,6 +57,10 @@ def to_policy(
         m for m in (*actor.mlp_extractor.policy_net, actor.action_net) if isinstance(m, nn.Linear)
     ]
     layers = [(m.weight.numpy(force=True).T, m.bias.numpy(force=True)) for m in linear]
+    # An input that was 0 throughout training still has its random weights. Where it is not 0, as
+    # when a solo policy sits in the duel, they would only add noise.
+    if (moments := actor.optimizer.state.get(linear[0].weight, {}).get("exp_avg_sq")) is not None:
+        layers[0] = layers[0][0] * moments.any(dim=0).numpy(force=True)[:, None], layers[0][1]
     manifest = Manifest.of(
         config,
         seats,

@@ -1,0 +1,40 @@
+PYTHON ?= python3
+BIN := .venv/bin
+RUN := runs/demo-$(shell date +%Y%m%d-%H%M%S)
+
+.PHONY: demo test lint bench install
+
+demo: install
+	@echo "== 1. Train the operators on Medium, and score them on fresh deals"
+	$(BIN)/ot-envs train hvt-ppo --out $(RUN)/operators
+	$(BIN)/ot-envs eval hvt --agent $(RUN)/operators --episodes 200000
+	@echo "== 2. Train an HVT player against them, and export it"
+	$(BIN)/ot-envs train hvt-duel-ppo --agent operators=$(RUN)/operators --out $(RUN)/hvt
+	$(BIN)/ot-envs export $(RUN)/hvt --out $(RUN)/hvt.onnx
+	@echo "== 3. Play duels with the exported file"
+	$(BIN)/ot-envs rollout hvt-duel --agent hvt=$(RUN)/hvt.onnx --agent operators=$(RUN)/operators --episode 0
+	$(BIN)/ot-envs eval hvt-duel --agent hvt=$(RUN)/hvt.onnx --agent operators=$(RUN)/operators --episodes 50000
+
+test: install
+	$(BIN)/pytest -q -n auto --maxprocesses 4
+
+lint: install
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy --strict ot_envs agents
+
+# The peers get an environment of their own: JAX is large, and nothing else needs it.
+bench: .venv-bench/installed
+	.venv-bench/bin/python experiments/speed.py
+
+install: .venv/installed
+
+.venv/installed: pyproject.toml requirements.txt
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install -q -c requirements.txt -e ".[train,export,dev]"
+	@touch $@
+
+.venv-bench/installed: pyproject.toml requirements.txt
+	$(PYTHON) -m venv .venv-bench
+	.venv-bench/bin/pip install -q -c requirements.txt -e ".[bench]"
+	@touch $@
