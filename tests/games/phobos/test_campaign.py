@@ -5,10 +5,12 @@ from tests.games.phobos.arrange import (
     CALM,
     RELAY,
     cell,
+    deck,
     friendly,
     members,
     offered,
     pass_operation,
+    pile,
     play,
     put,
     start,
@@ -103,3 +105,9 @@ def test_the_final_mission_comes_fourth_and_wins_the_campaign():
     for left in (2, 1):
         play(play(game, "fight on", 5, 5), "hit crashed Guard", *[2] * left)
     assert play(game, "fight on", 5, 5, 5).returns == {"team": 1}
+
+
+def test_every_mission_of_a_campaign_deals_the_ladders_number_of_cards():
+    game = start("Gunner", deck=["Calm 1", "Calm 2"], campaign=True)
+    assert deck(win(game, "Gamma", "Leak", "Raid", 1, 2)) == ["Leak", "Raid"]
+    assert "Horde" in pile(game, "reserve")
