@@ -82,7 +82,7 @@ def _model(policy: Policy) -> onnx.ModelProto:
     node("Softmax", x, output="probabilities", axis=1)
     node("ArgMax", x, output="action", axis=1, keepdims=0)
 
-    features, actions = ["batch", len(manifest.features)], ["batch", len(manifest.actions)]
+    features, actions = ("batch", len(manifest.features)), ("batch", len(manifest.actions))
     describe = helper.make_tensor_value_info
     inputs = [
         describe("observation", TensorProto.FLOAT, features),

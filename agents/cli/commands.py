@@ -5,7 +5,6 @@ from typing import Annotated, Any
 
 import typer
 
-import ot_agents
 import ot_envs
 
 from . import output
@@ -68,14 +67,14 @@ def rollout(
     as_json: AsJson = False,
 ) -> None:
     """Play many games without a screen, and sum them up."""
-    from ..rollouts import rerun
+    from .. import rollouts
 
     agents, options = _table(game, agent, settings)
     if episode is None:
-        report = ot_agents.rollout(game, agents, episodes=episodes, seed=seed, out=out, **options)
+        report = rollouts.rollout(game, agents, episodes=episodes, seed=seed, out=out, **options)
         output.show(report, as_json, output.match)
     elif out is None:
-        output.show(rerun(game, agents, episode, seed, **options), as_json, output.episode)
+        output.show(rollouts.rerun(game, agents, episode, seed, **options), as_json, output.episode)
     else:
         raise ot_envs.InputError("--episode prints one game; give it or --out, not both")
 
@@ -93,19 +92,21 @@ def eval_(
     as_json: AsJson = False,
 ) -> None:
     """Score players beside random, scripted and the exact optimum."""
+    from .. import evaluate
+
     agents, options = _table(game, agent, settings)
     if not agents:
         raise ot_envs.InputError("eval needs a player: give --agent NAME or --agent SEAT=NAME")
-    report = ot_agents.evaluate(
-        game, agents, episodes=episodes, seed=seed, optimum=optimum, **options
-    )
+    report = evaluate(game, agents, episodes=episodes, seed=seed, optimum=optimum, **options)
     output.show(report, as_json, output.match)
 
 
 @app.command()
 def solve(game: GameName, settings: Settings = None, as_json: AsJson = False) -> None:
     """Work out the exact win chance under best play."""
-    output.show(ot_agents.solve(game, **read_settings(game, settings)), as_json, output.solution)
+    from .. import solver
+
+    output.show(solver.solve(game, **read_settings(game, settings)), as_json, output.solution)
 
 
 @app.command()
@@ -124,6 +125,7 @@ def train(
     """Train a policy from a recipe. --agent names its opponents."""
     from ot_envs.core.config import configure
 
+    from .. import train as run_training
     from ..scores import stamp
     from ..training.recipe import read_recipe
 
@@ -137,9 +139,7 @@ def train(
     others = [seat for i, seat in enumerate(config.seat_names) if i != learner]
     if agent and not others:
         raise ot_envs.InputError(f"--agent names opponents, and {config.name} has none")
-    run = ot_agents.train(
-        recipe, out, resume=resume, opponents=read_agents(agent, others), **changes
-    )
+    run = run_training(recipe, out, resume=resume, opponents=read_agents(agent, others), **changes)
     files = sorted(map(str, run.folder.iterdir()))
     report = {"policy_hash": run.policy.digest, **run.curve[-1], "files": files}
     output.show(stamp(config) | report, as_json, output.files)
@@ -154,11 +154,10 @@ def export(
     as_json: AsJson = False,
 ) -> None:
     """Write a policy as one ONNX file, with a manifest beside it."""
-    path = ot_agents.export(policy, out, game=game, seat=seat)
-
+    from .. import export as write_export
     from ..onnx_export import summary
 
-    output.show(summary(path), as_json, output.files)
+    output.show(summary(write_export(policy, out, game=game, seat=seat)), as_json, output.files)
 
 
 @app.command("compile")
@@ -166,10 +165,12 @@ def compile_(
     games: Annotated[list[str] | None, typer.Argument(metavar="[GAME]...", help="Or all.")] = None,
 ) -> None:
     """Fill the compile cache now, as when building a container."""
+    from .. import rollouts
+
     for name in games or ot_envs.game_names():
         game = ot_envs.new_game(name)
         game.resample(game.seats[0]).observe()
-        ot_agents.rollout(name, "scripted", episodes=1)
+        rollouts.rollout(name, "scripted", episodes=1)
         print(f"{name} is ready")
 
 

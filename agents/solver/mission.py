@@ -56,12 +56,12 @@ class Mission:
         """By position, with a column for each of the ascending sets of revealed cards."""
         deck = self._cards.challenges
         if cleared == CHALLENGES:
-            return self._ending.repeat(len(sets), axis=1)
+            return np.asarray(self._ending.repeat(len(sets), axis=1))
         if cleared in self._kept:
             known, values = self._kept[cleared]
             return values.take(known.searchsorted(sets), axis=1)
         if cleared == CHALLENGES - 1:
-            total = self._last_card @ (~sets >> np.arange(deck)[:, None] & 1).astype(float)
+            total: Chances = self._last_card @ (~sets >> np.arange(deck)[:, None] & 1).astype(float)
         else:
             larger, children = _grow(sets.tobytes(), deck)
             total = self._turn_card(cleared, children, self._values(cleared + 1, larger))

@@ -64,7 +64,7 @@ def _in_the_gauntlet(
         answers[rows] = mission.choose(cleared, *questions[:, rows])
     actors, patients = np.take_along_axis(places, answers, axis=1).T
     heals = actions.HEAL + actors * MAX_TEAM + patients
-    return np.where(answers[:, 1] == ILLEGAL, actions.DEPLOY + actors, heals)
+    return np.asarray(np.where(answers[:, 1] == ILLEGAL, actions.DEPLOY + actors, heals))
 
 
 def _in_the_confrontation(

@@ -67,7 +67,7 @@ def chart(heals: tuple[int, ...], wounded_deploy_freely: bool) -> list[Stage]:
 
 class _Move(NamedTuple):
     is_heal: bool
-    index: tuple[int, ...]
+    where: tuple[int, ...]
     team: Team
 
 
@@ -109,8 +109,8 @@ def _stage(moves: dict[Team, list[_Move]], following: dict[Team, list[_Move]]) -
     deploys = np.full((count, size, len(STATUSES)), ILLEGAL)
     heals = np.full((count, size, size, len(STATUSES)), ILLEGAL)
     for team, position in here.items():
-        for is_heal, index, after in moves[team]:
+        for is_heal, where, after in moves[team]:
             table, positions = (heals, here) if is_heal else (deploys, there)
-            table[position][index] = positions[after]
+            table[position][where] = positions[after]
     heals[..., KIA] = heals[..., WOUNDED]  # it has no chance, but the kernel reads it
     return Stage(codes, statuses, deploys, heals)

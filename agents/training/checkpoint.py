@@ -65,8 +65,8 @@ def restore(path: Path, model: MaskablePPO, env: BatchVecEnv) -> list[Report]:
     model.policy.optimizer.load_state_dict(optimiser)
     model.num_timesteps, model._n_updates = notes["steps"], notes["updates"]
     torch.set_rng_state(torch.tensor(arrays["torch_rng"]))
-    name, *rest = notes["numpy_rng"]
-    np.random.set_state((name, arrays["numpy_rng"], *rest))
+    name, position, has_gauss, gauss = notes["numpy_rng"]
+    np.random.set_state((name, arrays["numpy_rng"], position, has_gauss, gauss))
 
     # Games in progress mean nothing under other rules or cards; then the run deals afresh.
     if notes["games"] == _layout(env):

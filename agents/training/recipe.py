@@ -18,24 +18,26 @@ _MAX_ROLLOUT = 1 << 21  # decisions held in memory at once
 
 
 class Network(Model):
-    layers: tuple[Annotated[int, Field(ge=1, le=4096)], ...] = Field((128, 128), max_length=8)
+    layers: tuple[Annotated[int, Field(ge=1, le=4096)], ...] = Field(
+        default=(128, 128), max_length=8
+    )
     activation: Literal["relu", "tanh"] = "relu"
 
 
 class Ppo(Model):
     """The keys are MaskablePPO's own, apart from `num_envs` and `anneal`."""
 
-    num_envs: int = Field(512, ge=1)
-    n_steps: int = Field(32, ge=2)
-    batch_size: int = Field(2048, ge=2)
-    n_epochs: int = Field(2, ge=1)
-    learning_rate: float = Field(1e-3, gt=0)
+    num_envs: int = Field(default=512, ge=1)
+    n_steps: int = Field(default=32, ge=2)
+    batch_size: int = Field(default=2048, ge=2)
+    n_epochs: int = Field(default=2, ge=1)
+    learning_rate: float = Field(default=1e-3, gt=0)
     anneal: bool = True  # the learning rate falls in a straight line to 0
-    gamma: float = Field(1.0, gt=0, le=1)
-    gae_lambda: float = Field(0.9, ge=0, le=1)
-    clip_range: float = Field(0.2, gt=0)
-    ent_coef: float = Field(0.01, ge=0)
-    vf_coef: float = Field(0.5, ge=0)
+    gamma: float = Field(default=1.0, gt=0, le=1)
+    gae_lambda: float = Field(default=0.9, ge=0, le=1)
+    clip_range: float = Field(default=0.2, gt=0)
+    ent_coef: float = Field(default=0.01, ge=0)
+    vf_coef: float = Field(default=0.5, ge=0)
 
     @property
     def rollout(self) -> int:
@@ -57,8 +59,8 @@ class Ppo(Model):
 class Curve(Model):
     """At each point the policy is scored, and it and a checkpoint are saved."""
 
-    points: int = Field(20, ge=1)
-    episodes: int = Field(8192, ge=1)
+    points: int = Field(default=20, ge=1)
+    episodes: int = Field(default=8192, ge=1)
 
 
 class Recipe(Model):
@@ -69,8 +71,8 @@ class Recipe(Model):
     opponents: dict[str, str] = Field(default_factory=dict)  # by seat; the rest play at random
     algorithm: Literal["ppo"] = "ppo"
     steps: int = Field(ge=1)
-    seed: int = Field(0, ge=0, lt=2**32)
-    temperature: float = Field(0.0, ge=0)  # of the saved policy; 0 takes the best action
+    seed: int = Field(default=0, ge=0, lt=2**32)
+    temperature: float = Field(default=0.0, ge=0)  # of the saved policy; 0 takes the best action
     network: Network = Field(default_factory=Network)
     ppo: Ppo = Field(default_factory=Ppo)
     curve: Curve = Field(default_factory=Curve)
