@@ -1,7 +1,7 @@
 """Finding a player by its name or its file."""
 
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 
@@ -62,11 +62,12 @@ def seat_players(config: Config, agents: Agents) -> dict[str, PlayerLike]:
         given = {config.seat_names[config.seat_index(seat)]: a for seat, a in agents.items()}
     else:
         given = dict.fromkeys(config.seat_names, agents or "random")
-    find: Callable[[PathLike], Player] = cache(
-        _find
-    )  # seats that share a player are asked together
+    find = cache(_find)  # seats that share a player are asked together
     chosen = {seat: given.get(seat, "random") for seat in config.seat_names}
-    return {seat: find(a) if isinstance(a, str | os.PathLike) else a for seat, a in chosen.items()}
+    return {
+        seat: find(os.fspath(a)) if isinstance(a, str | os.PathLike) else a
+        for seat, a in chosen.items()
+    }
 
 
 def describe_player(player: PlayerLike) -> dict[str, str]:

@@ -1,6 +1,7 @@
 """The `ot-envs` command."""
 
 import sys
+from typing import Any
 
 from ot_envs import InputError
 
@@ -21,8 +22,18 @@ def main() -> None:
     except Exception as error:
         if not hasattr(error, "format_message"):  # Typer's usage errors have no public base class
             raise
-        code = _refuse(f"{error.format_message()} See ot-envs --help.")
+        code = _refuse(f"{error.format_message()} {_choices(getattr(error, 'ctx', None))}")
     sys.exit(code)
+
+
+def _choices(context: Any) -> str:
+    if context is None:
+        return "See ot-envs --help."
+    command = context.command
+    names = getattr(command, "commands", None) or [
+        flag for parameter in command.params for flag in parameter.opts if flag.startswith("--")
+    ]
+    return f"`{context.command_path}` takes: {', '.join(names)}"
 
 
 def _refuse(message: str) -> int:

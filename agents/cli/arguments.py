@@ -8,6 +8,18 @@ import typer
 
 from ot_envs import InputError
 
+
+def number_flag(meaning: str) -> Any:
+    return typer.Option(parser=_whole_number, metavar="N", help=meaning)
+
+
+def _whole_number(typed: str) -> int:
+    try:
+        return int(typed)
+    except ValueError:
+        raise typer.BadParameter(f"{typed!r} is not a whole number.") from None
+
+
 GameName = Annotated[str, typer.Argument(metavar="GAME", help="A name from `ot-envs list`.")]
 Settings = Annotated[
     list[str] | None,
@@ -21,8 +33,8 @@ AgentFlags = Annotated[
         help="random, scripted, optimal or a path, for all seats or one. Others play at random.",
     ),
 ]
-Episodes = Annotated[int, typer.Option(help="How many games to play.")]
-Seed = Annotated[int, typer.Option(help="The same seed plays the same games.")]
+Episodes = Annotated[int, number_flag("How many games to play.")]
+Seed = Annotated[int, number_flag("The same seed plays the same games.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 
 

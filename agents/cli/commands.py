@@ -15,6 +15,7 @@ from .arguments import (
     GameName,
     Seed,
     Settings,
+    number_flag,
     read_agents,
     read_settings,
 )
@@ -61,9 +62,7 @@ def rollout(
     out: Annotated[
         Path | None, typer.Option(help="A .jsonl file for each episode's result.")
     ] = None,
-    episode: Annotated[
-        int | None, typer.Option(help="Rerun this one episode, with its log.")
-    ] = None,
+    episode: Annotated[int | None, number_flag("Rerun this one episode, with its log.")] = None,
     as_json: AsJson = False,
 ) -> None:
     """Play many games without a screen, and sum them up."""
@@ -115,8 +114,8 @@ def train(
     out: Annotated[Path, typer.Option(help="A new folder for the run.")],
     agent: AgentFlags = None,
     settings: Settings = None,
-    steps: Annotated[int | None, typer.Option(help="Decisions to train for.")] = None,
-    seed: Annotated[int | None, typer.Option(help="In place of the recipe's.")] = None,
+    steps: Annotated[int | None, number_flag("Decisions to train for.")] = None,
+    seed: Annotated[int | None, number_flag("In place of the recipe's.")] = None,
     resume: Annotated[
         bool, typer.Option("--resume", help="Carry on with the run in --out.")
     ] = False,

@@ -25,11 +25,13 @@ def _improve(best: Chances, odds: Chances, to: Indices, values: Chances, columns
 
 
 @rule
-def _face(stage: Stage, odds: Chances, heal_odds: Chances, work: Work, columns: int) -> None:
-    """Each position's best reply to one variable."""
+def _face(
+    stage: Stage, odds: Chances, heal_odds: Chances, work: Work, positions: range, columns: int
+) -> None:
+    """These positions' best replies to one variable."""
     after, best, choice = work
-    positions, size = stage.statuses.shape
-    for position in range(positions):
+    size = stage.statuses.shape[1]
+    for position in positions:
         row, lost = best[position], True
         for k in range(columns):
             row[k] = -1
@@ -72,7 +74,7 @@ def turn_card(
                     source, target = values[position], after[position]
                     for k in range(columns):
                         target[k] = 0 if follows[k] == ILLEGAL else source[follows[k]]
-            _face(stage, odds[card, variables[case]], heal_odds, work, columns)
+            _face(stage, odds[card, variables[case]], heal_odds, work, range(len(out)), columns)
             for position in range(len(out)):
                 source, target = best[position], out[position, first:]
                 for k in range(columns):
@@ -88,13 +90,14 @@ def choose(
     work: Work,
     out: Indices,
 ) -> None:
-    """The best (place, patient) for each (position, card, variable, column)."""
-    after, _, choice = work
+    """The best (place, patient) for each (position, card, variable, index of `values`)."""
+    _, best, choice = work
     for row in range(len(questions)):
         position, card, variable, column = questions[row]
-        for following in range(len(values)):
-            after[following, 0] = values[following, column]
-        _face(stage, odds[card, variable], heal_odds, work, 1)
+        # A heal's worth rests on earlier positions. Without one, this position stands alone.
+        first = 0 if stage.may_heal[position] else position
+        these = (values[column], best, choice)
+        _face(stage, odds[card, variable], heal_odds, these, range(first, position + 1), 1)
         out[row, 0], out[row, 1] = choice[position, 0], choice[position, 1]
 
 

@@ -50,7 +50,7 @@ class Cards:
             for r in self.setup.operators
         ]
         self.order = np.array([sorted(set(recruits)).index(r) for r in recruits])
-        self._like = [recruits.index(r) for r in recruits]
+        self.like = np.array([recruits.index(r) for r in recruits])
         self.matchup = lru_cache(maxsize=1 << 16)(self._matchup)
         self.gauntlet_odds = cache(self._gauntlet_odds)
         self._targets_like = cache(self._targets_like_for)
@@ -66,7 +66,7 @@ class Cards:
         self.case_weights = np.array(list(cases.values())) / VARIABLES
 
     def _matchup(self, team: tuple[int, ...], target: int) -> Matchup:
-        alike = tuple(self._like[card] for card in sorted(team, key=self.order.__getitem__))
+        alike = tuple(self.like[sorted(team, key=self.order.__getitem__)].tolist())
         return Matchup(alike, self._targets_like(alike)[target])
 
     def draws(self) -> dict[Matchup, float]:

@@ -48,7 +48,8 @@ class Mission:
         stage = self.stages[cleared]
         sets, columns = np.unique(revealed, return_inverse=True)
         questions = np.stack([stage.codes.searchsorted(codes), cards, variables, columns], axis=1)
-        values, out = self._values(cleared + 1, sets), np.empty((len(codes), 2), np.int64)
+        values = self._values(cleared + 1, sets).T[..., None].copy()
+        out = np.empty((len(codes), 2), np.int64)
         CHOOSE.run(stage, self._odds(), _HEAL_ODDS, questions, values, self._work(cleared, 1), out)
         return out
 

@@ -34,6 +34,7 @@ class Stage(NamedTuple):
     statuses: Indices  # by position and place
     deploys: Indices  # by position, place and new status: a position of the next stage
     heals: Indices  # by position, Medic, patient and the patient's new status
+    may_heal: NDArray[np.bool_]  # by position
 
 
 def encode(statuses: NDArray[Any], deployed: NDArray[Any], heals: NDArray[Any]) -> Indices:
@@ -113,4 +114,4 @@ def _stage(moves: dict[Team, list[_Move]], following: dict[Team, list[_Move]]) -
             table, positions = (heals, here) if is_heal else (deploys, there)
             table[position][where] = positions[after]
     heals[..., KIA] = heals[..., WOUNDED]  # it has no chance, but the kernel reads it
-    return Stage(codes, statuses, deploys, heals)
+    return Stage(codes, statuses, deploys, heals, (heals != ILLEGAL).any(axis=(1, 2, 3)))

@@ -1,0 +1,133 @@
+import json
+import subprocess
+import sys
+
+import pytest
+
+import ot_envs
+from ot_agents.cli import main
+from tests.support import run_python
+
+
+@pytest.fixture
+def cli(monkeypatch, capsys, tmp_path):
+    """Run a command in an empty folder: its exit code, stdout and stderr."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(line):
+        monkeypatch.setattr(sys, "argv", ["ot-envs", *line.split()])
+        with pytest.raises(SystemExit) as stop:
+            main()
+        out, err = capsys.readouterr()
+        return stop.value.code or 0, out, err
+
+    return run
+
+
+def test_list_names_games_and_options(cli):
+    games = json.loads(cli("list --json")[1])["games"]
+    assert tuple(game["name"] for game in games) == ot_envs.game_names()
+    assert all(option["description"] for game in games for option in game["options"].values())
+    assert "ot_envs/HVTDuel-v0" in cli("list")[1]
+    assert "last_resort free" in cli("list hvt")[1]
+
+
+def test_solve_prints_a_stamped_value(cli):
+    report = json.loads(
+        cli("solve hvt --set team=fighter,demo,medic --set target=Vanchev --json")[1]
+    )
+    assert report["value"] == pytest.approx(0.568701146, abs=1e-9)
+    assert report.keys() >= {"version", "rules_revision", "pack_hash"}
+
+
+def test_rollout_keeps_each_episode_and_reruns_one(cli, tmp_path):
+    line = "rollout hvt-duel --agent scripted --agent operators=random --seed 3"
+    report = json.loads(cli(f"{line} --episodes 40 --out games.jsonl --json")[1])
+    assert report["agents"] == {"hvt": {"name": "scripted"}, "operators": {"name": "random"}}
+    assert report.keys() >= {"episodes", "decisions", "decisions_per_second", "illegal_actions"}
+    assert report["seats"]["hvt"].keys() == {"win_rate", "ci95", "mean_return"}
+    rows = [json.loads(row) for row in (tmp_path / "games.jsonl").read_text().splitlines()]
+    won = next(row for row in rows if row["returns"]["operators"] == 1)
+    story = cli(f"{line} --episode {won['episode']}")[1]
+    assert "The operators win." in story
+    assert f"after {won['decisions']} decisions" in story
+
+
+def test_the_demos_steps_chain_together(cli, tmp_path):
+    small = "steps = 512\n[ppo]\nnum_envs = 16\nbatch_size = 256\n[curve]\npoints = 1\nepisodes = 8"
+    (tmp_path / "solo.toml").write_text(f'game = "hvt"\n{small}')
+    (tmp_path / "duel.toml").write_text(f'game = "hvt-duel"\n{small}')
+    hard = "--set difficulty=impossible"
+    trained = json.loads(cli(f"train solo.toml --out a {hard} --seed 2 --json")[1])
+    assert trained["options"]["difficulty"] == "impossible"
+    scores = cli(f"eval hvt --agent a {hard} --episodes 100")[1]
+    assert "beside random" in scores
+    assert "0.71%" in scores
+    assert cli("train duel.toml --out b --agent operators=a")[0] == 0
+    assert cli("export b --game hvt-duel --seat hvt --out b.onnx")[1].startswith("wrote b.onnx")
+    duels = json.loads(cli("rollout hvt-duel --agent hvt=b.onnx --agent operators=a --json")[1])
+    assert duels["illegal_actions"] == 0
+    assert duels["agents"]["operators"]["policy_hash"] == trained["policy_hash"]
+
+
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [
+        ("rollout chess", ["'chess'", "hvt-duel"]),
+        ("rollout hvt --set difficulty=brutal", ["'brutal'", "impossible"]),
+        ("rollout hvt --set seed=1", ["'seed'", "difficulty"]),
+        ("rollout hvt --set hard", ["KEY=VALUE", "'hard'"]),
+        ("rollout hvt --set pack=none.toml", ["none.toml"]),
+        ("rollout hvt --agent smart", ["'smart'", "scripted"]),
+        ("rollout hvt --agent red=random", ["'red'", "operators"]),
+        ("rollout hvt --agent random --agent scripted", ["twice"]),
+        ("rollout hvt --agent .", ["policy.safetensors"]),
+        ("rollout hvt --episodes 0", ["not 0"]),
+        ("rollout hvt --episodes many", ["'many'"]),
+        ("rollout hvt --episode -1", ["not -1"]),
+        ("rollout hvt --seed -1", ["not -1"]),
+        ("rollout hvt --out results.csv", ["results.csv", ".jsonl"]),
+        ("rollout hvt --out /dev/null/results.jsonl", ["cannot write"]),
+        ("rollout hvt --colour", ["--colour"]),
+        ("rollout", ["GAME"]),
+        ("dance", ["'dance'", "rollout"]),
+        ("eval hvt", ["--agent"]),
+        ("solve hvt --set target=Nobody", ["'Nobody'", "Gregor Vanchev"]),
+        ("solve hvt-duel", ["hvt-duel", "hvt-coop"]),
+        ("train hvt-dqm --out run", ["'hvt-dqm'", "hvt-ppo"]),
+        ("train hvt-ppo --out run --agent scripted", ["has none"]),
+        ("export random --out x.onnx", ["'random'"]),
+        ("export nothing --out x.onnx", ["'nothing'"]),
+    ],
+)
+def test_a_mistake_gets_one_line_and_exit_code_two(cli, line, words, tmp_path):
+    code, out, err = cli(line)
+    (message,) = (row for row in err.splitlines() if "compiling" not in row)
+    assert (code, out) == (2, "")
+    assert [word for word in words if word not in message] == []
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_a_missing_extra_gets_its_install_command(tmp_path):
+    code = "import sys; sys.modules['torch'] = None; from ot_agents.cli import main; main()"
+    command = [sys.executable, "-c", code, "train", "hvt-ppo", "--out", tmp_path / "run"]
+    done = subprocess.run(command, capture_output=True, text=True)
+    assert done.returncode == 2
+    assert done.stderr.endswith('pip install ".[train]"\n')
+    assert done.stderr.count("\n") == 1
+
+
+def test_help_and_import_load_neither_torch_nor_numba():
+    code = """
+import importlib, sys, warnings
+warnings.simplefilter("error")
+import ot_agents.cli, ot_envs
+importlib.reload(ot_envs.registry)
+try:
+    ot_agents.cli.main()
+finally:
+    assert not {"torch", "numba"} & set(sys.modules)
+"""
+    done = run_python(code, "--help")
+    assert b"rollout" in done.stdout
+    assert done.stderr == b""
