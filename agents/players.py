@@ -64,7 +64,10 @@ def seat_players(config: Config, agents: Agents) -> dict[str, PlayerLike]:
         given = dict.fromkeys(config.seat_names, agents or "random")
     find = cache(_find)  # seats that share a player are asked together
     chosen = {seat: given.get(seat, "random") for seat in config.seat_names}
-    return {seat: find(a) if isinstance(a, str | os.PathLike) else a for seat, a in chosen.items()}
+    return {
+        seat: find(os.fspath(a)) if isinstance(a, str | os.PathLike) else a
+        for seat, a in chosen.items()
+    }
 
 
 def describe_player(player: PlayerLike) -> dict[str, str]:

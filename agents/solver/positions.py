@@ -34,6 +34,7 @@ class Stage(NamedTuple):
     statuses: Indices  # by position and place
     deploys: Indices  # by position, place and new status: a position of the next stage
     heals: Indices  # by position, Medic, patient and the patient's new status
+    may_heal: NDArray[np.bool_]  # by position
 
 
 def encode(statuses: NDArray[Any], deployed: NDArray[Any], heals: NDArray[Any]) -> Indices:
@@ -67,7 +68,7 @@ def chart(heals: tuple[int, ...], wounded_deploy_freely: bool) -> list[Stage]:
 
 class _Move(NamedTuple):
     is_heal: bool
-    index: tuple[int, ...]
+    where: tuple[int, ...]
     team: Team
 
 
@@ -109,8 +110,8 @@ def _stage(moves: dict[Team, list[_Move]], following: dict[Team, list[_Move]]) -
     deploys = np.full((count, size, len(STATUSES)), ILLEGAL)
     heals = np.full((count, size, size, len(STATUSES)), ILLEGAL)
     for team, position in here.items():
-        for is_heal, index, after in moves[team]:
+        for is_heal, where, after in moves[team]:
             table, positions = (heals, here) if is_heal else (deploys, there)
-            table[position][index] = positions[after]
+            table[position][where] = positions[after]
     heals[..., KIA] = heals[..., WOUNDED]  # it has no chance, but the kernel reads it
-    return Stage(codes, statuses, deploys, heals)
+    return Stage(codes, statuses, deploys, heals, (heals != ILLEGAL).any(axis=(1, 2, 3)))
