@@ -1,5 +1,7 @@
 """The solver's inner loops. Values are by position, with a column for each set of seen cards."""
 
+import numpy as np
+
 from ot_envs.core.jit import Kernel, inlined, rule
 from ot_envs.games.hvt.state import ACTIVE, KIA, WOUNDED
 
@@ -20,7 +22,7 @@ def _improve(best: Chances, odds: Chances, to: Indices, values: Chances, columns
     if_active, if_wounded, if_kia = odds[ACTIVE], odds[WOUNDED], odds[KIA]
     for k in range(columns):
         value = if_active * active[k] + if_wounded * wounded[k] + if_kia * kia[k]
-        best[k] = value if value > best[k] else best[k]
+        best[k] = np.fmax(best[k], value)  # unlike an `if`, this needs no masked store
     return bool(best[0] > before)
 
 
