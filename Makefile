@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 RUN := runs/demo-$(shell date +%Y%m%d-%H%M%S)
 
-.PHONY: demo test lint bench install
+.PHONY: demo test test-ecosystem lint bench install
 
 demo: install
 	@echo "== 1. Train the operators on Medium, and score them on fresh deals"
@@ -18,6 +18,10 @@ demo: install
 test: install
 	$(BIN)/pytest -q -n auto --maxprocesses 4
 
+# RLlib holds Gymnasium at 1.2.2, so the frameworks get an environment of their own.
+test-ecosystem: .venv-ecosystem/installed
+	.venv-ecosystem/bin/pytest -q tests/ecosystem
+
 lint: install
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
@@ -31,7 +35,14 @@ install: .venv/installed
 
 .venv/installed: pyproject.toml requirements.txt
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install -q -c requirements.txt -e ".[train,export,dev]"
+	$(BIN)/pip install -q -c requirements.txt -e ".[train,export,data,dev]"
+	@touch $@
+
+# Every extra at once, which shows that they can live together.
+.venv-ecosystem/installed: pyproject.toml requirements-ecosystem.txt
+	$(PYTHON) -m venv .venv-ecosystem
+	.venv-ecosystem/bin/pip install -q --no-compile -c requirements-ecosystem.txt \
+		-e ".[train,export,data,ray,rllib,tianshou,torchrl,bench,dev]"
 	@touch $@
 
 .venv-bench/installed: pyproject.toml requirements.txt

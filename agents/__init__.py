@@ -7,26 +7,50 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from .cluster import ray_cluster
+    from .ecosystem.rllib import make_rllib_env
+    from .ecosystem.tianshou import make_tianshou_env
+    from .ecosystem.torchrl import make_torchrl_env
     from .evaluation import evaluate
     from .onnx_export import export
     from .players import load
     from .rollouts import rollout
+    from .seed_runs import train_seeds
     from .solver import solve
     from .training.convert import from_sb3
     from .training.trainer import train
     from .training.vec_env import make_sb3_env
 
-__all__ = ["evaluate", "export", "from_sb3", "load", "make_sb3_env", "rollout", "solve", "train"]
+__all__ = [
+    "evaluate",
+    "export",
+    "from_sb3",
+    "load",
+    "make_rllib_env",
+    "make_sb3_env",
+    "make_tianshou_env",
+    "make_torchrl_env",
+    "ray_cluster",
+    "rollout",
+    "solve",
+    "train",
+    "train_seeds",
+]
 
 _MODULES = {
     "evaluate": "evaluation",
     "export": "onnx_export",
     "from_sb3": "training.convert",
     "load": "players",
+    "make_rllib_env": "ecosystem.rllib",
     "make_sb3_env": "training.vec_env",
+    "make_tianshou_env": "ecosystem.tianshou",
+    "make_torchrl_env": "ecosystem.torchrl",
+    "ray_cluster": "cluster",
     "rollout": "rollouts",
     "solve": "solver",
     "train": "training.trainer",
+    "train_seeds": "seed_runs",
 }
 
 
@@ -35,6 +59,6 @@ def __getattr__(name: str) -> Any:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     from .extras import explaining_extras
 
-    with explaining_extras():
+    with explaining_extras(_MODULES[name].rpartition(".")[2]):
         globals()[name] = value = getattr(import_module(f".{_MODULES[name]}", __name__), name)
     return value

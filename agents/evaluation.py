@@ -5,10 +5,12 @@ from typing import Any
 from ot_envs.core.config import configure
 from ot_envs.core.players import BUILT_IN
 
+from .episodes import span_of
+from .matches import Match
 from .players import Agents, seat_players
-from .rollouts import play_match
 from .scores import Report
 from .solver import is_solvable, solve_config
+from .workers import open_workers
 
 PURPOSE = "eval"
 
@@ -20,6 +22,8 @@ def evaluate(
     episodes: int = 20_000,
     seed: int = 0,
     optimum: bool = True,
+    threads: int | None = None,
+    ray: str | None = None,
     **options: Any,
 ) -> Report:
     """A rollout's report, on episodes that no training or rollout deals.
@@ -28,15 +32,17 @@ def evaluate(
     Where the game is solved, the report has the exact `optimum` unless that is turned off.
     """
     config = configure(game, options)
-    players = seat_players(config, agents)
-    report = play_match(config, players, episodes, seed, PURPOSE)
-    for side in dict.fromkeys(seat.side for seat in config.seats):
-        seats = [seat.name for seat in config.seats if seat.side == side]
-        for name in BUILT_IN:
-            instead = players | dict.fromkeys(seats, name)
-            scores = play_match(config, instead, episodes, report["seed"], PURPOSE)["seats"]
-            for seat in seats:
-                report["seats"][seat].setdefault("baselines", {})[name] = scores[seat]
+    players, spans = seat_players(config, agents), [span_of(episodes)]
+    match = Match(config, players, seed, PURPOSE)
+    with open_workers(threads, ray) as workers:
+        report = match.play(spans, workers)
+        for side in dict.fromkeys(seat.side for seat in config.seats):
+            seats = [seat.name for seat in config.seats if seat.side == side]
+            for name in BUILT_IN:
+                instead = Match(config, players | dict.fromkeys(seats, name), match.seed, PURPOSE)
+                scores = instead.play(spans, workers)["seats"]
+                for seat in seats:
+                    report["seats"][seat].setdefault("baselines", {})[name] = scores[seat]
     if optimum and is_solvable(config):
         report["optimum"] = solve_config(config)["value"]
     return report

@@ -1,21 +1,20 @@
 """Headless play: many episodes for their results, or one for its story."""
 
-import json
-import time
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable
 from contextlib import ExitStack
-from typing import Any, TextIO
+from typing import Any
 
 from ot_envs import Game, InputError
-from ot_envs.core.config import Config, configure
-from ot_envs.core.files import PathLike, replacing
-from ot_envs.core.players import Lineup, PlayerLike
-from ot_envs.core.seeds import check_seed
+from ot_envs.core.config import configure
+from ot_envs.core.files import PathLike
 
-from .episodes import Results, episode_batch, play_episodes, play_out
-from .players import Agents, describe_player, seat_players
-from .progress import progress_bar
-from .scores import Report, stamp, tally
+from .episodes import Results, episode_batch, play_out, span_of
+from .extras import explaining_extras
+from .matches import Match, Writer
+from .players import Agents, seat_players
+from .scores import Report
+from .storage import jsonl
+from .workers import open_workers
 
 _PURPOSE = "rollout"
 
@@ -27,14 +26,48 @@ def rollout(
     episodes: int = 10_000,
     seed: int = 0,
     out: PathLike | None = None,
+    dataset: str | None = None,
+    threads: int | None = None,
+    ray: str | None = None,
+    shard: tuple[int, int] | None = None,
     **options: Any,
 ) -> Report:
     """Play episodes and sum them up. `agents` is one player or `{seat: player}`.
 
-    `out` gets one line of JSON for each episode.
+    `out` keeps each episode's result: in a .jsonl file, or as Parquet in a folder, from which the
+    job resumes. `dataset` names a Minari dataset for every move. Play is in this thread, on so many
+    `threads`, or on the Ray cluster at `ray`. `shard=(i, n)` plays only part i of n.
     """
     config = configure(game, options)
-    return play_match(config, seat_players(config, agents), episodes, seed, _PURPOSE, out)
+    match = Match(config, seat_players(config, agents), seed, _PURPOSE)
+    span = span_of(episodes, shard)
+    missing, notes = [span], dict[str, Any]()
+    earlier: Iterable[Results] = ()
+    writers: list[Writer] = []
+    if shard is not None:
+        notes["shard"] = {"index": shard[0], "count": shard[1], "first_episode": span.start}
+
+    with ExitStack() as stack:
+        if dataset is not None:
+            with explaining_extras():
+                from .storage.minari import DatasetWriter
+            recorder = DatasetWriter(dataset, match, span, options.get("pack"))
+            writers.append(stack.enter_context(recorder.writing()))
+            notes["dataset"] = str(recorder.folder)
+        if out is not None and jsonl.is_meant(out):
+            writers.append(stack.enter_context(jsonl.writing(out, config)))
+        elif out is not None:
+            with explaining_extras():
+                from .storage.parquet import ResultsFolder
+            folder = ResultsFolder(out, match)
+            missing, earlier = folder.missing(span), folder.read(span)
+            if dataset is not None and missing != [span]:
+                raise InputError(f"a dataset cannot resume from {out}; choose a new folder")
+            writers.append(stack.enter_context(folder.writing()))
+            notes["resumed_episodes"] = len(span) - sum(map(len, missing))
+        workers = stack.enter_context(open_workers(threads, ray))
+        report = match.play(missing, workers, writers, earlier=earlier, record=dataset is not None)
+    return report | notes
 
 
 def rerun(game: str, agents: Agents, episode: int, seed: int, **options: Any) -> Report:
@@ -42,65 +75,7 @@ def rerun(game: str, agents: Agents, episode: int, seed: int, **options: Any) ->
     if not 0 <= episode < 2**62:
         raise InputError(f"an episode's number is a whole number from 0 up, not {episode}")
     config = configure(game, options)
-    players = seat_players(config, agents)
-    batch = episode_batch(config, seed, _PURPOSE, episode, 1, log=True)
-    (result,) = _rows(config, play_out(batch, _lineup(config, players)))
-    return _heading(config, players, seed) | result | {"log": Game(batch).log()}
-
-
-def play_match(
-    config: Config,
-    players: Mapping[str, PlayerLike],
-    episodes: int,
-    seed: int,
-    purpose: str,
-    out: PathLike | None = None,
-) -> Report:
-    if not isinstance(episodes, int) or episodes < 1:
-        raise InputError(f"episodes is a whole number from 1 up, not {episodes!r}")
-    seed, lineup = check_seed(seed), _lineup(config, players)
-    with ExitStack() as stack:
-        chunks = play_episodes(config, lineup, episodes, seed, purpose)
-        if out is not None:
-            if not str(out).lower().endswith(".jsonl"):
-                raise InputError(f"the results file's name must end in .jsonl, not {str(out)!r}")
-            draft = stack.enter_context(replacing(out))
-            chunks = _written(chunks, config, stack.enter_context(draft.open("w")))
-        play_out(episode_batch(config, seed, "warm-up", 0, 1), _lineup(config, {}))  # may compile
-        start = time.perf_counter()
-        totals = tally(config, _shown(chunks, episodes))
-        rate = totals["decisions"] / (time.perf_counter() - start)
-    return _heading(config, players, seed) | totals | {"decisions_per_second": rate}
-
-
-def _lineup(config: Config, players: Mapping[str, PlayerLike]) -> Lineup:
-    return Lineup(config, range(len(config.seats)), players)
-
-
-def _heading(config: Config, players: Mapping[str, PlayerLike], seed: int) -> Report:
-    agents = {seat: describe_player(player) for seat, player in players.items()}
-    return stamp(config) | {"seed": seed, "agents": agents}
-
-
-def _shown(chunks: Iterable[Results], episodes: int) -> Iterator[Results]:
-    with progress_bar("playing", episodes) as advance:
-        for chunk in chunks:
-            yield chunk
-            advance(len(chunk.episodes))
-
-
-def _written(chunks: Iterable[Results], config: Config, file: TextIO) -> Iterator[Results]:
-    for chunk in chunks:
-        file.writelines(json.dumps(row) + "\n" for row in _rows(config, chunk))
-        yield chunk
-
-
-def _rows(config: Config, chunk: Results) -> Iterator[Report]:
-    columns = chunk.episodes, chunk.returns, chunk.decisions, chunk.forfeited
-    for episode, returns, decisions, forfeited in zip(*(c.tolist() for c in columns), strict=True):
-        yield {
-            "episode": episode,
-            "returns": dict(zip(config.seat_names, returns, strict=True)),
-            "decisions": decisions,
-            "illegal_actions": int(forfeited),
-        }
+    match = Match(config, seat_players(config, agents), seed, _PURPOSE)
+    batch = episode_batch(config, match.seed, _PURPOSE, episode, 1, log=True)
+    (result,) = jsonl.rows(config, play_out(batch, match.lineup))
+    return match.heading | result | {"log": Game(batch).log()}

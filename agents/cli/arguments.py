@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Annotated, Any
 
 import typer
@@ -35,6 +36,15 @@ AgentFlags = Annotated[
 ]
 Episodes = Annotated[int, number_flag("How many games to play.")]
 Seed = Annotated[int, number_flag("The same seed plays the same games.")]
+Threads = Annotated[int | None, number_flag("Threads to play on; by default, one for each core.")]
+RayAddress = Annotated[
+    str | None,
+    typer.Option(
+        "--ray",
+        metavar="ADDRESS",
+        help="Run on a Ray cluster: HOST:PORT, auto, or local for a new one.",
+    ),
+]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 
 
@@ -66,3 +76,29 @@ def read_agents(flags: Sequence[str] | None, seats: Sequence[str]) -> dict[str, 
         given[key] = flag if key is None else name
     everyone = dict.fromkeys(seats, given[None]) if None in given else {}
     return everyone | {seat: name for seat, name in given.items() if seat is not None}
+
+
+def read_workers(threads: int | None, ray: str | None) -> dict[str, Any]:
+    """`--threads` and `--ray` as keyword arguments. With neither, every core gets a thread."""
+    if threads is None and ray is None:
+        from ..workers import usable_cores
+
+        threads = usable_cores()
+    return {"threads": threads, "ray": ray}
+
+
+def read_shard(typed: str | None) -> tuple[int, int] | None:
+    if typed is None:
+        return None
+    with suppress(ValueError):
+        index, count = map(int, typed.split("/"))
+        if 0 <= index < count:
+            return index, count
+    raise InputError(f"--shard takes I/N with I from 0 to N - 1, as in 0/8, not {typed!r}")
+
+
+def read_seeds(typed: str) -> list[int]:
+    try:
+        return [int(seed) for seed in typed.split(",")]
+    except ValueError:
+        raise InputError(f"--seeds takes a list such as 0,1,2, not {typed!r}") from None

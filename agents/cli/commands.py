@@ -13,11 +13,16 @@ from .arguments import (
     AsJson,
     Episodes,
     GameName,
+    RayAddress,
     Seed,
     Settings,
+    Threads,
     number_flag,
     read_agents,
+    read_seeds,
     read_settings,
+    read_shard,
+    read_workers,
 )
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
@@ -60,7 +65,18 @@ def rollout(
     episodes: Episodes = 10_000,
     seed: Seed = 0,
     out: Annotated[
-        Path | None, typer.Option(help="A .jsonl file for each episode's result.")
+        Path | None,
+        typer.Option(
+            help="For each episode's result: a .jsonl file, or a folder for Parquet, which resumes."
+        ),
+    ] = None,
+    dataset: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Keep every move as this Minari dataset.")
+    ] = None,
+    threads: Threads = None,
+    ray: RayAddress = None,
+    shard: Annotated[
+        str | None, typer.Option(metavar="I/N", help="Play only part I of N, counting from 0.")
     ] = None,
     episode: Annotated[int | None, number_flag("Rerun this one episode, with its log.")] = None,
     as_json: AsJson = False,
@@ -70,12 +86,17 @@ def rollout(
 
     agents, options = _table(game, agent, settings)
     if episode is None:
-        report = rollouts.rollout(game, agents, episodes=episodes, seed=seed, out=out, **options)
+        job = {"shard": read_shard(shard), "out": out, "dataset": dataset} | read_workers(
+            threads, ray
+        )
+        report = rollouts.rollout(game, agents, episodes=episodes, seed=seed, **job, **options)
         output.show(report, as_json, output.match)
-    elif out is None:
+    elif out is dataset is shard is ray is None:
         output.show(rollouts.rerun(game, agents, episode, seed, **options), as_json, output.episode)
     else:
-        raise ot_envs.InputError("--episode prints one game; give it or --out, not both")
+        raise ot_envs.InputError(
+            "--episode prints one game; drop --out, --dataset, --shard and --ray"
+        )
 
 
 @app.command("eval")
@@ -88,6 +109,8 @@ def eval_(
     optimum: Annotated[
         bool, typer.Option(help="Solve the game too, where that can be done.")
     ] = True,
+    threads: Threads = None,
+    ray: RayAddress = None,
     as_json: AsJson = False,
 ) -> None:
     """Score players beside random, scripted and the exact optimum."""
@@ -96,7 +119,8 @@ def eval_(
     agents, options = _table(game, agent, settings)
     if not agents:
         raise ot_envs.InputError("eval needs a player: give --agent NAME or --agent SEAT=NAME")
-    report = evaluate(game, agents, episodes=episodes, seed=seed, optimum=optimum, **options)
+    job = {"optimum": optimum} | read_workers(threads, ray)
+    report = evaluate(game, agents, episodes=episodes, seed=seed, **job, **options)
     output.show(report, as_json, output.match)
 
 
@@ -116,6 +140,10 @@ def train(
     settings: Settings = None,
     steps: Annotated[int | None, number_flag("Decisions to train for.")] = None,
     seed: Annotated[int | None, number_flag("In place of the recipe's.")] = None,
+    seeds: Annotated[
+        str | None, typer.Option(metavar="N,N,...", help="One run for each, in --out/seed-N.")
+    ] = None,
+    ray: RayAddress = None,
     resume: Annotated[
         bool, typer.Option("--resume", help="Carry on with the run in --out.")
     ] = False,
@@ -125,6 +153,7 @@ def train(
     from ot_envs.core.config import configure
 
     from .. import train as run_training
+    from .. import train_seeds
     from ..scores import stamp
     from ..training.recipe import read_recipe
 
@@ -138,7 +167,14 @@ def train(
     others = [seat for i, seat in enumerate(config.seat_names) if i != learner]
     if agent and not others:
         raise ot_envs.InputError(f"--agent names opponents, and {config.name} has none")
-    run = run_training(recipe, out, resume=resume, opponents=read_agents(agent, others), **changes)
+    changes["opponents"] = read_agents(agent, others)
+    if seeds is not None:
+        report = train_seeds(recipe, out, read_seeds(seeds), resume=resume, ray=ray, **changes)
+        output.show(report, as_json, output.seed_runs)
+        return
+    if ray is not None:
+        raise ot_envs.InputError("--ray trains one seed on each worker; give --seeds too")
+    run = run_training(recipe, out, resume=resume, **changes)
     files = sorted(map(str, run.folder.iterdir()))
     report = {"policy_hash": run.policy.digest, **run.curve[-1], "files": files}
     output.show(stamp(config) | report, as_json, output.files)

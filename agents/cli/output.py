@@ -54,6 +54,21 @@ def match(report: Report) -> Iterator[str]:
         f"{report['game']}: {report['episodes']:,} episodes, {report['decisions']:,} decisions "
         f"({report['decisions_per_second']:,.0f} a second), {report['illegal_actions']} illegal"
     )
+    if shard := report.get("shard"):
+        yield f"shard {shard['index']}/{shard['count']}, from episode {shard['first_episode']:,}"
+    if report.get("resumed_episodes"):
+        yield f"{report['resumed_episodes']:,} of the episodes were already in the folder"
+    if "dataset" in report:
+        yield f"wrote {report['dataset']}"
+
+
+def seed_runs(report: Report) -> Iterator[str]:
+    rows = [(str(run["seed"]), *_score(run), run["folder"]) for run in report["runs"]]
+    yield from table([("seed", "wins", "95% interval", "mean return", "folder"), *rows])
+    spread = report["win_rate_std"]
+    yield f"mean {report['win_rate']:.2%}" + (
+        "" if spread is None else f", standard deviation {spread:.2%}"
+    )
 
 
 def _score(score: Report) -> tuple[str, str, str]:

@@ -1,6 +1,8 @@
 import json
+import os
 import subprocess
 import sys
+from contextlib import suppress
 
 import pytest
 
@@ -70,6 +72,23 @@ def test_the_demos_steps_chain_together(cli, tmp_path):
     assert duels["agents"]["operators"]["policy_hash"] == trained["policy_hash"]
 
 
+def test_each_seed_trains_as_it_would_alone(cli, tmp_path):
+    small = (
+        "steps = 512\n[ppo]\nnum_envs = 16\nbatch_size = 256\n[curve]\npoints = 1\nepisodes = 64"
+    )
+    (tmp_path / "solo.toml").write_text(f'game = "hvt"\n{small}')
+    line = "train solo.toml --out many --seeds 3,5"
+    report = json.loads(cli(f"{line} --json")[1])
+    three, five = report["runs"]
+    alone = json.loads(cli("train solo.toml --out one --seed 5 --json")[1])
+    assert three["policy_hash"] != five["policy_hash"] == alone["policy_hash"]
+    assert report["win_rate"] == (three["win_rate"] + five["win_rate"]) / 2
+    assert json.loads((tmp_path / "many" / "seeds.json").read_text()) == report
+    assert "resume it" in cli(line)[2]
+    assert "many/seed-5" in cli(f"{line} --resume")[1]
+    assert "its steps was 512" in cli(f"{line} --resume --steps 1024")[2]
+
+
 @pytest.mark.parametrize(
     ("line", "words"),
     [
@@ -88,6 +107,19 @@ def test_the_demos_steps_chain_together(cli, tmp_path):
         ("rollout hvt --seed -1", ["not -1"]),
         ("rollout hvt --out results.csv", ["results.csv", ".jsonl"]),
         ("rollout hvt --out /dev/null/results.jsonl", ["cannot write"]),
+        ("rollout hvt --out /dev/null", ["cannot write"]),
+        ("rollout hvt --threads 0 --out results", ["not 0"]),
+        ("rollout hvt --threads 2 --ray local", ["not both"]),
+        ("rollout hvt --shard 4/4", ["'4/4'", "0 to N - 1"]),
+        ("rollout hvt --shard 2", ["'2'", "I/N"]),
+        ("rollout hvt --shard 0/9 --episodes 8", ["8 episodes", "9 shards"]),
+        ("rollout hvt --dataset games", ["'games'", "-v0"]),
+        ("rollout hvt --dataset ../games-v0", ["'../games-v0'"]),
+        ("rollout hvt --episode 3 --dataset games-v0", ["--episode", "--dataset"]),
+        ("train hvt-ppo --out run --seeds 0,x", ["'0,x'"]),
+        ("train hvt-ppo --out run --seeds 1,1", ["[1, 1]"]),
+        ("train hvt-ppo --out run --seeds 1,2 --seed 3", ["not both"]),
+        ("train hvt-ppo --out run --ray local", ["--seeds"]),
         ("rollout hvt --colour", ["--colour"]),
         ("rollout", ["GAME"]),
         ("dance", ["'dance'", "rollout"]),
@@ -108,13 +140,53 @@ def test_a_mistake_gets_one_line_and_exit_code_two(cli, line, words, tmp_path):
     assert list(tmp_path.iterdir()) == []
 
 
-def test_a_missing_extra_gets_its_install_command(tmp_path):
-    code = "import sys; sys.modules['torch'] = None; from ot_agents.cli import main; main()"
-    command = [sys.executable, "-c", code, "train", "hvt-ppo", "--out", tmp_path / "run"]
-    done = subprocess.run(command, capture_output=True, text=True)
+@pytest.mark.parametrize(
+    ("package", "line", "extra"),
+    [
+        ("torch", "train hvt-ppo --out run", "train"),
+        ("ray", "rollout hvt --ray local", "ray"),
+        ("pyarrow", "rollout hvt --out results", "data"),
+        ("h5py", "rollout hvt --dataset games-v0", "data"),
+    ],
+)
+def test_a_missing_extra_gets_its_install_command(package, line, extra, tmp_path):
+    code = f"import sys; sys.modules[{package!r}] = None; from ot_agents.cli import main; main()"
+    command = [sys.executable, "-c", code, *line.split()]
+    done = subprocess.run(command, capture_output=True, text=True, cwd=tmp_path)
     assert done.returncode == 2
-    assert done.stderr.endswith('pip install ".[train]"\n')
+    assert done.stderr.endswith(f'pip install ".[{extra}]"\n')
     assert done.stderr.count("\n") == 1
+    assert list(tmp_path.iterdir()) == []
+
+
+@pytest.mark.parametrize(("package", "extra"), [("ray", "rllib"), ("torch", "torchrl")])
+def test_an_adapter_names_its_own_extra(package, extra):
+    code = f"import sys; sys.modules[{package!r}] = None; from ot_agents import make_{extra}_env"
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
+    assert done.stderr.endswith(f'pip install ".[{extra}]"\n')
+
+
+@pytest.mark.timeout(300)
+def test_progress_is_a_bar_on_a_terminal_and_nothing_in_a_pipe():
+    pty = pytest.importorskip("pty")
+    command = [sys.executable, "-c", "from ot_agents.cli import main; main()"]
+    command += ["rollout", "hvt", "--json"]
+    forcing = {"FORCE_COLOR", "TTY_COMPATIBLE", "TTY_INTERACTIVE"}
+    env = {key: value for key, value in os.environ.items() if key not in forcing}
+    env["TERM"] = "xterm"
+    piped = subprocess.run(command, capture_output=True, env=env, check=True)
+    assert [line for line in piped.stderr.splitlines() if b"compiling" not in line] == []
+
+    screen, terminal = pty.openpty()
+    shown = b""
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=terminal, env=env) as process:
+        os.close(terminal)
+        with open(screen, "rb", buffering=0) as file, suppress(OSError):  # noqa: PTH123
+            while data := file.read(4096):  # Linux ends a terminal with an error
+                shown += data
+        assert json.load(process.stdout)["seats"] == json.loads(piped.stdout)["seats"]
+    assert b"playing" in shown
+    assert b"100%" in shown
 
 
 def test_help_and_import_load_neither_torch_nor_numba():

@@ -1,0 +1,1 @@
+"""The games in the forms that other libraries expect. Each module is named after its extra."""

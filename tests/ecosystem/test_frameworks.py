@@ -1,0 +1,103 @@
+"""Each example trains. Their envs are strict, so one illegal action would fail its test."""
+
+import numpy as np
+import pytest
+import torch
+from torchrl.envs import check_env_specs
+
+import ot_agents
+import ot_envs
+from examples import cleanrl_ppo, rllib_ppo, tianshou_dqn, torchrl_ppo
+from tests.support import refusal
+
+solo_and_duel = pytest.mark.parametrize("game", ["hvt", "hvt-duel"])
+
+
+def weights(network):
+    return torch.nn.utils.parameters_to_vector(network.parameters()).detach().clone()
+
+
+def assert_trained(before, network):
+    after = weights(network)
+    assert after.isfinite().all()
+    assert (after != before).float().mean() > 0.2
+
+
+@solo_and_duel
+def test_rllib_trains_every_seat(game, cluster):
+    with ot_agents.ray_cluster(cluster.address):
+        algorithm = rllib_ppo.build(game)
+        try:
+            names = ["default_policy"] if game == "hvt" else ["hvt", "operators"]
+            before = {name: weights(algorithm.get_module(name)) for name in names}
+            assert rllib_ppo.train(algorithm, 3) >= 3 * 1024
+            for name in names:
+                assert_trained(before[name], algorithm.get_module(name))
+            assert algorithm.env_runner_group.num_remote_worker_restarts() == 0
+        finally:
+            algorithm.stop()
+
+
+def test_rllib_gives_each_seat_its_result_once():
+    env, rng = ot_agents.make_rllib_env("hvt-duel", seat="all"), np.random.default_rng(0)
+    for seed in range(20):
+        seen, totals, over = env.reset(seed=seed)[0], dict.fromkeys(env.possible_agents, 0), {}
+        while not over.get("__all__"):
+            ((seat, view),) = seen.items()
+            assert view in env.observation_spaces[seat]
+            action = rng.choice(np.flatnonzero(view["action_mask"]))
+            seen, rewards, over, *_ = env.step({seat: action})
+            totals = {seat: total + rewards.get(seat, 0) for seat, total in totals.items()}
+        assert totals == env.env.unwrapped.game.returns
+        assert sorted(totals.values()) == [-1, 1]
+
+
+@solo_and_duel
+def test_tianshou_trains(game):
+    algorithm, collector = tianshou_dqn.build(game)
+    before = weights(algorithm.policy)
+    assert tianshou_dqn.train(algorithm, collector, 3) == 3 * 1024
+    assert_trained(before, algorithm.policy)
+    assert {-1, 1} <= set(collector.buffer.rew)
+
+
+@solo_and_duel
+def test_torchrl_trains(game):
+    env, actor, critic = torchrl_ppo.build(game)
+    before = weights(actor)
+    assert torchrl_ppo.train(env, actor, critic, 3) == 3 * 8192
+    assert_trained(before, actor)
+
+
+@solo_and_duel
+def test_the_torchrl_env_follows_gymnasiums_across_resets(game):
+    env = ot_agents.make_torchrl_env(game, 3, strict=True)
+    check_env_specs(env)
+    env.set_seed(7)
+    played = env.rollout(60, break_when_any_done=False)
+    assert played["next", "done"].sum() >= 3
+    for row, steps in enumerate(played):
+        single = ot_agents.make_tianshou_env(game)
+        seen = single.reset(seed=7 + row)[0]
+        for step in steps:
+            assert np.array_equal(step["observation"], seen["obs"])
+            assert np.array_equal(step["action_mask"], seen["mask"])
+            seen, reward, over, *_ = single.step(step["action"].item())
+            assert (step["next", "reward"].item(), step["next", "done"].item()) == (reward, over)
+            seen = single.reset()[0] if over else seen
+
+
+def test_the_plain_loop_learns_to_beat_random():
+    score = cleanrl_ppo.main("ot_envs/HVT-v0", 40)
+    assert score["ci95"][0] > score["baselines"]["random"]["ci95"][1]
+
+
+@pytest.mark.parametrize("library", ["rllib", "tianshou", "torchrl"])
+def test_an_adapter_takes_every_game_and_refuses_bad_settings(library):
+    make = getattr(ot_agents, f"make_{library}_env")
+    for game in ot_envs.game_names():
+        make(game)
+    with refusal("'flat'"):
+        make("hvt", flat=True)
+    with refusal("'brutal'"):
+        make("hvt", difficulty="brutal")
