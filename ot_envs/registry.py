@@ -64,3 +64,4 @@ def find_game(name: str) -> Entry:
 register_game("hvt", "ot_envs/HVT-v0", "ot_envs.games.hvt:SOLO", solo=True)
 register_game("hvt-duel", "ot_envs/HVTDuel-v0", "ot_envs.games.hvt:DUEL")
 register_game("hvt-coop", "ot_envs/HVTCoop-v0", "ot_envs.games.hvt:COOP")
+register_game("operators", "ot_envs/Operators-v0", "ot_envs.games.operators:GAME")

@@ -1,0 +1,114 @@
+"""After a battle, each survivor may buy gear and develop abilities.
+
+Gear is named by its kind and then, if several boards offer it, by its board.
+"""
+
+from ...core import bits
+from ...core.events import report
+from ...core.jit import rule
+from ...core.records import wide
+from ...core.table import Table
+from . import agenda, events
+from .actions import ABILITY, MAY_PASS, PASS, TOKEN
+from .gear_up import face_up, gear_of
+from .pack import BOARD_GEAR, SLEDGEHAMMER
+from .setup import Setup
+from .state import FIRST_GEAR, NONE, State
+from .team import action_naming, can, fighter, named_by
+from .tokens import add_to_bag
+
+
+@rule
+def for_sale(state: State, setup: Setup, side: int) -> int:
+    """The set of gear on the boards that a team's fighter may buy from."""
+    team, enemies = state.teams[side], state.teams[1 - side]
+    boards = 0
+    for place in range(team.joined):
+        operator = team.members[place]
+        boards |= gear_of(operator.character) if place == team.place or not operator.life else 0
+    if setup.jungle:
+        for place in range(enemies.joined):
+            operator = enemies.members[place]
+            boards |= 0 if operator.life else gear_of(operator.character)
+    return state.boards & boards
+
+
+@rule
+def gear_kind(setup: Setup, gear: int) -> int:
+    return wide(setup.kinds[FIRST_GEAR + gear])
+
+
+@rule
+def price(state: State, setup: Setup, gear: int) -> int:
+    printed = face_up(state, setup, gear // BOARD_GEAR).prices[gear % BOARD_GEAR]
+    if state.card != NONE and setup.cards[state.card].kind == gear_kind(setup, gear):
+        return max(printed - setup.cards[state.card].discount, 0)
+    return printed
+
+
+@rule
+def cheapest(state: State, setup: Setup, offers: int, kind: int) -> int:
+    """The gear of that kind that costs least, or NONE."""
+    best = NONE
+    while offers:
+        gear = bits.nth(offers, 0)
+        offers &= offers - 1
+        if gear_kind(setup, gear) == kind and (
+            best == NONE or price(state, setup, gear) < price(state, setup, best)
+        ):
+            best = gear
+    return best
+
+
+@rule
+def offer_of(state: State, setup: Setup, character: int) -> int:
+    """That board's gear of the kind that was named, or NONE."""
+    offers = for_sale(state, setup, state.side) & gear_of(character)
+    return cheapest(state, setup, offers, state.kind)
+
+
+@rule
+def choices(state: State, setup: Setup) -> int:
+    buyer = fighter(state.teams[state.side])
+    if not buyer.life:
+        return MAY_PASS
+    found, offers = 0, for_sale(state, setup, state.side)
+    while offers:
+        gear = bits.nth(offers, 0)
+        offers &= offers - 1
+        affordable = wide(price(state, setup, gear) <= buyer.money)
+        if state.kind == NONE:
+            found |= affordable << TOKEN + gear_kind(setup, gear)
+        elif state.kind == gear_kind(setup, gear):
+            found |= affordable << action_naming(state, gear // BOARD_GEAR)
+    if state.kind != NONE:
+        return found
+    undeveloped = buyer.abilities & ~buyer.developed
+    while undeveloped:
+        ability = bits.nth(undeveloped, 0)
+        undeveloped &= undeveloped - 1
+        found |= wide(setup.ability_prices[ability] <= buyer.money) << ABILITY + ability
+    return found | MAY_PASS
+
+
+@rule
+def answer(state: State, setup: Setup, table: Table, action: int) -> None:
+    team = state.teams[state.side]
+    buyer = fighter(team)
+    if action == PASS:
+        agenda.close(state)
+        may_trash = can(buyer, SLEDGEHAMMER) and buyer.life > 0
+        agenda.schedule_if(state, agenda.SLEDGEHAMMER, state.side, may_trash)
+    elif action >= ABILITY:
+        ability = action - ABILITY
+        buyer.money -= setup.ability_prices[ability]
+        buyer.developed |= 1 << ability
+        report(table, events.DEVELOPED, buyer.character, ability, setup.ability_prices[ability])
+    else:
+        gear = offer_of(state, setup, named_by(state, action).character)
+        cost = price(state, setup, gear)
+        buyer.money -= cost
+        state.boards &= ~(1 << gear)
+        state.kind = NONE
+        add_to_bag(setup, team, FIRST_GEAR + gear, 1)
+        report(table, events.BOUGHT, buyer.character, FIRST_GEAR + gear, cost)
