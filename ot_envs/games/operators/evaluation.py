@@ -33,7 +33,8 @@ REVIVED_LIFE = 3
 @rule
 def guerilla_tactics(state: State, setup: Setup, table: Table) -> None:
     team = state.teams[state.side]
-    if knives := count_kind(setup, team, pack.KNIFE, team.drawn):
+    knives = count_kind(setup, team, pack.KNIFE, team.drawn)
+    if knives:
         gain(fighter(team), 0, knives, 0)
         report(table, events.USED, fighter(team).character, pack.GUERILLA_TACTICS)
 

@@ -1,0 +1,93 @@
+"""How even the Operators boards are, and how good the scripted player is, in 2v2 Skirmish.
+
+    python -m experiments.operators_balance [--games 100000] [--pack PATH]
+
+Fails if a figure is outside its bounds.
+"""
+
+import argparse
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ot_agents.episodes import CHUNK, episode_batch, play_episodes, play_out
+from ot_envs import Turn
+from ot_envs.core.config import Config, configure
+from ot_envs.core.players import Lineup, PlayerLike, ScriptedPlayer
+from ot_envs.games.operators.actions import PRESS_ON, STOP
+from ot_envs.games.operators.pack import CHARACTERS
+
+
+class Figure(NamedTuple):
+    name: str
+    wins: float
+    low: float
+    high: float
+
+
+class Stubborn(ScriptedPlayer):
+    """The scripted player, with one answer to every question of pressing on."""
+
+    def __init__(self, answer: int) -> None:
+        self.answer = answer
+
+    def act(self, turn: Turn) -> NDArray[np.int64]:
+        return np.where(turn.masks[:, self.answer], self.answer, super().act(turn))
+
+
+def self_play(config: Config, games: int, seed: int = 0) -> tuple[float, NDArray[np.float64]]:
+    """Red's share of the wins, and that of each character's team."""
+    lineup = Lineup(config, range(2), "scripted")
+    red, won, played = 0, np.zeros(CHARACTERS), np.zeros(CHARACTERS)
+    for first in range(0, games, CHUNK):
+        batch = episode_batch(config, seed, "eval", first, min(CHUNK, games - first))
+        red += np.count_nonzero(play_out(batch, lineup).returns[:, 0] > 0)
+        teams = batch.states["teams"]["members"]["character"][..., :2]
+        won += np.bincount(teams[batch.rows, batch.winners].ravel(), minlength=CHARACTERS)
+        played += np.bincount(teams.ravel(), minlength=CHARACTERS)
+    return red / games, won / played
+
+
+def scripted_against(config: Config, rival: PlayerLike, games: int) -> float:
+    """The scripted player's share of the wins, with half of the games in each seat."""
+    wins = 0
+    for seat, (mine, theirs) in enumerate([("red", "blue"), ("blue", "red")]):
+        lineup = Lineup(config, range(2), {mine: "scripted", theirs: rival})
+        for results in play_episodes(config, lineup, games // 2, seat, "eval"):
+            wins += np.count_nonzero(results.returns[:, seat] > 0)
+    return wins / (games // 2 * 2)
+
+
+def figures(mode: str, games: int, pack: str | None = None) -> Iterator[Figure]:
+    config = configure("operators", {"mode": mode, "pack": pack})
+    red, teams = self_play(config, games)
+    yield Figure("red", red, 0.49, 0.51)
+    for character, wins in zip(config.pack.characters, teams, strict=True):
+        yield Figure(f"{character.name}'s team", wins, 0.42, 0.58)
+    for name, rival, low in [
+        ("random", "random", 0.7 if mode == "elite" else 0.5),
+        ("always pressing on", Stubborn(PRESS_ON), 0.5),
+        ("never pressing on", Stubborn(STOP), 0.5),
+    ]:
+        yield Figure(f"scripted against {name}", scripted_against(config, rival, games), low, 1)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--games", type=int, default=100_000, help="for each pairing of players")
+    parser.add_argument("--pack")
+    args = parser.parse_args()
+    missed = 0
+    for mode in ("casual", "elite"):
+        for name, wins, low, high in figures(mode, args.games, args.pack):
+            met = low <= wins <= high
+            missed += not met
+            print(f"{mode:8}{name:38}{wins:7.1%}  {low:.0%} to {high:.0%}{'' if met else '  MISSED'}")
+    if missed:
+        raise SystemExit(f"{missed} figures are out of bounds")
+
+
+if __name__ == "__main__":
+    main()
