@@ -82,9 +82,9 @@ def main() -> None:
     missed = 0
     for mode in ("casual", "elite"):
         for name, wins, low, high in figures(mode, args.games, args.pack):
-            met = low <= wins <= high
-            missed += not met
-            print(f"{mode:8}{name:38}{wins:7.1%}  {low:.0%} to {high:.0%}{'' if met else '  MISSED'}")
+            verdict = "" if low <= wins <= high else "  MISSED"
+            missed += bool(verdict)
+            print(f"{mode:8}{name:38}{wins:7.1%}  {low:.0%} to {high:.0%}{verdict}")
     if missed:
         raise SystemExit(f"{missed} figures are out of bounds")
 
