@@ -56,6 +56,7 @@ from .tokens import (
     kind_at,
     return_to_bag,
     take_from_row,
+    trash,
     value_at,
 )
 
@@ -225,8 +226,8 @@ def _use_token(state: State, setup: Setup, table: Table, owner: Team, index: int
             team.row[_live_grenade(setup, team)].use = SPENT
         else:
             agenda.close(state)
-        team.trashed += 1
-        report(table, events.TRASHED, who, take_from_row(team, index))
+        trash(setup, team, index)
+        report(table, events.TRASHED, who, token)
 
 
 @rule

@@ -2,7 +2,7 @@
 
 from ...core.dice import draw
 from ...core.events import report
-from ...core.jit import rule
+from ...core.jit import inlined, rule
 from ...core.table import Table
 from . import agenda, events, missions, pack
 from .actions import MAY_PASS, PRESS_ON, STOP
@@ -27,7 +27,7 @@ def start(state: State, table: Table) -> None:
     agenda.schedule(state, agenda.END_BATTLE)
 
 
-@rule
+@inlined
 def draw_hands(state: State, setup: Setup, table: Table) -> None:
     """Both draw, the attacker first, and the abilities that may answer are lined up."""
     state.draws += 1

@@ -1,7 +1,7 @@
 """A draw's tokens take effect: damage, then armor and healing, then money and the specials."""
 
 from ...core.events import report
-from ...core.jit import rule
+from ...core.jit import inlined, rule
 from ...core.records import clear, wide
 from ...core.table import Table
 from . import agenda, events, missions, pack
@@ -45,7 +45,7 @@ def effect_of(team: Team, kind: int) -> int:
     return STAB if team.focused and kind == pack.GRENADE else wide(EFFECT[kind])
 
 
-@rule
+@inlined
 def damage(state: State, setup: Setup, table: Table) -> None:
     """Both sides' damage lands at once. Whoever survives it evaluates the rest."""
     for turn in range(2):
@@ -66,7 +66,7 @@ def damage(state: State, setup: Setup, table: Table) -> None:
     agenda.schedule(state, agenda.COLLECT)
 
 
-@rule
+@inlined
 def _attack(state: State, setup: Setup, table: Table, side: int) -> None:
     """Tally one side's draw, and deal its damage."""
     team, enemies = state.teams[side], state.teams[1 - side]
@@ -136,7 +136,7 @@ def _hurt(state: State, table: Table, operator: Operator, stab: int, shot: int) 
         report(table, events.FELL, operator.character)
 
 
-@rule
+@inlined
 def recover(state: State) -> None:
     """Armor and healing. A fallen fighter's tally is empty."""
     for side in range(2):
@@ -149,7 +149,7 @@ def recover(state: State) -> None:
             support_teammates(team, remedies, 0)
 
 
-@rule
+@inlined
 def collect(state: State, table: Table) -> None:
     """Money, and the flash-bang."""
     for turn in range(2):

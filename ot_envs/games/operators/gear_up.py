@@ -12,7 +12,7 @@ from .pack import ABILITIES, BOARD_ABILITIES, BOARD_GEAR
 from .setup import Setup, Side
 from .state import FIRST_GEAR, NONE, Operator, State, Team
 from .team import fighter, named_by
-from .tokens import add_to_bag
+from .tokens import acquire
 
 BANS = 2  # for each team
 BOTH_TEAMS = 0b11
@@ -27,7 +27,7 @@ def begin(state: State, setup: Setup, table: Table) -> None:
         state.hostage_cards[value] = setup.hostage_cards[value]
     for side in range(2):
         for kind in range(FIRST_GEAR):
-            add_to_bag(setup, state.teams[side], kind, setup.starting_bag[kind])
+            acquire(setup, state.teams[side], kind, setup.starting_bag[kind])
         for i in range(setup.team_size):
             character = setup.listed[side, i]
             if character == NONE and not setup.renegades:
@@ -72,7 +72,7 @@ def _join(state: State, setup: Setup, table: Table, side: int, character: int) -
         _equip(state, setup, operator, setup.boards[character].abilities)
     if setup.perfect_soldiers:
         for i in range(BOARD_GEAR):
-            add_to_bag(setup, team, FIRST_GEAR + BOARD_GEAR * character + i, 1)
+            acquire(setup, team, FIRST_GEAR + BOARD_GEAR * character + i, 1)
     else:
         state.boards |= gear_of(character)
     report(table, events.JOINED, character, side)

@@ -15,7 +15,7 @@ from .pack import COMBATS, HOSTAGE
 from .setup import CAPTURE_THE_POINT, HOSTAGE_RESCUE, Setup
 from .state import FIRST_GEAR, NONE, TOKENS, Operator, State
 from .team import living
-from .tokens import add_to_bag
+from .tokens import acquire
 
 CARDS_TO_CAPTURE = 3
 
@@ -68,7 +68,7 @@ def award(state: State, setup: Setup, table: Table) -> None:
         hostages = draw_from_bag(table, events.HOSTAGE_DECK, state.hostage_cards)
         state.hostage_cards[hostages] -= 1
         team.hostages += hostages
-        add_to_bag(setup, team, HOSTAGE, hostages)
+        acquire(setup, team, HOSTAGE, hostages)
         report(table, events.RESCUED, state.victor, hostages)
         decided = state.combats == COMBATS
     if decided:
@@ -97,7 +97,7 @@ def regroup(state: State, setup: Setup) -> None:
         if setup.jungle:
             for token in range(FIRST_GEAR, TOKENS):
                 if team.bag[token]:
-                    add_to_bag(setup, team, token, -1)
+                    acquire(setup, team, token, -1)
                     state.boards |= 1 << token - FIRST_GEAR
         agenda.schedule_if(state, agenda.SWAP, side, state.victor == 1 - side and team.joined > 1)
     state.card = state.victor = NONE

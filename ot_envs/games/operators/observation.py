@@ -4,8 +4,8 @@ from typing import Annotated
 
 from ...core import bits
 from ...core.features import Means
-from ...core.jit import rule
-from ...core.records import Array, Record, wide
+from ...core.jit import inlined
+from ...core.records import Array, Int16, Record, wide
 from ...core.spec import OVER
 from . import agenda
 from .actions import ABILITY_LABELS, KIND_LABELS
@@ -20,75 +20,78 @@ from .state import ARMOR, LIFE, NONE, PLAIN, State
 from .team import member
 from .tokens import HAND, kind_at, next_hand
 
+_KINDS = len(KINDS)
+_ALL = 27_720  # a whole bag; most sizes divide it
 _WHO = "1 for my fighter, 0.5 for a living teammate; the enemy's are negative"
 
 
 class OperatorView(Record):
-    life: Annotated[float, Means("life; 0 for the fallen and for an empty place", TRACK)]
-    armor: Annotated[float, Means("armor", TRACK)]
-    money: Annotated[float, Means("money", TRACK)]
-    asks: Annotated[float, Means("when a board is chosen: this one's price, plus 1", TRACK + 1)]
+    life: Annotated[Int16, Means("life; 0 for the fallen and for an empty place", TRACK)]
+    armor: Annotated[Int16, Means("armor", TRACK)]
+    money: Annotated[Int16, Means("money", TRACK)]
+    asks: Annotated[Int16, Means("when a board is chosen: this one's price, plus 1", TRACK + 1)]
 
 
 class TeamView(Record):
-    cards: Annotated[float, Means("combats won", COMBATS)]
-    hostages: Annotated[float, Means("hostages rescued", 28)]
-    in_bag: Annotated[float, Means("tokens left in the bag", 48)]
-    hand: Annotated[float, Means("tokens in its next draw", HAND)]
-    drone: Annotated[float, Means("evaluated tokens since the last sixth", DRONE_PERIOD)]
-    focused: Annotated[float, Means("its grenades are aimed at the fighter alone")]
+    cards: Annotated[Int16, Means("combats won", COMBATS)]
+    hostages: Annotated[Int16, Means("hostages rescued", 28)]
+    in_bag: Annotated[Int16, Means("tokens left in the bag", 48)]
+    drawn: Annotated[Int16, Means("tokens drawn in this battle", 48)]
+    hand: Annotated[Int16, Means("tokens in its next draw", HAND)]
+    drone: Annotated[Int16, Means("evaluated tokens since the last sixth", DRONE_PERIOD)]
+    focused: Annotated[Int16, Means("its grenades are aimed at the fighter alone")]
     knockout: Annotated[
-        float, Means("at `press`: the chance that its next draw fells the enemy", CERTAIN)
+        Int16, Means("at `press`: the chance that its next draw fells the enemy", CERTAIN)
     ]
     bag: Annotated[
-        Array[float], len(KINDS), Means("this kind's share of the bag", labels=KIND_LABELS)
-    ]
-    drawn: Annotated[
-        Array[float],
-        len(KINDS),
+        Array[Int16],
+        _KINDS,
         Means(
-            "the draw's unused tokens; once evaluated, the whole battle's", 6, labels=KIND_LABELS
+            "its share of the bag; when buying or trashing, of all owned", _ALL, False, KIND_LABELS
         ),
+    ]
+    draw: Annotated[
+        Array[Int16],
+        _KINDS,
+        Means("during a draw: the tokens that no ability has used", HAND, labels=KIND_LABELS),
     ]
     members: Annotated[Array[OperatorView], MAX_TEAM]
 
 
 class Observation(Record):
     phase: Annotated[
-        Array[float], len(agenda.PHASES), Means("the decision at hand", labels=agenda.PHASES)
+        Array[Int16], len(agenda.PHASES), Means("the decision at hand", labels=agenda.PHASES)
     ]
-    colour: Annotated[float, Means("a kind was named, and its colour or board is asked for")]
-    deciding: Annotated[float, Means("the decision is my team's")]
-    me: Annotated[float, Means("a character's seat: its place after the fighter", MAX_TEAM - 1)]
-    attacking: Annotated[float, Means("my team attacks")]
-    used: Annotated[float, Means("uses so far of the ability at hand", 4)]
-    partner: Annotated[float, Means("the recipient's or first swapper's place, plus 1", MAX_TEAM)]
-    spare_armor: Annotated[float, Means("armor that Commander can still hand out", 6)]
-    spare_life: Annotated[float, Means("life that Commander can still hand out", 6)]
-    revived: Annotated[float, Means("Nanotechnology is used up in this combat")]
-    battles: Annotated[float, Means("battles fought in this combat", MAX_BATTLES)]
-    capture_the_point: Annotated[float, Means("the mission is Capture the Point")]
-    hostage_rescue: Annotated[float, Means("the mission is Hostage Rescue")]
-    jungle: Annotated[float, Means("Welcome to the Jungle is in force")]
+    colour: Annotated[Int16, Means("a kind was named, and its colour or board is asked for")]
+    deciding: Annotated[Int16, Means("the decision is my team's")]
+    me: Annotated[Int16, Means("a character's seat: its place after the fighter", MAX_TEAM - 1)]
+    attacking: Annotated[Int16, Means("my team attacks")]
+    used: Annotated[Int16, Means("uses so far of the ability at hand", 4)]
+    partner: Annotated[Int16, Means("the recipient's or first swapper's place, plus 1", MAX_TEAM)]
+    spare_armor: Annotated[Int16, Means("armor that Commander can still hand out", 6)]
+    spare_life: Annotated[Int16, Means("life that Commander can still hand out", 6)]
+    revived: Annotated[Int16, Means("Nanotechnology is used up in this combat")]
+    battles: Annotated[Int16, Means("battles fought in this combat", MAX_BATTLES)]
+    capture_the_point: Annotated[Int16, Means("the mission is Capture the Point")]
+    hostage_rescue: Annotated[Int16, Means("the mission is Hostage Rescue")]
+    jungle: Annotated[Int16, Means("Welcome to the Jungle is in force")]
     card: Annotated[
-        Array[float],
+        Array[Int16],
         len(EQUIPMENT),
         Means("the card's bonus for this kind, less its discount", 2, True, KIND_LABELS),
     ]
     prices: Annotated[
-        Array[float],
+        Array[Int16],
         len(GEAR),
-        Means(
-            "the lowest price open to my fighter, plus 1; 0 if none", TRACK + 1, False, KIND_LABELS
-        ),
+        Means("when shopping: my fighter's lowest price, plus 1", TRACK + 1, False, KIND_LABELS),
     ]
-    characters: Annotated[Array[float], CHARACTERS, Means(_WHO, 2, True)]
-    developed: Annotated[Array[float], len(ABILITIES), Means(_WHO, 2, True, ABILITY_LABELS)]
-    undeveloped: Annotated[Array[float], len(ABILITIES), Means(_WHO, 2, True, ABILITY_LABELS)]
+    characters: Annotated[Array[Int16], CHARACTERS, Means(_WHO, 2, True)]
+    developed: Annotated[Array[Int16], len(ABILITIES), Means(_WHO, 2, True, ABILITY_LABELS)]
+    undeveloped: Annotated[Array[Int16], len(ABILITIES), Means(_WHO, 2, True, ABILITY_LABELS)]
     teams: Annotated[Array[TeamView], 2]
 
 
-@rule
+@inlined
 def observe(state: State, setup: Setup, seat: int, out: Observation) -> None:
     side, deciders = setup.sides[seat], state.teams[state.side]
     out.phase[agenda.phase(state)] = state.to_move != OVER
@@ -108,38 +111,43 @@ def observe(state: State, setup: Setup, seat: int, out: Observation) -> None:
     if state.card != NONE:
         card = setup.cards[state.card]
         out.card[card.kind] = card.bonus - card.discount
-
-    offers = for_sale(state, setup, side)
-    while offers:
-        gear = bits.nth(offers, 0)
-        offers &= offers - 1
-        kind, asked = gear_kind(setup, gear), price(state, setup, gear) + 1
-        if out.prices[kind] == 0 or asked < out.prices[kind]:
-            out.prices[kind] = asked
-
+    if state.stage == agenda.PURCHASE or state.stage == agenda.PICK_ABILITY:
+        _observe_prices(state, setup, side, out)
     for turn in range(2):
         _observe_tokens(state, setup, side ^ turn, out.teams[turn])
         _observe_members(state, setup, seat, turn, out)
 
 
-@rule
+@inlined
+def _observe_prices(state: State, setup: Setup, side: int, out: Observation) -> None:
+    offers = for_sale(state, setup, side)
+    while offers:
+        gear = bits.nth(offers, 0)
+        offers &= offers - 1
+        kind, asked = gear_kind(setup, gear), price(state, setup, gear) + 1
+        out.prices[kind] = asked if out.prices[kind] == 0 else min(out.prices[kind], asked)
+
+
+@inlined
 def _observe_tokens(state: State, setup: Setup, side: int, view: TeamView) -> None:
     team = state.teams[side]
     view.cards, view.hostages = team.cards, team.hostages
-    view.in_bag, view.hand = team.in_bag, next_hand(team)
+    view.in_bag, view.drawn, view.hand = team.in_bag, team.drawn, next_hand(team)
     view.drone, view.focused = team.evaluated % DRONE_PERIOD, team.focused
     if state.stage == agenda.PRESS:
         view.knockout = knockout_odds(state, setup, side)
-    share = 1 / max(team.in_bag, 1)
-    for kind in range(len(view.bag)):
-        view.bag[kind] = wide(team.kinds[kind]) * share
-    evaluated = state.stage > agenda.COLLECT
-    for index in range(0 if evaluated else team.earlier, team.drawn):
-        if evaluated or team.row[index].use == PLAIN:
-            view.drawn[kind_at(setup, team, index)] += 1
+    # Buying and trashing are about the whole bag, as the next battle will find it.
+    whole = state.stage >= agenda.GRENADE and state.stage != agenda.PRESS
+    counts = team.owned if whole else team.kinds
+    share = _ALL // max(team.in_bag + team.drawn if whole else team.in_bag, 1)
+    for kind in range(_KINDS):
+        view.bag[kind] = wide(counts[kind]) * share
+    if state.stage < agenda.GRENADE:
+        for index in range(team.earlier, team.drawn):
+            view.draw[kind_at(setup, team, index)] += wide(team.row[index].use == PLAIN)
 
 
-@rule
+@inlined
 def _observe_members(state: State, setup: Setup, seat: int, turn: int, out: Observation) -> None:
     team = state.teams[setup.sides[seat] ^ turn]
     for steps in range(team.joined - 1, -1, -1):

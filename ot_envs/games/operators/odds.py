@@ -26,7 +26,8 @@ def knockout_odds(state: State, setup: Setup, side: int) -> int:
     knives, bullets = wide(team.kinds[KNIFE]), wide(team.kinds[BULLET])
     bursts, grenades = wide(team.kinds[THREE_BULLET]), wide(team.kinds[GRENADE])
     worst = hand * max(knife, bullet, burst if bursts else 0, grenade)
-    if not target.life or may_revive(state, target) or worst < target.life:
+    out_of_reach = hand * knife < target.life and worst < target.life + target.armor
+    if out_of_reach or not target.life or may_revive(state, target):
         return 0
 
     others = team.in_bag - knives - bullets - bursts - grenades

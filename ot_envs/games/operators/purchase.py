@@ -5,7 +5,7 @@ Gear is named by its kind and then, if several boards offer it, by its board.
 
 from ...core import bits
 from ...core.events import report
-from ...core.jit import rule
+from ...core.jit import inlined, rule
 from ...core.records import wide
 from ...core.table import Table
 from . import agenda, events
@@ -15,10 +15,10 @@ from .pack import BOARD_GEAR, SLEDGEHAMMER
 from .setup import Setup
 from .state import FIRST_GEAR, NONE, State
 from .team import action_naming, can, fighter, named_by
-from .tokens import add_to_bag
+from .tokens import acquire
 
 
-@rule
+@inlined
 def for_sale(state: State, setup: Setup, side: int) -> int:
     """The set of gear on the boards that a team's fighter may buy from."""
     team, enemies = state.teams[side], state.teams[1 - side]
@@ -67,7 +67,7 @@ def offer_of(state: State, setup: Setup, character: int) -> int:
     return cheapest(state, setup, offers, state.kind)
 
 
-@rule
+@inlined
 def choices(state: State, setup: Setup) -> int:
     buyer = fighter(state.teams[state.side])
     if not buyer.life:
@@ -110,5 +110,5 @@ def answer(state: State, setup: Setup, table: Table, action: int) -> None:
         buyer.money -= cost
         state.boards &= ~(1 << gear)
         state.kind = NONE
-        add_to_bag(setup, team, FIRST_GEAR + gear, 1)
+        acquire(setup, team, FIRST_GEAR + gear, 1)
         report(table, events.BOUGHT, buyer.character, FIRST_GEAR + gear, cost)

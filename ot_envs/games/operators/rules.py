@@ -2,7 +2,7 @@
 
 from ...core import bits
 from ...core.actions import Mask
-from ...core.jit import rule
+from ...core.jit import inlined, rule
 from ...core.spec import OVER
 from ...core.table import Table
 from . import abilities, actions, agenda, battle, evaluation, gear_up, missions, purchase
@@ -18,13 +18,13 @@ def reset(state: State, setup: Setup, table: Table) -> None:
     _play(state, setup, table, NONE)
 
 
-@rule
+@inlined
 def legal(state: State, setup: Setup, mask: Mask) -> None:
     for action in range(len(mask)):
         mask[action] = bits.has(state.choices, action)
 
 
-@rule
+@inlined
 def step(state: State, setup: Setup, table: Table, verb: int, argument: int) -> None:
     _play(state, setup, table, verb + argument)
 
@@ -55,7 +55,7 @@ def _play(state: State, setup: Setup, table: Table, action: int) -> None:
         action = bits.nth(state.choices, 0)
 
 
-@rule
+@inlined
 def _resolve(state: State, setup: Setup, table: Table) -> None:
     stage = state.stage
     if stage == agenda.DRAW:
@@ -82,7 +82,7 @@ def _resolve(state: State, setup: Setup, table: Table) -> None:
         gear_up.draft_round(state, setup)
 
 
-@rule
+@inlined
 def _choices(state: State, setup: Setup) -> int:
     """The set of answers to the open decision. It is never empty."""
     stage = state.stage
@@ -99,7 +99,7 @@ def _choices(state: State, setup: Setup) -> int:
     return abilities.choices(state, setup)
 
 
-@rule
+@inlined
 def _answer(state: State, setup: Setup, table: Table, action: int) -> None:
     stage = state.stage
     if actions.TOKEN <= action < actions.OTHER_COLOUR:

@@ -8,7 +8,7 @@ import numpy as np
 from ...core import bits
 from ...core.actions import Mask
 from ...core.jit import rule
-from ...core.records import wide
+from ...core.records import Array, wide
 from ...core.seeds import below
 from . import actions, agenda, pack
 from .abilities import token_owner
@@ -91,34 +91,26 @@ def _worth(state: State, setup: Setup, side: int, kind: int) -> int:
 
 
 @rule
-def _bag_worth(state: State, setup: Setup, side: int) -> int:
-    team, total = state.teams[side], 0
-    for kind in range(len(team.kinds)):
-        if team.kinds[kind]:
-            total += wide(team.kinds[kind]) * _worth(state, setup, side, kind)
-    return total
-
-
-@rule
-def _row_worth(state: State, setup: Setup, side: int, start: int) -> int:
-    team, total = state.teams[side], 0
-    for index in range(start, team.drawn):
-        total += _worth(state, setup, side, kind_at(setup, team, index))
+def _total(state: State, setup: Setup, side: int, counts: Array[int]) -> int:
+    total = 0
+    for kind in range(len(counts)):
+        if counts[kind]:
+            total += wide(counts[kind]) * _worth(state, setup, side, kind)
     return total
 
 
 @rule
 def _expected(state: State, setup: Setup, side: int, tokens: int) -> int:
     """The worth of that many tokens out of what is left in the bag."""
-    return tokens * _bag_worth(state, setup, side) // max(state.teams[side].in_bag, 1)
+    team = state.teams[side]
+    return tokens * _total(state, setup, side, team.kinds) // max(team.in_bag, 1)
 
 
 @rule
 def _average(state: State, setup: Setup, side: int) -> int:
     """The worth of a token once the row is back in the bag."""
     team = state.teams[side]
-    total = _bag_worth(state, setup, side) + _row_worth(state, setup, side, 0)
-    return total // max(team.in_bag + team.drawn, 1)
+    return _total(state, setup, side, team.owned) // max(team.in_bag + team.drawn, 1)
 
 
 @rule
@@ -168,10 +160,12 @@ def _token_score(state: State, setup: Setup, kind: int) -> int:
     if stage >= agenda.GRENADE:
         lean = team.in_bag + team.drawn <= _LEAN_BAG
         return 0 if lean else _average(state, setup, side) - worth
-    hand = enemies.drawn - enemies.earlier
     usual = _expected(state, setup, 1 - side, 1)
     if stage == agenda.SURVEILLANCE:
-        return _row_worth(state, setup, 1 - side, enemies.earlier) - hand * usual - worth
+        luck = 0
+        for index in range(enemies.earlier, enemies.drawn):
+            luck += _worth(state, setup, 1 - side, kind_at(setup, enemies, index)) - usual
+        return luck - worth
     if stage == agenda.SCOUT:
         return worth - usual
     # One rubber bullet costs the enemy two tokens, but only if the battle goes on.

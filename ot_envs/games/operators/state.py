@@ -62,7 +62,8 @@ class Team(Record):
     focused: bool  # this draw's grenades are aimed at the enemy fighter alone
     tally: Tally
 
-    kinds: Annotated[Array[Int8], len(KINDS)]  # the bag again, without its colours
+    owned: Annotated[Array[Int8], len(KINDS)]  # the bag and the row together, by kind
+    kinds: Annotated[Array[Int8], len(KINDS)]  # the bag alone
     bag: Annotated[Array[Int8], TOKENS]
     members: Annotated[Array[Operator], MAX_TEAM]  # in the order that they fight
     row: Annotated[Array[Drawn], MAX_BAG]  # the tokens drawn in this battle

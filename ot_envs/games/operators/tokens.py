@@ -4,7 +4,7 @@ import numpy as np
 
 from ...core.dice import draw_from_bag
 from ...core.events import report
-from ...core.jit import rule
+from ...core.jit import inlined, rule
 from ...core.records import assign, wide
 from ...core.table import Table
 from . import events
@@ -101,6 +101,19 @@ def add_to_bag(setup: Setup, team: Team, token: int, count: int) -> None:
 
 
 @rule
+def acquire(setup: Setup, team: Team, token: int, count: int) -> None:
+    add_to_bag(setup, team, token, count)
+    team.owned[setup.kinds[token]] += count
+
+
+@rule
+def trash(setup: Setup, team: Team, index: int) -> None:
+    team.owned[kind_at(setup, team, index)] -= 1
+    team.trashed += 1
+    take_from_row(team, index)
+
+
+@inlined
 def draw_tokens(setup: Setup, table: Table, team: Team, count: int) -> None:
     for _ in range(count):
         token = draw_from_bag(table, events.BAG, team.bag)

@@ -46,11 +46,13 @@ def check_states(states, setup):
 
     assert (bags >= 0).all()
     assert (bags.sum(-1) == teams["in_bag"]).all()
-    assert (bags @ np.eye(FIRST_GEAR, dtype=np.float32)[setup.kinds] == teams["kinds"]).all()
     owned = bags.copy()
     for index in range(teams["drawn"].max()):
         games, sides = np.nonzero(index < teams["drawn"])
         owned[games, sides, teams["row"]["token"][games, sides, index]] += 1
+    by_kind = np.eye(FIRST_GEAR, dtype=np.float32)[setup.kinds]
+    assert (bags @ by_kind == teams["kinds"]).all()
+    assert (owned @ by_kind == teams["owned"]).all()
 
     # Each piece of gear is in one place at most, and only the trashed tokens are in none.
     on_boards = states["boards"][:, None] >> np.arange(TOKENS - FIRST_GEAR) & 1

@@ -9,7 +9,7 @@ from ot_envs.core.scripts import play_script
 from ot_envs.core.seeds import seed_keys
 from ot_envs.games.operators import text
 from ot_envs.games.operators.pack import ABILITIES, OperatorsPack
-from ot_envs.games.operators.tokens import add_to_bag
+from ot_envs.games.operators.tokens import acquire
 from tests.support import setup_of, state_of
 
 BOARD = {
@@ -76,7 +76,7 @@ def team(game, colour):
 def stock(game, colour, *tokens, count=1):
     names = text.token_names(game._config.pack)
     for token in tokens:
-        add_to_bag(setup_of(game), team(game, colour), names.index(token), count)
+        acquire(setup_of(game), team(game, colour), names.index(token), count)
 
 
 def in_bag(game, colour, token):

@@ -36,13 +36,15 @@ def test_the_knockout_chance_is_that_of_counting_every_hand(life, armor, hand):
 def test_each_seat_sees_the_table_from_its_own_side():
     game = battle("Fox Dozer", "Hawk Switch", "Drone", "Nanotechnology", card="A1")
     arrange(game, "Dozer", 4, 3, 2)
-    stock(game, "red", "knife", count=4)
+    stock(game, "red", "knife", count=6)
+    assert feature(game, "teams[0].bag[knife]") == pytest.approx(27_720 * 6 / 18)
+    play(game, "stop")
     expected = {
         "attacking": (1, 0),
         "teams[0].members[1].life": (4, 8),
         "teams[1].members[1].armor": (0, 3),
-        "teams[0].bag[knife]": (0.25, 0),
-        "teams[0].drawn[money_1]": (3, 3),
+        "teams[0].bag[knife]": (27_720 * 6 / 21, 0),
+        "teams[0].in_bag": (18, 12),
         "developed[nanotechnology]": (2, -2),
         "developed[drone]": (-1, 1),
         "undeveloped[camouflage]": (-2, 2),
@@ -51,7 +53,7 @@ def test_each_seat_sees_the_table_from_its_own_side():
         "card[bullet]": (-1, -1),
     }
     seen = {name: (feature(game, name, "red"), feature(game, name, "blue")) for name in expected}
-    assert seen == expected
+    assert seen == {name: pytest.approx(values) for name, values in expected.items()}
 
 
 @pytest.mark.parametrize(("armed", "choice"), [("red", "press on"), ("blue", "stop")])
