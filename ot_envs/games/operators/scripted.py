@@ -20,14 +20,22 @@ from .state import ARMOR, BLAST, FLASH, LIFE, NONE, PLAIN, RUBBER, STAB, Operato
 from .team import bystander_who_can, fighter, living, named_by
 from .tokens import EFFECT, count_kind, kind_at, kind_value, next_hand, value_at
 
-_POINT = np.array([12, 10, 10, 10, 7, 8, 3, 0])  # of each effect's value
+# A point of stab, shot, blast, flash, armor, life, money and nothing.
+_POINT = np.array([12, 10, 10, 10, 7, 8, 3, 0])
 _DAZZLE = 12
 _KNOCKOUT = 50
 _SAFE = 6  # life enough to save up, or to take money rather than heal
 _LEAN_BAG = 10  # too few tokens to trash another
 
 # What each ability adds, on the same scale as a token's lead over the bag's average.
-_ABILITY = np.array([18, 13, 20, 10, 26, 21, 5, 32, 3, 12, 30, 4, 24, 6, 4, 5, 11, 17, 4, 16])
+_LIFTS = {
+    "Surveillance": 18, "Drone": 13, "Bullet storm": 20, "Guerilla tactics": 10,
+    "Scout": 26, "Knife specialist": 21, "Grenade specialist": 5, "Nanotechnology": 32,
+    "Commander": 3, "Veteran": 12, "Adrenalin burst": 30, "First aid": 4,
+    "Sledgehammer": 24, "Regeneration": 6, "Sacrifice": 4, "Impenetrable": 5,
+    "Camouflage": 11, "Target scope": 17, "Rubber bullet": 4, "Teamwork": 16,
+}  # fmt: skip
+_ABILITY = np.array([_LIFTS[ability] for ability in pack.ABILITIES])
 
 
 @rule
@@ -156,7 +164,7 @@ def _token_score(state: State, setup: Setup, kind: int) -> int:
         return worth
     if stage == agenda.ADRENALIN:
         life = fighter(team).life
-        return 0 if life == pack.TRACK else (3 if life > _SAFE else 5) * 2 - worth
+        return 0 if life == pack.TRACK else (6 if life > _SAFE else 10) - worth
     if stage >= agenda.GRENADE:
         lean = team.in_bag + team.drawn <= _LEAN_BAG
         return 0 if lean else _average(state, setup, side) - worth

@@ -8,10 +8,10 @@ from ...core.spec import OVER, Scene
 from . import actions, agenda
 from .odds import CERTAIN, knockout_odds
 from .options import TEAMS
-from .pack import ABILITIES, BOARD_GEAR, KINDS, MAX_HOSTAGES, OperatorsPack
+from .pack import ABILITIES, BOARD_GEAR, KINDS, MAX_HOSTAGES, NANOTECHNOLOGY, OperatorsPack
 from .purchase import cheapest, for_sale, gear_kind, offer_of, price
 from .setup import HOSTAGE_RESCUE, SKIRMISH, Setup
-from .state import NONE, USES, Operator, State, Team
+from .state import ARMOR, LIFE, NONE, USES, Operator, State, Team
 from .team import can, fighter, named_by
 
 OperatorsScene = Scene[State, Setup, OperatorsPack]
@@ -181,6 +181,8 @@ def team_title(scene: OperatorsScene, side: int) -> str:
         notes.append(f"hostages: {team.hostages}")
     if team.dazzled:
         notes.append("draws only one token next")
+    if state.revived and any(can(operator, NANOTECHNOLOGY) for operator in members(team)):
+        notes.append("Nanotechnology used")
     if team.focused:
         notes.append("grenades focused")
     if state.stage == agenda.PRESS:
@@ -195,6 +197,10 @@ def status(scene: OperatorsScene) -> str:
     question = _DECISIONS[state.stage][0]
     if state.kind != NONE:
         question += f" (which {KINDS[state.kind]}?)"
+    elif state.stage == agenda.SPLIT:
+        team = state.teams[state.side]
+        spare = f"{team.tally.value[ARMOR]} armor, {team.tally.value[LIFE]} life"
+        question += f" to {name_of(scene, team.members[state.partner])} ({spare} left)"
     elif state.stage in (agenda.PICK_ABILITY, agenda.PURCHASE):
         question += f" for {name_of(scene, fighter(state.teams[state.side]))}"
     return f"{scene.seats[state.to_move].name} to move: {question}"

@@ -145,6 +145,7 @@ def test_nanotechnology_revives_once_and_the_evaluation_goes_on():
     arrange(game, "Fox", 1, 0, 4)
     draw(game, ["pills", "money 2"], ["3-bullet"] * 3)
     assert (tracks(game, "Fox"), offered(game)) == ((3 + 1, 0, 6), PRESSING)
+    assert "Nanotechnology used" in game.describe()
     draw(game, blue=["bullet", "bullet"])
     assert game.returns["blue"] == 1
 
@@ -162,6 +163,7 @@ def test_commander_splits_armor_and_life_with_one_teammate():
     assert offered(game) == ["pass", "share with Fox", "share with Dozer"]
     play(game, "share with Dozer", "give life", "give life")
     assert offered(game) == ["pass", "give armor"]
+    assert game.describe().endswith("to Dozer (3 armor, 0 life left)")
     play(game, "give armor", "pass")
     assert [tracks(game, name) for name in ("Goliat", "Fox", "Dozer")] == [
         (8, 2, 1),
