@@ -1,21 +1,25 @@
 """Finding a player by its name or its file."""
 
 import os
+import re
+import sys
 from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
+from pkgutil import resolve_name
 
 from ot_envs import InputError, Player
 from ot_envs.core.config import Config, configure
 from ot_envs.core.files import PathLike
-from ot_envs.core.players import BUILT_IN, Lineup, PlayerLike
+from ot_envs.core.players import BUILT_IN, Lineup, PlayerLike, as_player
 from ot_envs.errors import unknown
 
 from .extras import explaining_extras
 from .policy import NetworkPlayer, Policy
+from .search import SearchPlayer
 
 POLICY_FILE = "policy.safetensors"  # inside a run's folder
-NAMES = (*BUILT_IN, "optimal")
+NAMES = (*BUILT_IN, "search", "optimal", "clairvoyant")
 
 Agent = PlayerLike | PathLike
 Agents = Agent | Mapping[str, Agent] | None
@@ -24,36 +28,71 @@ Agents = Agent | Mapping[str, Agent] | None
 def load(name: PathLike, game: str | None = None, seat: str | None = None) -> Player:
     """A player by name, or from a policy file, a run's folder or an .onnx export.
 
-    Given a game, and perhaps a seat, it is refused now if it cannot play there.
+    "search@N" sets the search's budget, and "PATH@T" a policy's temperature. "module:attribute"
+    imports a player, or a function from a batch of observations to actions.
+    Given a game, and perhaps a seat, the player is refused now if it cannot play there.
     """
-    player = _find(name)
+    player = _find(os.fspath(name))
     if game is not None:
         config = configure(game)
-        fitting = player.seats_in(config) if isinstance(player, NetworkPlayer) else [0]
-        Lineup(config, fitting if seat is None else [config.seat_index(seat)], player)
+        usual = getattr(player, "seats_in", lambda _: [0])(config)
+        Lineup(config, usual if seat is None else [config.seat_index(seat)], player)
     elif seat is not None:
         raise InputError(f"seat={seat!r} needs a game")
     return player
 
 
-def _find(name: PathLike) -> Player:
-    word = name.strip().lower() if isinstance(name, str) else None
+def _find(name: str) -> Player:
+    word = name.strip().lower()
     if word in BUILT_IN:
         return BUILT_IN[word]()
-    if word == "optimal":
-        from .solver.player import OptimalPlayer
+    if word == "search":
+        return SearchPlayer()
+    if word in ("optimal", "clairvoyant"):
+        from .solver.player import ClairvoyantPlayer, OptimalPlayer
 
-        return OptimalPlayer()
-    path = Path(name).expanduser()
-    if word == "" or not os.path.exists(path):  # noqa: PTH110 (pathlib raises on a very long name)
-        raise unknown(
-            "player or file", str(name), [*NAMES, "or the path of a policy, run or export"]
-        )
+        return OptimalPlayer() if word == "optimal" else ClairvoyantPlayer()
+    if name and os.path.exists(path := Path(name).expanduser()):  # noqa: PTH110 (never raises)
+        return _read(path)
+    if "@" in name:
+        return _adjusted(*name.rsplit("@", 1))
+    if re.fullmatch(r"[\w.]+:[\w.]+", name):
+        return _imported(name)
+    raise unknown("player or file", name, [*NAMES, "module:attribute", "or a path"])
+
+
+def _read(path: Path) -> Player:
     if path.suffix.lower() == ".onnx":
         with explaining_extras():
             from .onnx_player import OnnxPlayer
         return OnnxPlayer.load(path)
     return Policy.load(path / POLICY_FILE if path.is_dir() else path)
+
+
+def _adjusted(name: str, setting: str) -> Player:
+    player = _find(name)
+    try:
+        number = float(setting)
+    except ValueError:
+        raise InputError(f"a number follows the @ in {name}@{setting}") from None
+    if isinstance(player, SearchPlayer):
+        return SearchPlayer(number)
+    if isinstance(player, Policy):
+        return player.at_temperature(number)
+    raise InputError(f"{name} takes no @ setting; search and policy files do")
+
+
+def _imported(name: str) -> Player:
+    """As `python -m` would, this looks in the current folder too."""
+    search_path = sys.path.copy()
+    sys.path.append(str(Path.cwd()))
+    try:
+        found = resolve_name(name)
+    except (ImportError, AttributeError, ValueError) as error:
+        raise InputError(f"cannot import the player {name!r}: {error}") from None
+    finally:
+        sys.path[:] = search_path
+    return as_player(found() if isinstance(found, type) else found)
 
 
 def seat_players(config: Config, agents: Agents) -> dict[str, PlayerLike]:

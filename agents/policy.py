@@ -4,11 +4,11 @@ import json
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from functools import cached_property
-from typing import Any, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 import numpy as np
 from numpy.typing import NDArray
-from pydantic import Field
+from pydantic import AfterValidator, Field
 
 from ot_envs import InputError, Turn
 from ot_envs.core.config import Config
@@ -23,6 +23,15 @@ MANIFEST_KEY = "ot_envs_policy"
 
 Floats = NDArray[np.float32]
 Layer = tuple[Floats, Floats]  # weights (inputs by outputs) and biases
+
+
+def _usable(temperature: float) -> float:
+    if temperature and not 1e-6 <= temperature <= 1e6:  # beyond these, float32 overflows
+        raise ValueError(f"{temperature} is neither 0 nor from 1e-6 to 1e6")
+    return temperature
+
+
+Temperature = Annotated[float, AfterValidator(_usable)]  # 0 takes the best action
 Activation = Literal["relu", "tanh"]
 _ACTIVATIONS: dict[Activation, Callable[[Floats], Floats]] = {
     "relu": lambda x: np.maximum(x, 0, out=x),
@@ -42,7 +51,7 @@ class Manifest(Model):
     actions: tuple[str, ...]
     activation: Activation
     mask_is_input: bool = False  # if so, the first layer reads the mask and then the observation
-    temperature: float = Field(ge=0)  # 0 takes the best action
+    temperature: Temperature
     training: dict[str, Any] = Field(default_factory=dict)
 
     @classmethod
@@ -154,6 +163,12 @@ class Policy(NetworkPlayer):
         logits -= logits.max(axis=1, keepdims=True)
         shares = np.exp(logits / np.float32(self.manifest.temperature or 1))
         return np.asarray(shares / shares.sum(axis=1, keepdims=True))
+
+    def at_temperature(self, temperature: float) -> "Policy":
+        """The same network. The higher the temperature, the nearer it is to random play."""
+        values = self.manifest.model_dump() | {"temperature": temperature}
+        source = f"{self.source}@{temperature:g}"
+        return Policy(parse(Manifest, values, source), self.layers, source)
 
     @cached_property
     def digest(self) -> str:

@@ -68,7 +68,8 @@ def episode(report: Report) -> Iterator[str]:
 
 
 def solution(report: Report) -> Iterator[str]:
-    yield f"win chance under best play: {report['value']:.9f}"
+    at_most = "at most " * report["upper_bound"]
+    yield f"the operators' win chance under best play: {at_most}{report['value']:.9f}"
     yield f"distinct set-ups: {report['setups']:,}, solved in {report['seconds']:.2f} s"
 
 

@@ -20,15 +20,20 @@ class Fight(NamedTuple):
     # By turn, the set of operators who have acted, HP and each status. An operator's place means
     # "attack", and the team's size more means "recover".
     choice: NDArray[np.int8]
+    victim: NDArray[np.int8]  # the HVT player's, by turn, counterattacks left, HP and each status
 
 
-def solve_fight(hit_chances: Chances, hp: int, counterattacks: int, need: int) -> Fight:
+def solve_fight(
+    hit_chances: Chances, need: int, hp: int, counterattacks: int, aimed: bool
+) -> Fight:
     """Against an attack that hits on `need`. Many matchups come to the same fight."""
-    return _solve(hit_chances.tobytes(), hit_chances.shape, hp, counterattacks, need)
+    return _solve(hit_chances.tobytes(), hit_chances.shape, need, hp, counterattacks, aimed)
 
 
 @lru_cache(maxsize=2048)
-def _solve(raw: bytes, shape: tuple[int, ...], hp: int, counterattacks: int, need: int) -> Fight:
+def _solve(
+    raw: bytes, shape: tuple[int, ...], need: int, hp: int, counterattacks: int, aimed: bool
+) -> Fight:
     hits, size = np.frombuffer(raw).reshape(shape), shape[-1]
     statuses = np.indices(shape[:-1])
     may_act, may_recover = _permissions()
@@ -38,6 +43,8 @@ def _solve(raw: bytes, shape: tuple[int, ...], hp: int, counterattacks: int, nee
 
     value = np.zeros((1 << size, hp + 1, *shape[:-1]))
     choice = np.zeros((TURNS, *value.shape), np.int8)
+    victim = np.zeros((TURNS, counterattacks + 1, *value.shape[1:]), np.int8)
+    alive = statuses[:, None] != KIA
     afterwards = np.zeros_like(value[0])  # once everyone has acted; after the last turn, a loss
     for turn in reversed(range(TURNS)):
         for acted in reversed(range(1 << size)):
@@ -52,9 +59,14 @@ def _solve(raw: bytes, shape: tuple[int, ...], hp: int, counterattacks: int, nee
             value[acted] = np.where(best < 0, afterwards, best)
             value[acted, 0] = 1  # no HP left
         afterwards = value[0].copy()
-        for _ in range(counterattacks):
-            afterwards = _before_counterattack(afterwards, statuses != KIA, need)
-    return Fight(value[0, hp].copy(), choice)
+        for left in range(1, counterattacks + 1):  # these end the turn before
+            struck = _counterattacked(afterwards, size, need)
+            victim[turn - 1, left] = np.where(alive, struck, np.inf).argmin(axis=0)
+            if aimed:
+                afterwards = struck.min(axis=0, where=alive, initial=1) * alive.any(axis=0)
+            else:
+                afterwards = struck.sum(axis=0, where=alive) / np.maximum(alive.sum(axis=0), 1)
+    return Fight(value[0, hp].copy(), choice, victim)
 
 
 def _permissions() -> NDArray[np.bool_]:
@@ -65,13 +77,13 @@ def _permissions() -> NDArray[np.bool_]:
     return np.array(allowed).T
 
 
-def _before_counterattack(value: Chances, alive: NDArray[np.bool_], need: int) -> Chances:
+def _counterattacked(value: Chances, size: int, need: int) -> Chances:
+    """The value before a counterattack, for each place that it could be aimed at."""
     change = np.eye(len(STATUSES))
     for status in range(KIA):
         results = (confrontation.counterattack_result(status, need, face) for face in FACES)
         change[status] = status_chances(results)
-    total = sum(lives * _expected(value, slot, change) for slot, lives in enumerate(alive))
-    return np.asarray(total / np.maximum(alive.sum(axis=0), 1))
+    return np.stack([_expected(value, slot, change) for slot in range(size)])
 
 
 def _expected(value: Chances, slot: int, change: Chances) -> Chances:

@@ -1,4 +1,4 @@
-"""The solver's inner loops. Values are by position, with a column for each set of seen cards."""
+"""The solver's inner loops. Values are by position, with a column for each outlook."""
 
 import numpy as np
 
@@ -83,6 +83,32 @@ def turn_card(
                     target[k] += weight * source[k]
 
 
+def lay_card(
+    stage: Stage,
+    odds: Chances,
+    heal_odds: Chances,
+    cases: tuple[Indices, Indices, Indices],
+    values: Chances,
+    work: Work,
+    out: Chances,
+) -> None:
+    """Lower `out[position, group, column]` to the value of facing each (card, variable, group)."""
+    (cards, variables, groups), (after, best, _) = cases, work
+    for first in range(0, values.shape[1], TILE):
+        columns = min(TILE, values.shape[1] - first)
+        for position in range(len(values)):
+            source, target = values[position, first:], after[position]
+            for k in range(columns):
+                target[k] = source[k]
+        for case in range(len(cards)):
+            chances = odds[cards[case], variables[case]]
+            _face(stage, chances, heal_odds, work, range(len(out)), columns)
+            for position in range(len(out)):
+                source, target = best[position], out[position, groups[case], first:]
+                for k in range(columns):
+                    target[k] = np.fmin(target[k], source[k])
+
+
 def choose(
     stage: Stage,
     odds: Chances,
@@ -104,4 +130,5 @@ def choose(
 
 
 TURN_CARD = Kernel("solver", turn_card)
+LAY_CARD = Kernel("solver", lay_card)
 CHOOSE = Kernel("solver", choose)

@@ -69,8 +69,8 @@ class Cards:
         alike = tuple(self.like[sorted(team, key=self.order.__getitem__)].tolist())
         return Matchup(alike, self._targets_like(alike)[target])
 
-    def draws(self) -> dict[Matchup, float]:
-        """The chance of each matchup being dealt."""
+    def teams(self) -> dict[tuple[int, ...], float]:
+        """The chance of each team being dealt."""
         setup = self.setup
         teams: dict[tuple[int, ...], float] = {(): 1.0}
         for slot in range(setup.team_size):
@@ -81,11 +81,15 @@ class Cards:
                 for card in left:
                     grown[tuple(sorted((*team, card)))] += chance / len(left)
             teams = grown
-        targets = members(setup.target_deck) if setup.target == NONE else [int(setup.target)]
-        chances: dict[Matchup, float] = defaultdict(float)
-        for (team, chance), target in product(teams.items(), targets):
-            chances[self.matchup(team, target)] += chance / len(targets)
-        return chances
+        alike: dict[tuple[int, ...], float] = defaultdict(float)
+        for team, chance in teams.items():
+            alike[self.matchup(team, 0).team] += chance
+        return alike
+
+    def targets(self) -> list[int]:
+        """The ones that can be drawn or chosen."""
+        setup = self.setup
+        return members(setup.target_deck) if setup.target == NONE else [int(setup.target)]
 
     def hit_chances(self, matchup: Matchup) -> Chances:
         """By each operator's status in turn, and then by the attacker's place."""

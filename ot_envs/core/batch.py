@@ -1,14 +1,14 @@
 """Many games in one array. A single game is a batch of one."""
 
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..errors import InputError
 from .config import Config
-from .kernels import MOVER, Flags, Ints, Masks, Observations, Rewards, derive_streams
+from .kernels import MOVER, Flags, Ints, Ledger, Masks, Observations, Rewards, derive_streams
 from .records import zeros
 from .spec import NOBODY, OVER
 from .table import TABLES
@@ -113,8 +113,7 @@ class Batch:
         """Give every game, as it stands, a new future."""
         self.ledgers["key"] = keys
         self.ledgers["deals"] = 0
-        for ledger in self.ledgers:
-            derive_streams(ledger)
+        derive_streams(cast(Ledger, self.ledgers.view(np.recarray)))
 
     def advance(
         self,
@@ -169,6 +168,11 @@ class Batch:
         """One game as a batch of its own."""
         history = [] if self.history is None else self.history.copy()
         return _restore(self.config, self.slots[row].tobytes(), history, 0)
+
+    def take(self, rows: Ints) -> "Batch":
+        """Copies of some games, as a batch that keeps no log."""
+        raw = self.slots.view(np.uint8).reshape(len(self.slots), -1)[rows]
+        return Batch(self.config, raw.view(self.slots.dtype)[:, 0])
 
     def __reduce__(self) -> tuple[Any, ...]:
         # Copied one by one, the cached views would come apart from the slots.

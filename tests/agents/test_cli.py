@@ -93,7 +93,7 @@ def test_the_demos_steps_chain_together(cli, tmp_path):
         ("dance", ["'dance'", "rollout"]),
         ("eval hvt", ["--agent"]),
         ("solve hvt --set target=Nobody", ["'Nobody'", "Gregor Vanchev"]),
-        ("solve hvt-duel", ["hvt-duel", "hvt-coop"]),
+        ("solve phobos", ["phobos", "hvt-coop"]),
         ("train hvt-dqm --out run", ["'hvt-dqm'", "hvt-ppo"]),
         ("train hvt-ppo --out run --agent scripted", ["has none"]),
         ("export random --out x.onnx", ["'random'"]),

@@ -6,8 +6,8 @@ import pytest
 import ot_agents
 import ot_envs
 from ot_agents.solver.matchups import Cards
-from ot_agents.solver.mission import Mission
 from ot_agents.solver.positions import encode
+from ot_agents.solver.solo import Solo
 from ot_envs.core.players import Turn
 from tests.support import random_walk, refusal, state_of
 
@@ -74,12 +74,12 @@ def solver_value(game):
     """The solver's own figure for a position at which a challenge is about to be revealed."""
     cards, state = Cards(game._config), state_of(game)
     team = state.team[: cards.setup.team_size]
-    mission = Mission(cards, cards.matchup(tuple(team["card"]), state.target))
+    mission = Solo(cards, cards.matchup(tuple(team["card"]), state.target))
     team = team[cards.order[team["card"]].argsort(kind="stable")]
     code = encode(team["status"], team["deployed"], team["heals"])
     position = mission.stages[state.cleared].codes.tolist().index(code)
     earlier = state.revealed & ~(1 << state.challenge)
-    return mission._values(state.cleared, np.array([earlier]))[position, 0]
+    return mission.values(state.cleared, np.array([earlier]))[position, 0]
 
 
 @pytest.mark.parametrize(
@@ -113,8 +113,38 @@ def test_brute_force_from_late_positions_agrees(options):
         assert solver_value(alike[0][1]) == pytest.approx(mean, abs=1e-12)
 
 
-def test_the_duel_has_no_solver():
-    with refusal("hvt-duel", "hvt-coop"):
-        ot_agents.solve("hvt-duel")
-    with refusal("hvt-duel"):
+def test_the_duels_known_bound():
+    report = ot_agents.solve("hvt-duel", team=WALKTHROUGH["team"])
+    assert report["upper_bound"]
+    assert report["value"] == pytest.approx(0.439998, abs=1e-6)
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"team": WALKTHROUGH["team"]},
+        {"team": "spy,medic,sniper", "criticals": "tagged", "hvt_picks_target": True},
+    ],
+)
+def test_the_duels_bound_is_a_saddle_point(options):
+    bound, episodes = ot_agents.solve("hvt-duel", **options)["value"], 20_000
+    noise = 3.5 * math.sqrt(bound * (1 - bound) / episodes)
+
+    def operators_win(hvt, operators):
+        agents = {"hvt": hvt, "operators": operators}
+        report = ot_agents.rollout("hvt-duel", agents, episodes=episodes, **options)
+        assert report["illegal_actions"] == 0
+        return report["seats"]["operators"]["win_rate"]
+
+    assert operators_win("optimal", "clairvoyant") == pytest.approx(bound, abs=noise)
+    assert operators_win("optimal", "scripted") < bound < operators_win("scripted", "clairvoyant")
+
+
+def test_the_solver_keeps_to_its_games_and_seats():
+    with refusal("phobos", "hvt-coop"):
+        ot_agents.solve("phobos")
+    with refusal("hvt seat"):
         ot_agents.load("optimal", "hvt-duel", seat="operators")
+    with refusal("operators seat of hvt-duel"):
+        ot_agents.load("clairvoyant", "hvt")
+    assert ot_agents.load("clairvoyant", "hvt-duel").name == "clairvoyant"
