@@ -172,24 +172,26 @@ class Policy(NetworkPlayer):
 
     @cached_property
     def digest(self) -> str:
-        return checksum(self.manifest.model_dump_json(), self._tensors())
+        return checksum(self.manifest.model_dump_json(), self.tensors())
 
     def save(self, path: PathLike) -> None:
-        save_tensors(path, MANIFEST_KEY, self.manifest.model_dump_json(), self._tensors())
+        save_tensors(path, MANIFEST_KEY, self.manifest.model_dump_json(), self.tensors())
 
     @classmethod
     def load(cls, path: PathLike) -> Self:
         text, tensors = load_tensors(path, MANIFEST_KEY, "policy")
-        manifest = Manifest.read(text, str(path))
-        try:
-            layers = [
-                (tensors[f"{i}.weights"], tensors[f"{i}.biases"]) for i in range(len(tensors) // 2)
-            ]
-        except KeyError as error:
-            raise InputError(f"policy {path} lacks the tensor {error}") from None
-        return cls(manifest, layers, str(path))
+        return cls.of(Manifest.read(text, str(path)), tensors, str(path))
 
-    def _tensors(self) -> dict[str, Floats]:
+    @classmethod
+    def of(cls, manifest: Manifest, tensors: dict[str, Floats], source: str = "the policy") -> Self:
+        try:
+            indices = range(len(tensors) // 2)
+            layers = [(tensors[f"{i}.weights"], tensors[f"{i}.biases"]) for i in indices]
+        except KeyError as error:
+            raise InputError(f"{source} lacks the tensor {error}") from None
+        return cls(manifest, layers, source)
+
+    def tensors(self) -> dict[str, Floats]:
         return {
             f"{i}.{name}": tensor
             for i, layer in enumerate(self.layers)

@@ -83,3 +83,8 @@ def refusal(*words):
     message = str(raised.value)
     assert "\n" not in message
     assert [word for word in words if word not in message] == [], message
+
+
+def last_legal(seen):
+    """A player that is easy to recognise."""
+    return seen["action_mask"].cumsum(axis=1).argmax(axis=1)

@@ -2,86 +2,123 @@
 
 import hashlib
 import json
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import torch
-from sb3_contrib import MaskablePPO
+from numpy.typing import NDArray
 
 from ot_envs import InputError
 
-from ..scores import Report
+from ..policy import Policy
 from ..tensors import load_tensors, save_tensors
-from .vec_env import BatchVecEnv
+from .dqn import MaskedDQN
+from .learner import Learner
 
 FORMAT = 1
 _KEY = "ot_envs_checkpoint"
+Arrays = dict[str, NDArray[Any]]
 
 
-def save(path: Path, model: MaskablePPO, env: BatchVecEnv, curve: list[Report]) -> None:
-    optimiser = model.policy.optimizer.state_dict()["state"]
-    tensors = {f"network/{name}": value for name, value in model.policy.state_dict().items()}
-    for index, moments in optimiser.items():
-        tensors |= {f"optimiser/{index}/{name}": value for name, value in moments.items()}
-    tensors["torch_rng"] = torch.get_rng_state()
-    arrays = {name: value.numpy(force=True).copy() for name, value in tensors.items()}
-    arrays["games"] = env.batch.slots.view(np.uint8)
-    arrays["starts"] = np.array(model._last_episode_starts)
-    # SB3 shuffles its minibatches with NumPy's global generator.
-    name, arrays["numpy_rng"], *rest = np.random.get_state()
-    notes = {
-        "format": FORMAT,
-        "steps": model.num_timesteps,
-        "updates": model._n_updates,
-        "numpy_rng": [name, *rest],
-        "games": _layout(env),
-        "curve": curve,
-    }
+def save(path: Path, learners: Sequence[Learner]) -> None:
+    # SB3 samples its minibatches with NumPy's global generator.
+    name, numpy_rng, *rest = np.random.get_state()
+    arrays: Arrays = {"torch_rng": torch.get_rng_state().numpy(), "numpy_rng": np.array(numpy_rng)}
+    notes: dict[str, Any] = {"format": FORMAT, "numpy_rng": [name, *rest], "roles": {}}
+    for learner in learners:
+        model = learner.model
+        tensors = _prefixed("network/", model.policy.state_dict())
+        for index, moments in model.policy.optimizer.state_dict()["state"].items():
+            tensors |= _prefixed(f"optimiser/{index}/", moments)
+        own = {name: tensor.numpy(force=True) for name, tensor in tensors.items()}
+        own |= _in_place(learner) | {"games": learner.env.batch.slots.view(np.uint8)}
+        own["starts"] = np.array(model._last_episode_starts)
+        for index, snapshot in enumerate(learner.snapshots):
+            own |= _prefixed(f"snapshot/{index}/", snapshot.tensors())
+        arrays |= _prefixed(f"{learner.role}/", own)
+        notes["roles"][learner.role] = {
+            "counters": [getattr(owner, name) for owner, name in _counters(learner)],
+            "snapshots": len(learner.snapshots),
+            "games": _layout(learner),
+            "curve": learner.curve,
+        }
     save_tensors(path, _KEY, json.dumps(notes), arrays)
 
 
-def restore(path: Path, model: MaskablePPO, env: BatchVecEnv) -> list[Report]:
-    """Put a checkpoint back, and return the curve so far."""
+def restore(path: Path, learners: Sequence[Learner]) -> None:
     text, arrays = load_tensors(path, _KEY, "checkpoint")
     notes = json.loads(text)
-    if notes["format"] != FORMAT:
-        raise InputError(
-            f"{path} has checkpoint format {notes['format']}; this release reads {FORMAT}"
-        )
-
-    def under(prefix: str) -> dict[str, Any]:
-        names = (name for name in arrays if name.startswith(prefix))
-        return {name.removeprefix(prefix): torch.tensor(arrays[name]) for name in names}
-
-    try:
-        model.policy.load_state_dict(under("network/"))
-    except RuntimeError:
-        raise InputError(f"checkpoint {path} holds another network than its recipe's") from None
-    optimiser = model.policy.optimizer.state_dict()
-    optimiser["state"] = {
-        i: under(f"optimiser/{i}/") for i in optimiser["param_groups"][0]["params"]
-    }
-    model.policy.optimizer.load_state_dict(optimiser)
-    model.num_timesteps, model._n_updates = notes["steps"], notes["updates"]
+    if (version := notes["format"]) != FORMAT:
+        raise InputError(f"{path} has checkpoint format {version}; this release reads {FORMAT}")
     torch.set_rng_state(torch.tensor(arrays["torch_rng"]))
     name, position, has_gauss, gauss = notes["numpy_rng"]
     np.random.set_state((name, arrays["numpy_rng"], position, has_gauss, gauss))
+    try:
+        for learner in learners:
+            _restore(learner, notes["roles"][learner.role], _under(f"{learner.role}/", arrays))
+    except (KeyError, RuntimeError, ValueError):
+        raise InputError(f"checkpoint {path} was not made by the recipe beside it") from None
+
+
+def _restore(learner: Learner, notes: dict[str, Any], arrays: Arrays) -> None:
+    def tensors(prefix: str) -> dict[str, torch.Tensor]:
+        return {name: torch.tensor(array) for name, array in _under(prefix, arrays).items()}
+
+    model, env = learner.model, learner.env
+    model.policy.load_state_dict(tensors("network/"))
+    optimiser = model.policy.optimizer.state_dict()
+    moments = {i: tensors(f"optimiser/{i}/") for i in optimiser["param_groups"][0]["params"]}
+    optimiser["state"] = {i: found for i, found in moments.items() if found}
+    model.policy.optimizer.load_state_dict(optimiser)
+    for (owner, name), value in zip(_counters(learner), notes["counters"], strict=True):
+        setattr(owner, name, value)
+    for name, array in _in_place(learner).items():
+        array[:] = arrays[name]
+    learner.curve = notes["curve"]
+    manifest = learner.policy().manifest
+    for index in range(notes["snapshots"]):
+        learner.snapshots.append(Policy.of(manifest, _under(f"snapshot/{index}/", arrays)))
 
     # Games in progress mean nothing under other rules or cards; then the run deals afresh.
-    if notes["games"] == _layout(env):
+    if notes["games"] == _layout(learner):
         env.batch.slots.view(np.uint8)[:] = arrays["games"]
-        model._last_obs, model._last_episode_starts = (
-            env.batch.observe(env.batch.rows),
-            arrays["starts"],
-        )
+        model._last_obs, model._last_episode_starts = env.look(), arrays["starts"]
     else:
         env.seed(int(np.random.randint(2**31)))
-    curve: list[Report] = notes["curve"]
-    return curve
 
 
-def _layout(env: BatchVecEnv) -> str:
-    config = env.batch.config
-    described = config.rules.revision, config.pack_hash, env.num_envs, env.batch.slots.dtype
+def _counters(learner: Learner) -> list[tuple[object, str]]:
+    model = learner.model
+    counters: list[tuple[object, str]] = [(model, "num_timesteps"), (model, "_n_updates")]
+    if isinstance(model, MaskedDQN):
+        counters += [
+            (model, "_n_calls"),
+            (model.replay_buffer, "pos"),
+            (model.replay_buffer, "full"),
+        ]
+    return counters
+
+
+def _in_place(learner: Learner) -> Arrays:
+    """The arrays that are restored by writing into them."""
+    arrays: Arrays = {f"seated/{i}": player.seated for i, player in enumerate(learner.pool_players)}
+    if isinstance(learner.model, MaskedDQN):
+        for name in ("observations", "next_observations", "actions", "rewards", "dones"):
+            arrays[f"replay/{name}"] = getattr(learner.model.replay_buffer, name)
+    return arrays
+
+
+def _layout(learner: Learner) -> str:
+    batch = learner.env.batch
+    described = batch.config.rules.revision, batch.config.pack_hash, batch.slots.dtype
     return hashlib.sha256(repr(described).encode()).hexdigest()
+
+
+def _prefixed(prefix: str, values: Mapping[str, Any]) -> dict[str, Any]:
+    return {prefix + name: value for name, value in values.items()}
+
+
+def _under(prefix: str, arrays: Arrays) -> Arrays:
+    return {name.removeprefix(prefix): a for name, a in arrays.items() if name.startswith(prefix)}

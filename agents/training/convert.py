@@ -11,6 +11,7 @@ from ot_envs import InputError, game_names
 from ot_envs.core.config import Config, configure
 
 from ..policy import Manifest, Policy
+from .dqn import DuelingPolicy
 
 _ACTIVATIONS = {nn.ReLU: "relu", nn.Tanh: "tanh"}
 
@@ -41,9 +42,14 @@ def _fits(model: Any, config: Config) -> bool:
 def to_policy(
     model: Any, config: Config, seats: Sequence[int], temperature: float, training: dict[str, Any]
 ) -> Policy:
-    actor = model.policy
-    extractor = type(getattr(actor, "pi_features_extractor", None))
-    if extractor not in (FlattenExtractor, CombinedExtractor) or hasattr(actor, "lstm_actor"):
+    actor, extractor = model.policy, type(getattr(model.policy, "pi_features_extractor", None))
+    if isinstance(actor, DuelingPolicy):
+        # The advantages rank the actions just as the Q-values do.
+        network: Any = actor.q_net
+        modules = [*network.trunk, network.advantage]
+    elif extractor in (FlattenExtractor, CombinedExtractor) and not hasattr(actor, "lstm_actor"):
+        modules = [*actor.mlp_extractor.policy_net, actor.action_net]
+    else:
         raise InputError(
             f"cannot convert a {type(actor).__name__}: choose an actor-critic MlpPolicy or "
             "MultiInputPolicy with the default features extractor"
@@ -53,9 +59,7 @@ def to_policy(
     if getattr(model.get_vec_normalize_env(), "norm_obs", False):
         raise InputError("cannot convert a model that was trained on VecNormalize's observations")
 
-    linear = [
-        m for m in (*actor.mlp_extractor.policy_net, actor.action_net) if isinstance(m, nn.Linear)
-    ]
+    linear = [module for module in modules if isinstance(module, nn.Linear)]
     layers = [(m.weight.numpy(force=True).T, m.bias.numpy(force=True)) for m in linear]
     # An input that was 0 throughout training still has its random weights. Where it is not 0, as
     # when a solo policy sits in the duel, they would only add noise.

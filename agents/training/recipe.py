@@ -1,6 +1,7 @@
 """A recipe: everything that decides a training run, as a TOML file."""
 
 import os
+from abc import abstractmethod
 from collections.abc import Mapping
 from importlib import resources
 from pathlib import Path
@@ -13,8 +14,9 @@ from ot_envs.core.models import Model, parse
 from ot_envs.errors import unknown
 
 from ..players import NAMES
+from ..policy import Temperature
 
-_MAX_ROLLOUT = 1 << 21  # decisions held in memory at once
+_MAX_HELD = 1 << 21  # decisions held in memory at once
 
 
 class Network(Model):
@@ -24,16 +26,30 @@ class Network(Model):
     activation: Literal["relu", "tanh"] = "relu"
 
 
-class Ppo(Model):
-    """The keys are MaskablePPO's own, apart from `num_envs` and `anneal`."""
+class Learning(Model):
+    """Apart from `num_envs` and `anneal`, an algorithm's keys are Stable-Baselines3's own."""
 
     num_envs: int = Field(default=512, ge=1)
-    n_steps: int = Field(default=32, ge=2)
-    batch_size: int = Field(default=2048, ge=2)
-    n_epochs: int = Field(default=2, ge=1)
     learning_rate: float = Field(default=1e-3, gt=0)
     anneal: bool = True  # the learning rate falls in a straight line to 0
     gamma: float = Field(default=1.0, gt=0, le=1)
+
+    @property
+    @abstractmethod
+    def rollout(self) -> int:
+        """The decisions between two updates."""
+
+    @model_validator(mode="after")
+    def _fits_in_memory(self) -> Self:
+        if self.rollout > _MAX_HELD:
+            raise ValueError(f"a rollout of {self.rollout:,} decisions is over {_MAX_HELD:,}")
+        return self
+
+
+class Ppo(Learning):
+    n_steps: int = Field(default=32, ge=2)
+    batch_size: int = Field(default=2048, ge=2)
+    n_epochs: int = Field(default=2, ge=1)
     gae_lambda: float = Field(default=0.9, ge=0, le=1)
     clip_range: float = Field(default=0.2, gt=0)
     ent_coef: float = Field(default=0.01, ge=0)
@@ -44,15 +60,49 @@ class Ppo(Model):
         return self.num_envs * self.n_steps
 
     @model_validator(mode="after")
-    def _sizes_fit(self) -> Self:
-        if self.rollout > _MAX_ROLLOUT:
-            raise ValueError(
-                f"num_envs x n_steps is {self.rollout:,}; the limit is {_MAX_ROLLOUT:,}"
-            )
+    def _batches_are_whole(self) -> Self:
         if self.rollout % self.batch_size:
             raise ValueError(
                 f"batch_size {self.batch_size} must divide num_envs x n_steps, {self.rollout}"
             )
+        return self
+
+
+class Dqn(Learning):
+    train_freq: int = Field(default=8, ge=1)
+    gradient_steps: int = Field(default=4, ge=1)
+    batch_size: int = Field(default=1024, ge=1, le=_MAX_HELD)
+    buffer_size: int = Field(default=65_536, ge=1, le=_MAX_HELD)
+    learning_starts: int = Field(default=8192, ge=0)
+    n_steps: int = Field(default=1, ge=1, le=100)
+    target_update_interval: int = Field(default=16_384, ge=1)
+    exploration_fraction: float = Field(default=0.1, gt=0, le=1)
+    exploration_final_eps: float = Field(default=0.1, ge=0, le=1)
+
+    @property
+    def rollout(self) -> int:
+        return self.num_envs * self.train_freq
+
+
+class Imitation(Model):
+    """PPO's first `steps` decisions are spent copying a teacher."""
+
+    steps: int = Field(ge=1)
+    teacher: str = "scripted"
+    learning_rate: float = Field(default=3e-3, gt=0)
+
+
+class SelfPlay(Model):
+    """The shares of games against `scripted` and the newest snapshot. The rest meet any one."""
+
+    snapshots: int = Field(default=40, ge=1, le=1000)
+    scripted: float = Field(default=0.2, ge=0, le=1)
+    latest: float = Field(default=0.4, ge=0, le=1)
+
+    @model_validator(mode="after")
+    def _shares_fit(self) -> Self:
+        if self.scripted + self.latest > 1:
+            raise ValueError(f"the shares {self.scripted} and {self.latest} add up to more than 1")
         return self
 
 
@@ -69,13 +119,27 @@ class Recipe(Model):
     seat: str | None = None  # by default, the first
     options: dict[str, Any] = Field(default_factory=dict)
     opponents: dict[str, str] = Field(default_factory=dict)  # by seat; the rest play at random
-    algorithm: Literal["ppo"] = "ppo"
     steps: int = Field(ge=1)
     seed: int = Field(default=0, ge=0, lt=2**32)
-    temperature: float = Field(default=0.0, ge=0)  # of the saved policy; 0 takes the best action
+    temperature: Temperature = 0.0  # of the saved policy
     network: Network = Field(default_factory=Network)
-    ppo: Ppo = Field(default_factory=Ppo)
+    ppo: Ppo | None = None  # the algorithm, unless there is a dqn table
+    dqn: Dqn | None = None
+    imitation: Imitation | None = None
+    self_play: SelfPlay | None = None
     curve: Curve = Field(default_factory=Curve)
+
+    @property
+    def learning(self) -> Learning:
+        return self.dqn or self.ppo or Ppo()
+
+    @model_validator(mode="after")
+    def _parts_agree(self) -> Self:
+        if self.dqn and (self.ppo or self.imitation):
+            raise ValueError("dqn goes with neither ppo nor imitation")
+        if self.self_play and (self.seat or self.opponents):
+            raise ValueError("self_play trains every seat, so it takes no seat and no opponents")
+        return self
 
 
 def built_in_recipes() -> dict[str, Path]:
@@ -94,6 +158,8 @@ def read_recipe(name: PathLike, changes: Mapping[str, Any] | None = None) -> Rec
     for key, change in (changes or {}).items():
         merge = isinstance(values.get(key), dict) and isinstance(change, Mapping)
         values[key] = values[key] | _with_plain_paths(change) if merge else change
+    if values["ppo"] is None and values["dqn"] is None:
+        values["ppo"] = {}  # so that the saved recipe spells the defaults out
     return parse(Recipe, _anchored(parse(Recipe, values, where), Path()), where)
 
 
@@ -107,6 +173,7 @@ def _anchored(recipe: Recipe, folder: Path) -> dict[str, Any]:
     for table, exists in (
         (values["options"], os.path.isfile),
         (values["opponents"], os.path.exists),
+        (values["imitation"] or {}, os.path.exists),
     ):
         for key, value in table.items():
             if isinstance(value, str) and value not in NAMES and exists(folder / value):

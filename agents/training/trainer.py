@@ -1,4 +1,4 @@
-"""MaskablePPO on the native batch, from a recipe to a folder of results."""
+"""From a recipe to a folder of results: learn, score, save, and again."""
 
 import json
 import time
@@ -7,30 +7,28 @@ from pathlib import Path
 from typing import Any
 
 import tomli_w
-import torch
-from sb3_contrib import MaskablePPO
 from stable_baselines3.common.logger import Logger, TensorBoardOutputFormat
 
 from ot_envs import InputError
-from ot_envs.core.config import Config, configure
+from ot_envs.core.config import configure
 from ot_envs.core.files import PathLike, replacing
-from ot_envs.core.players import BUILT_IN, Lineup, PlayerLike
+from ot_envs.core.players import BUILT_IN
 
-from ..episodes import play_episodes
-from ..players import POLICY_FILE, seat_players
+from ..players import POLICY_FILE
 from ..policy import Policy
 from ..progress import STDERR, progress_bar
-from ..scores import Report, tally
+from ..scores import Report
 from . import checkpoint, curve
-from .convert import to_policy
+from .learner import Learner, make_learners
 from .recipe import Recipe, read_recipe
-from .vec_env import BatchVecEnv
 
 _RECIPE_FILE, _CHECKPOINT_FILE = "recipe.toml", "checkpoint.safetensors"
 
 
 @dataclass(frozen=True)
 class Run:
+    """Where self-play trains several roles, the policy and the curve are the first seat's."""
+
     folder: Path
     policy: Policy
     curve: list[Report]  # steps, win_rate, ci95 and mean_return at each point
@@ -42,90 +40,64 @@ def train(recipe: PathLike, out: PathLike, *, resume: bool = False, **changes: A
     `changes` overrides the recipe's keys, as in `steps=100_000, options={"difficulty": "hard"}`.
     """
     plan = read_recipe(recipe, changes)
-    config = configure(plan.game, plan.options)
-    learner = _Learner(config, plan)
-    env = BatchVecEnv(config, plan.ppo.num_envs, learner.seat, learner.opponents or None, plan.seed)
+    learners = make_learners(configure(plan.game, plan.options), plan)
     folder = _claim(Path(out).expanduser(), plan, resume)
-
-    model = _ppo(plan, env)
-    points = []
     if (folder / _CHECKPOINT_FILE).exists():
-        points = checkpoint.restore(folder / _CHECKPOINT_FILE, model, env)
-    points = points or [{"steps": 0, **learner.score(learner.policy(model))}]
-    baselines = {name: learner.score(name)["win_rate"] for name in BUILT_IN}
-    logger = Logger(None, [TensorBoardOutputFormat(str(folder / "tensorboard"))])
-    model.set_logger(logger)
+        checkpoint.restore(folder / _CHECKPOINT_FILE, learners)
+    outputs = [_Output(folder / (each.role * (len(learners) > 1)), each) for each in learners]
 
-    rollout = plan.ppo.rollout
-    rollouts = -(-plan.steps // rollout)
+    rollout = plan.learning.rollout
+    first, rollouts = learners[0].model.num_timesteps // rollout, -(-plan.steps // rollout)
+
+    def due(done: int, times: int) -> bool:
+        return (done + 1) * times // rollouts > done * times // rollouts
+
     try:
-        with progress_bar("training", rollouts, model.num_timesteps // rollout) as advance:
-            for done in range(model.num_timesteps // rollout, rollouts):
-                start = time.perf_counter()
-                share = 1 - done / rollouts if plan.ppo.anneal else 1
-                model.lr_schedule = lambda _, share=share: plan.ppo.learning_rate * share  # type: ignore[misc]
-                model.learn(rollout, reset_num_timesteps=False, log_interval=None)  # type: ignore[arg-type]
-                logger.record("time/decisions_per_second", rollout / (time.perf_counter() - start))
-
-                if (
-                    done + 1
-                ) * plan.curve.points // rollouts > done * plan.curve.points // rollouts:
-                    policy = learner.policy(model)
-                    points.append({"steps": model.num_timesteps, **learner.score(policy)})
-                    _save(folder, policy, points, baselines, f"{config.name}, seat {learner.seat}")
-                    checkpoint.save(folder / _CHECKPOINT_FILE, model, env, points)
-                    logger.record("eval/win_rate", points[-1]["win_rate"])
-                    STDERR.print(
-                        f"{model.num_timesteps:>12,} decisions: wins {points[-1]['win_rate']:.1%}"
-                    )
-                logger.dump(model.num_timesteps)
+        with progress_bar("training", rollouts, first) as advance:
+            for done in range(first, rollouts):
+                for learner, output in zip(learners, outputs, strict=True):
+                    start = time.perf_counter()
+                    learner.learn(done / rollouts, output.logger)
+                    output.log(rollout / (time.perf_counter() - start))
+                    if plan.self_play and due(done, plan.self_play.snapshots):
+                        learner.snapshots.append(learner.policy())
+                if due(done, plan.curve.points):
+                    for output in outputs:
+                        output.add_point()
+                    checkpoint.save(folder / _CHECKPOINT_FILE, learners)
                 advance(1)
     finally:
-        logger.close()
-    return Run(folder, Policy.load(folder / POLICY_FILE), points)
+        for output in outputs:
+            output.logger.close()
+    return Run(folder, Policy.load(outputs[0].folder / POLICY_FILE), learners[0].curve)
 
 
-class _Learner:
-    """The seat that is trained, and how a player does in it."""
+class _Output:
+    """One learner's files: its policy, its curve and its TensorBoard log."""
 
-    def __init__(self, config: Config, plan: Recipe) -> None:
-        self._config, self._plan = config, plan
-        self._index = config.seat_index(plan.seat) if plan.seat else 0
-        self.seat = config.seat_names[self._index]
-        if self._index in map(config.seat_index, plan.opponents):
-            raise InputError(f"seat {self.seat!r} is the one being trained, so it has no opponent")
-        self.opponents = seat_players(config, plan.opponents)
-        del self.opponents[self.seat]
+    def __init__(self, folder: Path, learner: Learner) -> None:
+        self.folder, self._learner = folder, learner
+        self._baselines = {name: learner.score(name)["win_rate"] for name in BUILT_IN}
+        learner.curve = learner.curve or [{"steps": 0, **learner.score(learner.policy())}]
+        self.logger = Logger(None, [TensorBoardOutputFormat(str(folder / "tensorboard"))])
 
-    def policy(self, model: MaskablePPO) -> Policy:
-        # Only files' names: a policy is shared, and should not tell of its author's folders.
-        recipe = self._plan.model_dump(mode="json")
-        for table in (recipe["options"], recipe["opponents"]):
-            for key, value in table.items():
-                if isinstance(value, str) and Path(value).is_absolute():
-                    table[key] = Path(value).name
-        training = {"recipe": recipe, "steps": model.num_timesteps}
-        return to_policy(model, self._config, [self._index], self._plan.temperature, training)
+    def log(self, rate: float) -> None:
+        self.logger.record("time/decisions_per_second", rate)
+        self.logger.dump(self._learner.model.num_timesteps)
 
-    def score(self, player: PlayerLike) -> Report:
-        """On episodes of their own, which neither training nor `eval` deals."""
-        config, plan = self._config, self._plan
-        lineup = Lineup(config, range(len(config.seats)), {**self.opponents, self.seat: player})
-        chunks = play_episodes(config, lineup, plan.curve.episodes, plan.seed, "curve")
-        score: Report = tally(config, chunks)["seats"][self.seat]
-        return score
-
-
-def _ppo(plan: Recipe, env: BatchVecEnv) -> MaskablePPO:
-    activation = {"relu": torch.nn.ReLU, "tanh": torch.nn.Tanh}[plan.network.activation]
-    return MaskablePPO(
-        "MlpPolicy",
-        env,
-        policy_kwargs={"net_arch": list(plan.network.layers), "activation_fn": activation},
-        seed=plan.seed,
-        device="cpu",  # networks this small lose more to copying than a GPU gains
-        **plan.ppo.model_dump(exclude={"num_envs", "anneal"}),
-    )
+    def add_point(self) -> None:
+        learner = self._learner
+        policy, steps = learner.policy(), learner.model.num_timesteps
+        score = learner.score(policy)
+        learner.curve.append({"steps": steps, **score})
+        policy.save(self.folder / POLICY_FILE)
+        with replacing(self.folder / "curve.json") as draft:
+            draft.write_text(json.dumps({"points": learner.curve, "baselines": self._baselines}))
+        title = f"{policy.manifest.game}, seat {learner.seat}"
+        curve.draw(self.folder / "curve.png", title, learner.curve, self._baselines)
+        self.logger.record("eval/win_rate", score["win_rate"])
+        self.logger.dump(steps)
+        STDERR.print(f"{steps:>12,} decisions: {learner.seat} wins {score['win_rate']:.1%}")
 
 
 def _claim(folder: Path, plan: Recipe, resume: bool) -> Path:
@@ -144,12 +116,3 @@ def _claim(folder: Path, plan: Recipe, resume: bool) -> Path:
             values = plan.model_dump(exclude_none=True) | {"options": options}
             draft.write_text(tomli_w.dumps(values), encoding="utf-8")
     return folder
-
-
-def _save(
-    folder: Path, policy: Policy, points: list[Report], baselines: dict[str, float], title: str
-) -> None:
-    policy.save(folder / POLICY_FILE)
-    with replacing(folder / "curve.json") as draft:
-        draft.write_text(json.dumps({"points": points, "baselines": baselines}, indent=1))
-    curve.draw(folder / "curve.png", title, points, baselines)

@@ -1,6 +1,6 @@
 """The native batch as a Stable-Baselines3 `VecEnv`."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -14,10 +14,9 @@ from ot_envs.adapters import common
 from ot_envs.adapters.seating import ALL, Opponent, Seating
 from ot_envs.core.batch import Batch, Sight, check_size
 from ot_envs.core.config import Config, configure
+from ot_envs.core.kernels import Flags, Masks, Observations
 from ot_envs.core.players import check_actions
 from ot_envs.core.seeds import check_seed, purpose_keys
-
-PURPOSE = "train"
 
 
 def make_sb3_env(
@@ -33,56 +32,67 @@ def make_sb3_env(
 ) -> VecEnv:
     """Flat observations for "MlpPolicy", with the masks where MaskablePPO looks for them."""
     config = configure(game, options)
-    return BatchVecEnv(config, num_envs, seat, opponent, seed, strict, render_mode)
+    tables = {seat or config.seat_names[0]: opponent}
+    return BatchVecEnv(config, num_envs, tables, seed, strict=strict, render_mode=render_mode)
 
 
 class BatchVecEnv(VecEnv):
-    """Two seeds share no episode, and no seed deals one that evaluation does."""
+    """Two seeds share no episode, and no seed deals one that evaluation does.
+
+    `tables` gives the opponents of each seat that the learner takes; they share the envs evenly.
+    With `with_mask`, the mask is appended to the observation.
+    """
 
     def __init__(
         self,
         config: Config,
         num_envs: int,
-        seat: str | None,
-        opponent: Opponent,
+        tables: Mapping[str, Opponent],
         seed: int | None,
+        purpose: str = "train",
+        *,
+        with_mask: bool = False,
         strict: bool = False,
         render_mode: str | None = None,
     ) -> None:
         num_envs = check_size("num_envs", num_envs)
-        self.batch = Batch.of(config, purpose_keys(check_seed(seed), PURPOSE, 0, num_envs))
-        self.seating = Seating(self.batch, seat, opponent, strict)
-        if self.seating.plays_all and len({seat.side for seat in config.seats}) > 1:
-            raise InputError(
-                f"SB3 learns one side's return, so seat={ALL!r} will not do; "
-                f"choose from: {', '.join(config.seat_names)}"
-            )
+        self._purpose, self._with_mask = purpose, with_mask
+        self.batch = Batch.of(config, purpose_keys(check_seed(seed), purpose, 0, num_envs))
+        self._parts: list[tuple[slice, Seating]] = []
+        for i, (seat, opponent) in enumerate(tables.items()):
+            rows = slice(num_envs * i // len(tables), num_envs * (i + 1) // len(tables))
+            seating = Seating(Batch(config, self.batch.slots[rows]), seat, opponent, strict)
+            if seating.plays_all and len({seat.side for seat in config.seats}) > 1:
+                raise InputError(
+                    f"SB3 learns one side's return, so seat={ALL!r} will not do; "
+                    f"choose from: {', '.join(config.seat_names)}"
+                )
+            self._parts.append((rows, seating))
         self.render_mode = common.check_render_mode(render_mode)
-        observations = common.observation_space(config, flat=True)
-        super().__init__(num_envs, observations, spaces.Discrete(len(config.actions)))
+        lows = np.pad(config.kernels.lows, (0, len(config.actions) * with_mask))
+        super().__init__(num_envs, spaces.Box(lows, 1.0), spaces.Discrete(len(config.actions)))
 
-    def reset(self) -> NDArray[np.float32]:
+    def reset(self) -> Observations:
         if (seed := self._seeds[0]) is not None:
-            self.batch.rekey(self.batch.rows, purpose_keys(seed, PURPOSE, 0, self.num_envs))
+            self.batch.rekey(self.batch.rows, purpose_keys(seed, self._purpose, 0, self.num_envs))
         self._reset_seeds()
         self._reset_options()
-        sight = self.seating.new_sight()
-        self.seating.deal(self.batch.rows, sight)
-        return sight.observations
+        return self._deal(np.ones(self.num_envs, np.bool_), self._new_sight())
 
     def step_async(self, actions: NDArray[Any]) -> None:
         self._actions = check_actions(actions, self.num_envs, len(self.batch.config.actions))
 
     def step_wait(self) -> tuple[Any, NDArray[Any], NDArray[Any], list[dict[str, Any]]]:
-        batch, sight = self.batch, self.seating.new_sight()
-        self.seating.advance(batch.rows, self._actions, sight)
-        rewards, dones, infos = (
-            sight.rewards.astype(np.float32),
-            sight.ended.copy(),
-            self._infos(sight),
-        )
-        self.seating.deal(batch.rows[dones], sight)
-        return sight.observations, rewards, dones, infos
+        sight = self._new_sight()
+        for rows, seating in self._parts:
+            seating.advance(seating.batch.rows, self._actions[rows], sight.part(rows))
+        rewards, dones = sight.rewards.astype(np.float32), sight.ended.copy()
+        infos = self._infos(sight)
+        return self._deal(dones, sight), rewards, dones, infos
+
+    def look(self) -> Observations:
+        """The observations that the last step returned."""
+        return self._shown(self.batch.observe(self.batch.rows), self.batch.legal)
 
     def action_masks(self) -> NDArray[np.bool_]:
         return self.batch.legal.astype(np.bool_)
@@ -107,15 +117,28 @@ class BatchVecEnv(VecEnv):
         return [False for _ in self._get_indices(indices)]
 
     def get_images(self) -> Sequence[NDArray[np.uint8]]:
-        return [Game(self.batch.copy(row)).picture(self.seating.seat) for row in self.batch.rows]
+        return [Game(self.batch.copy(row)).picture() for row in self.batch.rows]
 
     def close(self) -> None:
         """There is nothing to release."""
 
+    def _new_sight(self) -> Sight:
+        config = self.batch.config
+        return Sight.empty(self.num_envs, len(config.features), len(config.actions))
+
+    def _deal(self, chosen: Flags, sight: Sight) -> Observations:
+        for rows, seating in self._parts:
+            seating.deal(np.flatnonzero(chosen[rows]), sight.part(rows))
+        return self._shown(sight.observations, sight.masks)
+
+    def _shown(self, observations: Observations, masks: Masks) -> Observations:
+        return np.hstack([observations, masks]) if self._with_mask else observations
+
     def _infos(self, sight: Sight) -> list[dict[str, Any]]:
         infos: list[dict[str, Any]] = [{} for _ in range(self.num_envs)]
         ended = np.flatnonzero(sight.ended)
-        columns = sight.observations[ended], sight.rewards[ended] > 0, self.batch.forfeited[ended]
+        last = self._shown(sight.observations[ended], sight.masks[ended])
+        columns = last, sight.rewards[ended] > 0, self.batch.forfeited[ended]
         for row, observation, won, forfeited in zip(ended.tolist(), *columns, strict=True):
             infos[row] = {
                 "terminal_observation": observation,

@@ -33,6 +33,11 @@ class Sight(NamedTuple):
             np.empty(games, np.bool_),
         )
 
+    def part(self, rows: slice) -> "Sight":
+        return Sight(
+            self.observations[rows], self.masks[rows], self.rewards[rows], self.ended[rows]
+        )
+
 
 _UNSEEN = Sight.empty(0, 0, 0)
 

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from ot_agents.policy import Manifest, Policy
+from ot_agents.training.recipe import read_recipe
 from ot_envs.core.config import configure
 
 
@@ -22,10 +23,15 @@ def make_policy():
 
 @pytest.fixture
 def tiny():
-    """Recipe changes for a run of a second or two."""
-    return {
-        "steps": 1024,
-        "network": {"layers": [16]},
-        "ppo": {"num_envs": 32, "n_steps": 8, "batch_size": 128},
-        "curve": {"points": 2, "episodes": 16},
-    }
+    """Changes to a recipe that make a run of a second or two."""
+
+    def changes(name):
+        plan = read_recipe(name)
+        small = {"steps": 1024, "network": {"layers": [16]}, "curve": {"points": 2, "episodes": 16}}
+        if plan.dqn:
+            sizes = {"buffer_size": 384, "learning_starts": 256, "target_update_interval": 320}
+            return small | {"dqn": {"num_envs": 32, "train_freq": 8, "batch_size": 32, **sizes}}
+        small["ppo"] = {"num_envs": 32, "n_steps": 8, "batch_size": 128}
+        return small | ({"imitation": {"steps": 256}} if plan.imitation else {})
+
+    return changes

@@ -1,0 +1,89 @@
+"""Stock Stable-Baselines3 on our envs."""
+
+from functools import partial
+
+import gymnasium as gym
+import numpy as np
+import pytest
+import torch
+from sb3_contrib import MaskablePPO
+from stable_baselines3.common.callbacks import BaseCallback
+from stable_baselines3.common.env_util import make_vec_env
+from stable_baselines3.common.vec_env import SubprocVecEnv, VecMonitor
+
+import ot_agents
+import ot_envs
+from tests.suite.games import env_id, every_game, seats
+
+SMALL = {"n_steps": 16, "batch_size": 16, "n_epochs": 1, "policy_kwargs": {"net_arch": [8]}}
+
+
+class NoForfeit(BaseCallback):
+    def _on_step(self):
+        assert not any(info.get("illegal_action") for info in self.locals["infos"])
+        return True
+
+
+@every_game
+def test_stock_maskable_ppo_takes_no_illegal_action(name):
+    for policy, env in [
+        ("MultiInputPolicy", gym.make(env_id(name))),
+        ("MlpPolicy", make_vec_env(env_id(name), 2, env_kwargs={"flat": True})),
+        ("MlpPolicy", VecMonitor(ot_agents.make_sb3_env(name, 4, seat=seats(name)[-1]))),
+    ]:
+        assert (
+            MaskablePPO(policy, env, seed=0, **SMALL).learn(128, NoForfeit()).num_timesteps == 128
+        )
+
+
+def test_masks_and_ids_reach_spawned_workers():
+    makers = [partial(gym.make, f"ot_envs:{env_id(name)}") for name in ("hvt", "hvt-duel")]
+    envs = SubprocVecEnv(makers, start_method="spawn")
+    try:
+        model = MaskablePPO("MultiInputPolicy", envs, seed=0, **SMALL)
+        assert model.learn(128, NoForfeit()).num_timesteps == 128
+    finally:
+        envs.close()
+
+
+@every_game
+def test_training_survives_very_sharp_logits(name):
+    model = MaskablePPO("MlpPolicy", ot_agents.make_sb3_env(name, 4), seed=0, **SMALL)
+    with torch.no_grad():
+        model.policy.action_net.weight *= 1e6
+    model.learn(256, NoForfeit())
+    assert all(weights.isfinite().all() for weights in model.policy.parameters())
+
+
+def test_the_sb3_env_resets_in_the_same_step_and_keeps_the_last_observation():
+    env, rng = (
+        ot_agents.make_sb3_env("hvt", 64, seed=0, render_mode="rgb_array"),
+        np.random.default_rng(0),
+    )
+    features, endings = ot_envs.new_game("hvt").features, 0
+    env.reset()
+    for _ in range(30):
+        seen, rewards, dones, infos = env.step(ot_envs.sample_actions(env.action_masks(), rng))
+        assert ((rewards != 0) == dones).all()
+        for row in np.flatnonzero(dones):
+            endings += 1
+            down = infos[row]["terminal_observation"][features["hp"].position] == 0
+            assert down == infos[row]["is_success"] == (rewards[row] == 1)
+            assert seen[row, features["challenges_left"].position] == 1
+    assert endings > 64
+    assert env.render().ndim == 3
+
+
+@pytest.mark.parametrize("flat", [True, False])
+def test_a_converted_model_keeps_its_probabilities(flat):
+    env = gym.make("ot_envs/HVT-v0", flat=flat)
+    model = MaskablePPO("MlpPolicy" if flat else "MultiInputPolicy", env, seed=0, **SMALL).learn(64)
+    with torch.no_grad():
+        model.policy.action_net.weight *= 100
+    policy = ot_agents.from_sb3(model)
+    seen, _ = env.reset(seed=0)  # the first deal of its training
+    masks = env.action_masks()[None]
+    theirs = model.policy.get_distribution(model.policy.obs_to_tensor(seen)[0], masks)
+    ours = policy.probabilities(env.game.observe()["observation"][None], masks)
+    assert np.allclose(ours, theirs.distribution.probs.numpy(force=True), atol=1e-5)
+    assert ot_agents.rollout("hvt", policy, episodes=100)["illegal_actions"] == 0
