@@ -10,7 +10,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import Field, model_validator
 
 from ot_envs.core.files import PathLike, read_toml
-from ot_envs.core.models import Model, parse
+from ot_envs.core.models import Model, Name, parse
 from ot_envs.errors import unknown
 
 from ..players import NAMES
@@ -116,7 +116,7 @@ class Curve(Model):
 class Recipe(Model):
     format: Literal[1] = 1
     game: str
-    seat: str | None = None  # by default, the first
+    seat: Name | None = None  # by default, the first
     options: dict[str, Any] = Field(default_factory=dict)
     opponents: dict[str, str] = Field(default_factory=dict)  # by seat; the rest play at random
     steps: int = Field(ge=1)

@@ -1,5 +1,6 @@
 """The base of options, packs and recipes: lenient about spelling, strict about meaning."""
 
+import unicodedata
 from collections.abc import Iterable, Mapping
 from types import UnionType
 from typing import Annotated, Any, Literal, TypeVar, Union, get_args, get_origin
@@ -23,6 +24,7 @@ _PROBLEMS_SHOWN = 3
 
 
 def _printable(name: str) -> str:
+    name = " ".join(unicodedata.normalize("NFC", name).split())  # as pasted from a web page, say
     if not name.isprintable():
         raise ValueError(f"{name!r} holds a control character")
     return name

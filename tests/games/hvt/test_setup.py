@@ -119,6 +119,13 @@ def test_a_mistake_in_a_pack_is_named_with_its_place(edit, words, tmp_path):
         ot_envs.new_game("hvt", pack=edited_pack(RULES, tmp_path, edit))
 
 
+def test_names_read_the_same_however_their_spaces_and_accents_are_encoded(tmp_path):
+    pack = edited_pack(
+        RULES, tmp_path, ("Sofia Engström", "Sofia\N{NO-BREAK SPACE} Engstro\u0308m")
+    )
+    assert configure("hvt", {"pack": pack}).pack_hash == configure("hvt").pack_hash
+
+
 def test_a_pool_too_small_for_the_team_is_refused(tmp_path):
     pack = edited_pack(RULES, tmp_path, *[(", generic = true", "")] * 8)
     with refusal("'generic' pool", "too few"):
