@@ -20,7 +20,7 @@ test: install
 
 # RLlib holds Gymnasium at 1.2.2, so the frameworks get an environment of their own.
 test-ecosystem: .venv-ecosystem/installed
-	.venv-ecosystem/bin/pytest -q tests/ecosystem
+	PYTHONDONTWRITEBYTECODE= .venv-ecosystem/bin/pytest -q tests/ecosystem
 
 lint: install
 	$(BIN)/ruff check .
@@ -38,7 +38,8 @@ install: .venv/installed
 	$(BIN)/pip install -q -c requirements.txt -e ".[train,export,data,dev]"
 	@touch $@
 
-# Every extra at once, which shows that they can live together.
+# Every extra at once, which shows that they can live together. Only a small part of them
+# is ever imported, so the tests write the bytecode as they go.
 .venv-ecosystem/installed: pyproject.toml requirements-ecosystem.txt
 	$(PYTHON) -m venv .venv-ecosystem
 	.venv-ecosystem/bin/pip install -q --no-compile -c requirements-ecosystem.txt \

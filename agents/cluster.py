@@ -100,7 +100,10 @@ def _run(packed: bytes, piece: object) -> object:
 @lru_cache(maxsize=1)
 def _unpack(packed: bytes) -> Any:
     """Once for each worker, so that what a player has worked out lasts from piece to piece."""
-    return ray.cloudpickle.loads(packed)
+    try:
+        return ray.cloudpickle.loads(packed)
+    except ImportError as error:
+        raise InputError(f"a Ray node lacks what this job imports: {_one_line(error)}") from None
 
 
 @lru_cache(maxsize=1)

@@ -27,7 +27,7 @@ class Match:
         self.purpose = purpose
         self.lineup = Lineup(config, range(len(config.seats)), players)
         agents = {seat: describe_player(player) for seat, player in players.items()}
-        self.heading = stamp(config) | {"seed": self.seed, "agents": agents}
+        self.heading: Report = stamp(config) | {"seed": self.seed, "agents": agents}
 
     def play(
         self,

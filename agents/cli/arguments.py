@@ -31,7 +31,7 @@ AgentFlags = Annotated[
     typer.Option(
         "--agent",
         metavar="NAME|SEAT=NAME",
-        help="random, scripted, optimal or a path, for all seats or one. Others play at random.",
+        help="A player from `ot-envs list`, for all seats or one. Others play at random.",
     ),
 ]
 Episodes = Annotated[int, number_flag("How many games to play.")]

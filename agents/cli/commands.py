@@ -86,12 +86,11 @@ def rollout(
 
     agents, options = _table(game, agent, settings)
     if episode is None:
-        job = {"shard": read_shard(shard), "out": out, "dataset": dataset} | read_workers(
-            threads, ray
-        )
+        job = read_workers(threads, ray)
+        job.update(shard=read_shard(shard), out=out, dataset=dataset)
         report = rollouts.rollout(game, agents, episodes=episodes, seed=seed, **job, **options)
         output.show(report, as_json, output.match)
-    elif out is dataset is shard is ray is None:
+    elif {out, dataset, shard, ray} == {None}:
         output.show(rollouts.rerun(game, agents, episode, seed, **options), as_json, output.episode)
     else:
         raise ot_envs.InputError(
@@ -119,8 +118,8 @@ def eval_(
     agents, options = _table(game, agent, settings)
     if not agents:
         raise ot_envs.InputError("eval needs a player: give --agent NAME or --agent SEAT=NAME")
-    job = {"optimum": optimum} | read_workers(threads, ray)
-    report = evaluate(game, agents, episodes=episodes, seed=seed, **job, **options)
+    job = read_workers(threads, ray)
+    report = evaluate(game, agents, episodes=episodes, seed=seed, optimum=optimum, **job, **options)
     output.show(report, as_json, output.match)
 
 

@@ -58,8 +58,8 @@ def test_threads_change_no_result(name, tmp_path):
 
 
 @pytest.mark.usefixtures("small_files")
-def test_networks_and_the_solver_play_alike_on_threads(make_policy):
-    for player in (make_policy(), "optimal"):
+def test_networks_the_solver_and_search_play_alike_on_threads(make_policy):
+    for player in (make_policy(), "optimal", "search@4"):
         settings = {"episodes": 200, "optimum": False, "team": "fighter,demo,medic"}
         three, one = (ot_agents.evaluate("hvt", player, threads=n, **settings) for n in (3, 1))
         assert scores(three) == scores(one)

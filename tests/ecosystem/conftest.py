@@ -27,10 +27,11 @@ def _ray_settings():
         patch.setenv("RAY_TMPDIR", folder)
         patch.setenv("RAY_AUTH_TOKEN", secrets.token_hex())
         patch.delenv("RAY_ADDRESS", raising=False)
-        # A busy machine must not pass for a dead or full one.
+        # A busy machine must not pass for a dead or full one, nor starve the workers.
         patch.setenv("RAY_raylet_start_wait_time_s", "120")
         patch.setenv("RAY_worker_register_timeout_seconds", "300")
         patch.setenv("RAY_memory_monitor_refresh_ms", "0")
+        patch.setenv("RAY_worker_niceness", "0")
         yield
 
 
