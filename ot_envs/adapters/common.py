@@ -11,6 +11,7 @@ from ..core.batch import Batch
 from ..core.config import Config
 from ..core.game import Game
 from ..core.kernels import Ints
+from ..core.spec import OVER
 from ..errors import IllegalActionWarning, InputError, unknown
 
 RENDER_MODES = ("ansi", "human", "rgb_array")
@@ -58,7 +59,7 @@ class Referee:
     def advance(self, batch: Batch, rows: Ints, actions: Ints, *view: Any) -> None:
         """`Batch.advance`, refereed."""
         if self.strict:
-            masked = (batch.legal[rows, actions] == 0) & batch.legal[rows].any(axis=1)
+            masked = (batch.legal[rows, actions] == 0) & (batch.to_move[rows] != OVER)
             for i in np.flatnonzero(masked)[:1]:
                 try:
                     Game(batch.copy(rows[i])).apply(actions[i])

@@ -91,6 +91,15 @@ def test_a_forfeit_is_a_win_for_the_other_side(name):
 
 
 @every_game
+def test_a_strict_env_can_be_reset_in_the_middle_of_a_game(name):
+    envs = gym.make_vec(env_id(name), num_envs=32, strict=True)
+    seen, _ = envs.reset(seed=0)
+    for _ in range(5):
+        seen, *_ = envs.step(seen["action_mask"].argmax(axis=1))
+    assert envs.reset()[0]["action_mask"].any(axis=1).all()
+
+
+@every_game
 def test_strict_envs_raise_and_change_nothing(name):
     env = gym.make(env_id(name), strict=True)
     env.reset(seed=0)
