@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 from typing import Any
 
-import gymnasium
 import numpy as np
 from gymnasium import spaces
 
 from ot_envs import InputError
-from ot_envs.registry import find_game
+from ot_envs.adapters.single import GameEnv, Info
+from ot_envs.core.batch import Sight
 
 
 @dataclass(frozen=True)
@@ -25,12 +25,19 @@ class Keys:
         mask = spaces.Box(0, 1, space["action_mask"].shape, self.mask_type)  # type: ignore[arg-type]
         return spaces.Dict({self.observation: space["observation"], self.mask: mask})
 
-    def make_env(self, game: str, settings: dict[str, Any]) -> gymnasium.Env[Any, Any]:
+
+class RenamedEnv(GameEnv):
+    """No wrapper, since Tianshou's vector envs report the spaces of the env inside one."""
+
+    def __init__(self, keys: Keys, game: str, settings: dict[str, Any]) -> None:
         refuse_settings(settings, "flat")
-        env = gymnasium.make(find_game(game).id, **settings)
-        return gymnasium.wrappers.TransformObservation(
-            env, self.rename, self.space(env.observation_space)
-        )
+        super().__init__(game, **settings)
+        self._keys = keys
+        self.observation_space = keys.space(self.observation_space)
+
+    def _show(self, sight: Sight) -> tuple[Any, Info]:
+        seen, info = super()._show(sight)
+        return self._keys.rename(seen), info
 
 
 def refuse_settings(settings: dict[str, Any], *names: str) -> None:

@@ -9,7 +9,7 @@ from ray.rllib.env.wrappers.pettingzoo_env import PettingZooEnv
 from ot_envs.adapters.aec import GameAECEnv
 from ot_envs.adapters.seating import ALL
 
-from .keys import Keys
+from .keys import Keys, RenamedEnv
 
 _KEYS = Keys("observations", "action_mask", np.float32)
 
@@ -21,7 +21,7 @@ def make_rllib_env(game: str, *, seat: str | None = None, **settings: Any) -> An
     """
     if seat == ALL:
         return PettingZooEnv(_Renamed(GameAECEnv(game, **settings)))
-    return _KEYS.make_env(game, settings | {"seat": seat})
+    return RenamedEnv(_KEYS, game, settings | {"seat": seat})
 
 
 class _Renamed(BaseWrapper):  # type: ignore[misc]

@@ -72,6 +72,7 @@ def test_torchrl_trains(game):
 @solo_and_duel
 def test_the_torchrl_env_follows_gymnasiums_across_resets(game):
     env = ot_agents.make_torchrl_env(game, 3, strict=True)
+    torch.manual_seed(0)
     check_env_specs(env)
     env.set_seed(7)
     played = env.rollout(60, break_when_any_done=False)

@@ -5,7 +5,6 @@ import signal
 import socket
 import threading
 import time
-from concurrent.futures import ThreadPoolExecutor
 
 import gymnasium
 import numpy as np
@@ -142,10 +141,14 @@ def test_a_lost_node_loses_and_repeats_no_episode(cluster, connected, tmp_path):
                 time.sleep(0.05)
             return ot_agents.load("random").act(turn)
 
-    with ThreadPoolExecutor(1) as pool:
-        job = pool.submit(ot_agents.rollout, "hvt", Stuck(), episodes=EPISODES, ray=connected)
-        while not (stuck.exists() or job.done()):
+    def pull_the_plug():
+        while not stuck.exists():
             time.sleep(0.05)
         cluster.remove_node(node, allow_graceful=False)
-        cluster.add_node(num_cpus=1)
-    assert without_rate(job.result()) == without_rate(ot_agents.rollout("hvt", episodes=EPISODES))
+
+    plug = threading.Thread(target=pull_the_plug, daemon=True)
+    plug.start()
+    report = ot_agents.rollout("hvt", Stuck(), episodes=EPISODES, ray=connected)
+    plug.join()
+    cluster.add_node(num_cpus=1)
+    assert without_rate(report) == without_rate(ot_agents.rollout("hvt", episodes=EPISODES))
