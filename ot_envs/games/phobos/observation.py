@@ -5,11 +5,11 @@ from typing import Annotated
 from ...core import bits
 from ...core.features import Means
 from ...core.jit import rule
-from ...core.records import Array, Record, wide
+from ...core.records import Array, Int16, Record, wide
 from ...core.spec import OVER
 from . import board, cards, combat, odds, operation, rolls, team
 from .effects import missions_left
-from .pack import MAX_CELLS, MAX_MISSIONS, MAX_OPFOR, MAX_OPS, MAX_UNITS
+from .pack import MAX_CELLS, MAX_MISSIONS, MAX_OPFOR, MAX_OPS, MAX_TEAM_POINTS, MAX_UNITS
 from .setup import NET_RUN, Setup
 from .state import (
     CHOICE,
@@ -31,83 +31,83 @@ _ANY_SYMBOL = (1 << _SYMBOL_COUNT) - 1
 
 
 class UnitView(Record):
-    side: Annotated[float, Means("in the Team: 1 on its front, -1 on its back", signed=True)]
-    combat: Annotated[float, Means("the combat strength that it shows", 4)]
-    symbols: Annotated[float, Means("the number of symbols that it shows", 3)]
-    move: Annotated[float, Means("the movement value that it shows", 5)]
+    side: Annotated[Int16, Means("in the Team: 1 on its front, -1 on its back", signed=True)]
+    combat: Annotated[Int16, Means("the combat strength that it shows", 4)]
+    symbols: Annotated[Int16, Means("the number of symbols that it shows", 3)]
+    move: Annotated[Int16, Means("the movement value that it shows", 5)]
 
 
 class MissionView(Record):
-    revealed: Annotated[float, Means("the mission card is face up")]
-    could_be: Annotated[Array[float], MAX_MISSIONS, Means("it is, or could be, that card")]
-    distance: Annotated[float, Means("cells from the Team to the Nexus", _FAR)]
-    opfor: Annotated[float, Means("OPFOR units that Mission Resolution would meet", 12)]
-    symbols: Annotated[Array[float], len(SYMBOLS), Means("the objective counts", labels=SYMBOLS)]
-    positives: Annotated[float, Means("positives that the objective needs", 6)]
-    chance: Annotated[float, Means("percent chance of them, as the Team stands", 100)]
+    revealed: Annotated[Int16, Means("the mission card is face up")]
+    could_be: Annotated[Array[Int16], MAX_MISSIONS, Means("it is, or could be, that card")]
+    distance: Annotated[Int16, Means("cells from the Team to the Nexus", _FAR)]
+    opfor: Annotated[Int16, Means("OPFOR units that Mission Resolution would meet", 12)]
+    symbols: Annotated[Array[Int16], len(SYMBOLS), Means("the objective counts", labels=SYMBOLS)]
+    positives: Annotated[Int16, Means("positives that the objective needs", 6)]
+    chance: Annotated[Int16, Means("percent chance of them, as the Team stands", 100)]
 
 
 class BattleView(Record):
-    opfor: Annotated[Array[float], 2 * MAX_OPFOR, Means("counters that each hit action names", 4)]
-    relief: Annotated[Array[float], 2 * MAX_OPFOR, Means("OPFOR dice that this hit removes", 4)]
-    strength: Annotated[float, Means("the OPFOR's dice", 24)]
-    hits_to_win: Annotated[float, Means("hits that would eliminate the OPFOR", 24)]
-    hits: Annotated[float, Means("hits to assign", 8)]
-    edge: Annotated[float, Means("the Team has the Tactical Edge")]
-    opfor_to_fire: Annotated[float, Means("the OPFOR has yet to fire in this round")]
+    opfor: Annotated[Array[Int16], 2 * MAX_OPFOR, Means("counters that each hit action names", 4)]
+    relief: Annotated[Array[Int16], 2 * MAX_OPFOR, Means("OPFOR dice that this hit removes", 4)]
+    strength: Annotated[Int16, Means("the OPFOR's dice", 24)]
+    hits_to_win: Annotated[Int16, Means("hits that would eliminate the OPFOR", 24)]
+    hits: Annotated[Int16, Means("hits to assign", 8)]
+    edge: Annotated[Int16, Means("the Team has the Tactical Edge")]
+    opfor_to_fire: Annotated[Int16, Means("the OPFOR has yet to fire in this round")]
 
 
 class Observation(Record):
-    phase: Annotated[Array[float], len(PHASES), Means("the decision at hand", labels=PHASES)]
-    campaign: Annotated[float, Means("campaign=true")]
-    every_positive_counts: Annotated[float, Means("every_positive_counts=true")]
-    cancelling: Annotated[float, Means("burnout_cancelling: 1 optional, -1 required", signed=True)]
-    accomplished: Annotated[float, Means("missions won", MAX_MISSIONS)]
-    failures_left: Annotated[float, Means("failed missions that would lose the game", 5)]
-    operations_left: Annotated[float, Means("Operations before max_operations", 100)]
+    phase: Annotated[Array[Int16], len(PHASES), Means("the decision at hand", labels=PHASES)]
+    campaign: Annotated[Int16, Means("campaign=true")]
+    every_positive_counts: Annotated[Int16, Means("every_positive_counts=true")]
+    cancelling: Annotated[Int16, Means("burnout_cancelling: 1 optional, -1 required", signed=True)]
+    accomplished: Annotated[Int16, Means("missions won", MAX_MISSIONS)]
+    failures_left: Annotated[Int16, Means("failed missions that would lose the game", 5)]
+    operations_left: Annotated[Int16, Means("Operations before max_operations", 100)]
 
-    net: Annotated[float, Means("the NET level", 8)]
-    team_points: Annotated[float, Means("Team Points", 20)]
-    ops: Annotated[float, Means("cards in the Ops deck", MAX_OPS)]
-    reserve: Annotated[float, Means("cards in the Reserve deck", MAX_OPS)]
-    symbols: Annotated[Array[float], len(SYMBOLS), Means("dice for that symbol", 8, labels=SYMBOLS)]
-    strength: Annotated[float, Means("the Team's dice in combat", 24)]
-    hits_to_lose: Annotated[float, Means("hits that would eliminate every troop", 24)]
-    crashed: Annotated[float, Means("crashed troops", 6)]
-    speed: Annotated[float, Means("the Team's movement value", 5)]
-    opfor_here: Annotated[float, Means("OPFOR units that a plain combat here would meet", 12)]
+    net: Annotated[Int16, Means("the NET level", 8)]
+    team_points: Annotated[Int16, Means("Team Points", 20)]
+    ops: Annotated[Int16, Means("cards in the Ops deck", MAX_OPS)]
+    reserve: Annotated[Int16, Means("cards in the Reserve deck", MAX_OPS)]
+    symbols: Annotated[Array[Int16], len(SYMBOLS), Means("dice for that symbol", 8, labels=SYMBOLS)]
+    strength: Annotated[Int16, Means("the Team's dice in combat", 24)]
+    hits_to_lose: Annotated[Int16, Means("hits that would eliminate every troop", 24)]
+    crashed: Annotated[Int16, Means("crashed troops", 6)]
+    speed: Annotated[Int16, Means("the Team's movement value", 5)]
+    opfor_here: Annotated[Int16, Means("OPFOR units that a plain combat here would meet", 12)]
 
-    acted: Annotated[float, Means("this Operation's special action has been taken")]
-    may_skip: Annotated[float, Means("the Operation before this one had its card")]
-    resolving: Annotated[float, Means("this is the Mission Resolution Phase")]
-    run_dice: Annotated[float, Means("dice that a card adds to this Operation's NET Run", 4)]
-    positives: Annotated[float, Means("positives still to use", 4)]
-    burnouts: Annotated[float, Means("Burnouts still to suffer", 4)]
-    stakes: Annotated[float, Means("the Win/Lose number, or the first option's amount", 4)]
-    dice: Annotated[float, Means("dice in hand, while one-shot gear may add more", 24)]
-    chance: Annotated[float, Means("their percent chance at the challenge or objective", 100)]
+    acted: Annotated[Int16, Means("this Operation's special action has been taken")]
+    may_skip: Annotated[Int16, Means("the Operation before this one had its card")]
+    resolving: Annotated[Int16, Means("this is the Mission Resolution Phase")]
+    run_dice: Annotated[Int16, Means("dice that a card adds to this Operation's NET Run", 4)]
+    positives: Annotated[Int16, Means("positives still to use", 4)]
+    burnouts: Annotated[Int16, Means("Burnouts still to suffer", 4)]
+    stakes: Annotated[Int16, Means("the Win/Lose number, or the first option's amount", 4)]
+    dice: Annotated[Int16, Means("dice in hand, while one-shot gear may add more", 24)]
+    chance: Annotated[Int16, Means("their percent chance at the challenge or objective", 100)]
 
     mission: MissionView
     battle: BattleView
     units: Annotated[Array[UnitView], MAX_UNITS]
     site_distance: Annotated[
-        Array[float],
+        Array[Int16],
         MAX_SITES,
         Means("1 + cells to the TAZ, then each installation; negative if OPFOR", _FAR, signed=True),
     ]
     cell_site: Annotated[
-        Array[float],
+        Array[Int16],
         MAX_CELLS,
         Means("1 + the site's number; negative if OPFOR", MAX_SITES, signed=True),
     ]
     cell_nearness: Annotated[
-        Array[float], MAX_CELLS, Means("10 less the cells to the Nexus; until then, the Team", _FAR)
+        Array[Int16], MAX_CELLS, Means("10 less the cells to the Nexus; until then, the Team", _FAR)
     ]
     card_next: Annotated[
-        Array[float], MAX_OPS, Means("could be the next card; -1: in play", signed=True)
+        Array[Int16], MAX_OPS, Means("could be the next card; -1: in play", signed=True)
     ]
     card_place: Annotated[
-        Array[float], MAX_OPS, Means("its known place in the Ops deck, from 1", MAX_OPS)
+        Array[Int16], MAX_OPS, Means("its known place in the Ops deck, from 1", MAX_OPS)
     ]
 
 
@@ -122,7 +122,7 @@ def observe(state: State, setup: Setup, seat: int, out: Observation) -> None:
     out.failures_left = setup.campaign_failures - state.failures
     out.operations_left = setup.max_operations - state.operation
     out.net = state.net
-    out.team_points = state.team_points
+    out.team_points = min(state.team_points, MAX_TEAM_POINTS)  # a pack can pay out without limit
     out.opfor_here = combat.opfor_called(state, setup, state.cell, state.net)
     values = team.full_values(state, setup)
     _observe_team(state, setup, values, out)
