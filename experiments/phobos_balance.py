@@ -23,6 +23,9 @@ VARIANTS = [
 ]
 STALLING = ("skip_card", "special_build", "choose_gain_ops", "buy_op")
 FARMING = ("choose_gain_ops", "special_net_run", "buy_op")
+CAMPING = ("choose_lower_net", "buy_op", "special_build", "special_repair", "special_recruit")
+IDLERS = {"stalls": STALLING, "farms Ops": FARMING, "farms TP": CAMPING}
+LEADERS = ["Leader 1", "Leader 2", "Command Link", "Cyborg Shuttle", "Cutting Laser", "Gauss Rifle"]
 
 
 class Idler:
@@ -31,17 +34,20 @@ class Idler:
     def __init__(self, config, habits, operations):
         self.config, self.operations = config, operations
         self.habits = [config.actions.index(habit) for habit in habits]
+        self.troops = (1 << len(config.pack.troops)) - 1
 
     def act(self, turn):
-        config, masks = self.config, turn.masks
+        config, masks = self.config, turn.masks == 1
         states = turn._batch.states[turn._rows]
         idle = (states["operation"] > 0) & (states["operation"] <= self.operations)
         actions = ScriptedPlayer().act(turn)
         actions[idle & (actions == config.actions.index("resolve_mission"))] = 0  # proceed
+        masks[:, config.actions.index("buy_op")] &= states["decks"]["left"] < 4
+        masks[:, config.actions.index("special_repair")] &= states["flipped"] & self.troops != 0
         stay = config.actions.index("cell_0") + states["cell"]
         rows = np.arange(len(turn))
         for habit in [stay, *reversed(self.habits)]:
-            actions = np.where(idle & (masks[rows, habit] == 1), habit, actions)
+            actions = np.where(idle & masks[rows, habit], habit, actions)
         return actions
 
 
@@ -82,11 +88,14 @@ def main():
         misses.append("the ladder")
     campaign = show("campaign, scripted", lambda rate: rate > 0, campaign=True)
     show("campaign, random", lambda rate: rate < campaign, "random", campaign=True)
-    for name, habits in (("stalls", STALLING), ("farms", FARMING)):
+    for name, habits in IDLERS.items():
         for operations in (5, 20):
             label, player = f"{name} for {operations} Operations", (habits, operations)
             show(label, lambda rate: rate < usual, player)
             show(f"campaign, {label}", lambda rate: rate < campaign, player, campaign=True)
+    if args.pack is None:  # the Team that Recruit pays best
+        label, player = "campaign, leaders farm TP for 20 Operations", (CAMPING, 20)
+        show(label, lambda rate: rate < campaign, player, campaign=True, team=LEADERS)
     return f"missed: {'; '.join(misses)}" if misses else 0
 
 

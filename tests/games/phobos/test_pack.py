@@ -3,7 +3,7 @@
 import pytest
 
 import ot_envs
-from experiments.phobos_balance import FARMING, STALLING, VARIANTS, win_rate
+from experiments.phobos_balance import CAMPING, IDLERS, LEADERS, VARIANTS, win_rate
 from experiments.phobos_soak import faults, soak
 from ot_envs.core.config import configure
 from ot_envs.games.phobos import RULES
@@ -61,8 +61,13 @@ def test_the_stand_ins_make_a_tense_game():
     assert all(win_rate(300, mission=card.name) for card in configure("phobos").pack.missions)
     assert all(win_rate(4000, **variant) > usual for variant in VARIANTS)
     assert usual > win_rate(1000, ops_cards=5) > win_rate(1000, ops_cards=2)
-    assert all(win_rate(1000, (habits, 5)) < usual for habits in (STALLING, FARMING))
+    assert all(win_rate(1000, (habits, 5)) < usual for habits in IDLERS.values())
     assert win_rate(100, campaign=True) > 0
+
+
+def test_recruiting_on_and_on_in_the_taz_does_not_win_campaigns():
+    camper = win_rate(300, (CAMPING, 20), campaign=True, team=LEADERS)
+    assert camper < win_rate(300, campaign=True)
 
 
 @pytest.mark.parametrize(
