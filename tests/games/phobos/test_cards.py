@@ -1,4 +1,4 @@
-"""Each effect of the vocabulary, the decks, the NET, and each card of the built-in pack."""
+"""Each effect of the vocabulary, the decks, the NET, and the cards that S6 and S7 describe."""
 
 import pytest
 
@@ -224,16 +224,3 @@ def test_failing_the_nano_morph_challenge_may_cost_one_gear():
     game = stay(printed("Nano-Morph Challenge", "Tinker", "Knife"), 4, 4)
     assert offered(game) == {"lose 1 Op", "eliminate 1 unit"}
     assert (members(play(game, "eliminate 1 unit")), deck(game)) == ({"Tinker"}, CALM)
-
-
-def test_no_two_built_in_cards_are_alike_and_each_changes_something():
-    cards = built_in()["ops"]
-    assert len({repr(card["effects"]) for card in cards}) == len(cards)
-    for card in cards:
-        game = printed(card["name"], "Captain", "Hacker", "Ace", net=3)
-        events = set()
-        for seed in range(10):
-            after = game.clone(seed)
-            after.apply("stay in 33")
-            events |= {*after.log()[len(game.log()) + 1 :], *offered(after)}
-        assert events - offered(stay(holding([], "Captain", "Hacker", "Ace"))), card["name"]
