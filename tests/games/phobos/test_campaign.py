@@ -1,6 +1,6 @@
 """What carries over from one mission to the next."""
 
-from ot_envs.games.phobos.state import ACCOMPLISHED
+from ot_envs.games.phobos.state import ACCOMPLISHED, NONE
 from tests.games.phobos.arrange import (
     CALM,
     RELAY,
@@ -111,3 +111,24 @@ def test_every_mission_of_a_campaign_deals_the_ladders_number_of_cards():
     game = start("Gunner", deck=["Calm 1", "Calm 2"], campaign=True)
     assert deck(win(game, "Gamma", "Leak", "Raid", 1, 2)) == ["Leak", "Raid"]
     assert "Horde" in pile(game, "reserve")
+
+
+def test_a_failed_mission_keeps_its_installations_and_points_but_not_its_nexus_or_its_clock():
+    game = start("Gunner", card=WIPE_OUT, campaign=True)
+    stay(put(game, mission="Beta", friendly=["Relay"], team_points=20), *CALM, "Raid")
+    state = state_of(game)
+    assert (friendly(game), cell(game), state.team_points) == ({"Relay"}, RELAY, 20)
+    assert (state.nexus, state.operation) == (NONE, 0)
+
+
+def test_a_mission_lost_in_combat_leaves_no_opfor_behind():
+    game = put(start("Gunner", card=[{"do": "combat"}], campaign=True), crashed=["Gunner"])
+    stay(game, "Mech", 1, 6, 5, 5, *CALM, "Raid", 1, 2)
+    assert "OPFOR:" not in game.describe()
+    assert members(play(game, "recruit Gunner")) == {"Gunner"}
+
+
+def test_burnouts_end_with_their_mission():
+    game = stay(put(start("Captain", "Barge", deck=["Calm 1"], campaign=True), taz=33))
+    play(play(game, "draw the card"), "Recruit", 1, 1, "Calm 2")
+    assert (state_of(game).failures, feature(game, "burnouts")) == (1, 0)

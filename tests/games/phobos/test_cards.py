@@ -48,6 +48,10 @@ def test_an_empty_reserve_is_made_again_from_the_discards():
     stay(game, "Raid", "Leak", "Mutiny", "Quake", "Echo", "Horde", "Calm 2")
     assert deck(game)[-1] == "Calm 2"
     assert (pile(game, "reserve"), pile(game, "lost")) == ({"Calm 1"}, set())
+    game = play(stay(start("Gunner", deck=["Calm 1"], team_points=30)), "buy an Op", "Calm 2")
+    for card in ("Calm 3", "Trial", "Raid", "Leak", "Mutiny", "Quake", "Echo", "Horde", "Calm 1"):
+        play(game, "buy an Op", card)  # the last is a card that was played
+    assert pile(game, "seen") == set()
 
 
 def test_lost_ops_leave_the_top_unseen_and_a_loss_that_cannot_be_paid_ends_the_mission():
@@ -134,6 +138,18 @@ def test_a_loss_that_can_be_paid_in_full_must_be_taken():
     assert offered(play(game, "break off with Gunner", 1)) == {"lose 4 Ops", "lower the NET by 4"}
 
 
+@pytest.mark.parametrize("loss", ["lose_tp", "crash"])
+def test_too_few_points_or_units_cannot_pay_either(loss):
+    choice = {"do": "choose", "between": [[{"do": loss, "amount": 2}], [{"do": "lose_ops"}]]}
+    game = stay(holding(choice))
+    assert (deck(game), members(game), state_of(game).team_points) == (CALM[1:], {"Gunner"}, 1)
+
+
+def test_skills_add_up_to_nine():
+    skill = {"do": "skill", "symbols": ["nano"], "amount": 5}
+    play(stay(holding([skill, skill])), "Repair", *[2] * 9)
+
+
 def test_a_combat_against_nobody_is_won():
     assert succeeded(stay(holding({"do": "combat", "extra": -1, **BRANCHES})))
 
@@ -175,6 +191,8 @@ def test_a_card_takes_back_an_installation_but_never_the_taz():
 def test_a_card_allows_a_net_run_in_its_own_operation():
     game = play(stay(holding({"do": "net_run", "amount": 2})), "NET Run", 2, 2)
     assert "NET Run" not in offered(stay(game))
+    game = stay(holding({"do": "net_run", "amount": 2}, "Tinker"))
+    assert "Build the TAZ" not in offered(game)
 
 
 def test_a_card_can_reveal_capture_build_move_or_do_nothing():

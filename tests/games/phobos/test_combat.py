@@ -121,3 +121,20 @@ def test_one_shot_gear_adds_its_dice_once_and_goes_back_to_the_pool():
     play(game, "spend Rocket", 2, 2, 2, 5, 5)
     assert (outcome(game), members(game)) == ("won", {"Gunner"})
     assert "recruit Rocket" in offered(game)
+
+
+def test_every_leader_symbol_adds_to_tactical_edge():
+    game = stay(fight("Captain", "Barge"), "Guard", 3, 2, 2, 2)
+    assert "Tactical Edge: Team 6, OPFOR 3." in game.log()
+
+
+def test_a_breakoff_gains_one_however_many_pilot_symbols_there_are():
+    card = [{"do": "skill", "symbols": ["pilot"], "amount": 3}, *FIGHT]
+    game = stay(put(start("Gunner", card=card), team_points=1), "Guard", 6, 1, 2, 2, 2)
+    assert outcome(play(game, "break off with Gunner", 3, 2, 2, 2)) == "open"
+    assert outcome(play(game, "break off with Gunner", 2)) == "lost"
+
+
+def test_hits_that_eliminate_every_unit_need_no_assigning():
+    game = stay(fight("Gunner", "Skiff", "Knife", net=2), "Guard", "Mech", 6, 1, 5, 5, 5, 5)
+    assert outcome(game) == "won"

@@ -179,3 +179,20 @@ def test_lifting_the_taz_takes_no_special_action():
     game = play(stay(put(start("Hacker", "Tinker"), taz=33)), "draw the card")
     assert friendly(play(game, "lift the TAZ")) == set()
     assert "Build the TAZ" in offered(game)
+
+
+def test_the_taz_may_be_lifted_after_the_special_action_too():
+    game = play(stay(put(start("Hacker"), taz=33, team_points=0)), "draw the card")
+    assert offered(play(game, "NET Run", 2, 2, 2)) == {"lift the TAZ", "end the phase"}
+
+
+def test_an_op_cannot_be_bought_when_every_card_is_in_the_deck():
+    rest = ["Trial", "Raid", "Leak", "Mutiny", "Quake", "Echo"]
+    game = play(start(deck=[*CALM, *rest]), "buy an Op", "Horde")
+    assert "buy an Op" not in offered(game)
+
+
+def test_required_cancelling_goes_on_for_every_pair():
+    game = start("Hacker", "Modem", burnout_cancelling="required")
+    play(stay(put(game, friendly=["Relay"])), "NET Run", 5, 5, 1, 1)
+    assert (offered(game), members(game)) == ({"end the phase", "buy an Op"}, {"Hacker", "Modem"})
