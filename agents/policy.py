@@ -4,11 +4,11 @@ import json
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from functools import cached_property
-from typing import Any, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 import numpy as np
 from numpy.typing import NDArray
-from pydantic import Field
+from pydantic import AfterValidator, Field
 
 from ot_envs import InputError, Turn
 from ot_envs.core.config import Config
@@ -23,6 +23,15 @@ MANIFEST_KEY = "ot_envs_policy"
 
 Floats = NDArray[np.float32]
 Layer = tuple[Floats, Floats]  # weights (inputs by outputs) and biases
+
+
+def _usable(temperature: float) -> float:
+    if temperature and not 1e-6 <= temperature <= 1e6:  # beyond these, float32 overflows
+        raise ValueError(f"{temperature} is neither 0 nor from 1e-6 to 1e6")
+    return temperature
+
+
+Temperature = Annotated[float, AfterValidator(_usable)]  # 0 takes the best action
 Activation = Literal["relu", "tanh"]
 _ACTIVATIONS: dict[Activation, Callable[[Floats], Floats]] = {
     "relu": lambda x: np.maximum(x, 0, out=x),
@@ -42,7 +51,7 @@ class Manifest(Model):
     actions: tuple[str, ...]
     activation: Activation
     mask_is_input: bool = False  # if so, the first layer reads the mask and then the observation
-    temperature: float = Field(ge=0)  # 0 takes the best action
+    temperature: Temperature
     training: dict[str, Any] = Field(default_factory=dict)
 
     @classmethod
@@ -155,26 +164,34 @@ class Policy(NetworkPlayer):
         shares = np.exp(logits / np.float32(self.manifest.temperature or 1))
         return np.asarray(shares / shares.sum(axis=1, keepdims=True))
 
+    def at_temperature(self, temperature: float) -> "Policy":
+        """The same network. The higher the temperature, the nearer it is to random play."""
+        values = self.manifest.model_dump() | {"temperature": temperature}
+        source = f"{self.source}@{temperature:g}"
+        return Policy(parse(Manifest, values, source), self.layers, source)
+
     @cached_property
     def digest(self) -> str:
-        return checksum(self.manifest.model_dump_json(), self._tensors())
+        return checksum(self.manifest.model_dump_json(), self.tensors())
 
     def save(self, path: PathLike) -> None:
-        save_tensors(path, MANIFEST_KEY, self.manifest.model_dump_json(), self._tensors())
+        save_tensors(path, MANIFEST_KEY, self.manifest.model_dump_json(), self.tensors())
 
     @classmethod
     def load(cls, path: PathLike) -> Self:
         text, tensors = load_tensors(path, MANIFEST_KEY, "policy")
-        manifest = Manifest.read(text, str(path))
-        try:
-            layers = [
-                (tensors[f"{i}.weights"], tensors[f"{i}.biases"]) for i in range(len(tensors) // 2)
-            ]
-        except KeyError as error:
-            raise InputError(f"policy {path} lacks the tensor {error}") from None
-        return cls(manifest, layers, str(path))
+        return cls.of(Manifest.read(text, str(path)), tensors, str(path))
 
-    def _tensors(self) -> dict[str, Floats]:
+    @classmethod
+    def of(cls, manifest: Manifest, tensors: dict[str, Floats], source: str = "the policy") -> Self:
+        try:
+            indices = range(len(tensors) // 2)
+            layers = [(tensors[f"{i}.weights"], tensors[f"{i}.biases"]) for i in indices]
+        except KeyError as error:
+            raise InputError(f"{source} lacks the tensor {error}") from None
+        return cls(manifest, layers, source)
+
+    def tensors(self) -> dict[str, Floats]:
         return {
             f"{i}.{name}": tensor
             for i, layer in enumerate(self.layers)
