@@ -50,9 +50,11 @@ def match(report: Report) -> Iterator[str]:
     if "optimum" in report:
         rows.append(("", "exact optimum", f"{report['optimum']:.2%}", "", ""))
     yield from table(rows)
+    rate = report["decisions_per_second"]  # 0 if a resumed job had nothing left to play
+    pace = f" ({rate:,.0f} a second)" if rate else ""
     yield (
-        f"{report['game']}: {report['episodes']:,} episodes, {report['decisions']:,} decisions "
-        f"({report['decisions_per_second']:,.0f} a second), {report['illegal_actions']} illegal"
+        f"{report['game']}: {report['episodes']:,} episodes, {report['decisions']:,} decisions"
+        f"{pace}, {report['illegal_actions']} illegal"
     )
     if shard := report.get("shard"):
         yield f"shard {shard['index']}/{shard['count']}, from episode {shard['first_episode']:,}"
