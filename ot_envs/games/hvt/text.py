@@ -9,7 +9,7 @@ from .confrontation import face_to_hit, living_archetypes
 from .duel import is_hvt, place_of
 from .gauntlet import face_needed
 from .options import OPERATORS_SIDE
-from .pack import ARCHETYPES, HAND, HvtPack
+from .pack import ARCHETYPES, HAND, ChallengeCard, HvtPack
 from .setup import Setup
 from .state import CHALLENGES, KIA, MAX_TEAM, NONE, STATUSES, TURNS, State
 
@@ -76,13 +76,25 @@ def describe(scene: HvtScene, seat: int) -> str:
         lines.append(f"Target: {pack.targets[state.target].name}, {state.hp} HP")
         lines += [f"  {line}" for line in target_notes(scene)]
     lines.append(progress(scene))
+    if state.challenge != NONE:
+        lines.append(f"  {_ratings(pack.challenges[state.challenge])}")
     for slot, name in enumerate(team_names(scene)):
         lines.append(f"  {name}: {', '.join(operator_notes(scene, slot))}")
     if cards := hand(scene, seat):
         lines.append("Hand:")
-        for card, place in cards:
-            lines.append(f"  {pack.challenges[card].name}" + f" (place {place})" * (place > 0))
+        for index, place in cards:
+            card, where = pack.challenges[index], f", place {place}" if place else ""
+            lines.append(f"  {_title(card)}{where}. {_ratings(card)}")
     return "\n".join([*lines, status(scene)])
+
+
+def _title(card: ChallengeCard) -> str:
+    return card.name + " (initiative)" * card.initiative
+
+
+def _ratings(card: ChallengeCard) -> str:
+    good, ordinary = (", ".join(listed) or "nobody" for listed in (card.good, card.ordinary))
+    return f"Good: {good}; Ordinary: {ordinary}"
 
 
 def variable_text(scene: HvtScene, index: int) -> str:
@@ -108,8 +120,7 @@ def progress(scene: HvtScene) -> str:
             return f"Gauntlet: {state.cleared} of {CHALLENGES} challenges faced"
         return f"Line-up: {state.lined_up} of {CHALLENGES} cards face down"
     card = scene.pack.challenges[state.challenge]
-    line = f"Challenge {state.cleared + 1} of {CHALLENGES}: {card.name}"
-    line += " (initiative)" * card.initiative
+    line = f"Challenge {state.cleared + 1} of {CHALLENGES}: {_title(card)}"
     if state.variable != NONE:
         line += f", variable {state.variable + 1}: {variable_text(scene, state.variable)}"
     return line

@@ -61,6 +61,14 @@ def test_cards_come_in_the_chosen_order_with_the_chosen_variable():
         game.apply(f"deploy_{place % 3}", dice=[6])
 
 
+def test_the_text_gives_the_ratings_of_the_open_card_and_the_hand():
+    game = duel()
+    patrol = "Good: spy, commando; Ordinary: fighter, recon"
+    assert patrol in game.describe("operators")
+    assert f"Security Patrol (initiative), place 1. {patrol}" in game.describe("hvt")
+    assert "Rigged Entry Points. Good: demo; Ordinary: technician, spy" in game.describe("hvt")
+
+
 def test_the_operators_see_neither_the_hand_nor_the_order():
     one, other = duel(), duel([LINE_UP[0], *DISCARDS, "Ambush"], LINE_UP[1:4])
     for seat, same in (("operators", True), ("hvt", False)):

@@ -25,6 +25,7 @@ def test_the_box_is_complete():
     for card in pack.operators:
         assert card.init == (card.archetype in ("sniper", "hacker", "spy", "commando", "recon"))
     assert sum(card.initiative for card in pack.challenges) == 8
+    assert {(card.crit_fail, card.crit_success) for card in pack.challenges} == {((1,), (4,))}
     assert [card.name for card in pack.targets if card.threshold == 4] == [
         "Senator Harlan Vex",
         "Minister Cécile Beaumont",
