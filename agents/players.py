@@ -32,6 +32,8 @@ def load(name: PathLike, game: str | None = None, seat: str | None = None) -> Pl
     imports a player, or a function from a batch of observations to actions.
     Given a game, and perhaps a seat, the player is refused now if it cannot play there.
     """
+    if not isinstance(name, str | os.PathLike):
+        raise InputError(f"load takes a name or a path, not a {type(name).__name__}")
     player = _find(os.fspath(name))
     if game is not None:
         config = configure(game)
@@ -66,6 +68,9 @@ def _read(path: Path) -> Player:
         with explaining_extras():
             from .onnx_player import OnnxPlayer
         return OnnxPlayer.load(path)
+    if not (path / POLICY_FILE).exists() and (inner := sorted(path.glob(f"*/{POLICY_FILE}"))):
+        choices = ", ".join(str(file.parent) for file in inner)
+        raise InputError(f"{path} holds no {POLICY_FILE} of its own; choose from: {choices}")
     return Policy.load(path / POLICY_FILE if path.is_dir() else path)
 
 

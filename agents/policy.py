@@ -114,6 +114,12 @@ class NetworkPlayer(ABC):
         manifest = self.manifest
         if manifest.rules != config.rules.name:
             raise InputError(f"{self.source} plays {manifest.game}, not {config.name}")
+        # An earlier revision is welcome: correcting a rule leaves the layout as it was.
+        if manifest.rules_revision > config.rules.revision:
+            raise InputError(
+                f"{self.source} was trained on revision {manifest.rules_revision} of the rules, "
+                f"and this release has {config.rules.revision}; upgrade ot-envs"
+            )
         if manifest.roles and config.seats[seat].role not in manifest.roles:
             raise InputError(
                 f"{self.source} plays the {' or '.join(manifest.roles)} side of {manifest.game}, "

@@ -147,8 +147,12 @@ def _choose_target(games: _Games) -> Ints:
 def _line_up(games: _Games) -> Ints:
     held = games["hand"][:, None] >> np.arange(games.cards.challenges) & 1
     hands, chosen = held.nonzero()[1].reshape(-1, HAND), np.empty(len(games), np.int64)
-    for mission, place, rows in games.missions(games["lined_up"]):
-        chosen[rows] = cast(Duel, mission).line_up(hands[rows])[:, place]
+    laid = games["line_up"]
+    for mission, count, rows in games.missions(games["lined_up"]):
+        # The first that is still in hand, since somebody else may have begun the line-up.
+        best = cast(Duel, mission).line_up(hands[rows])
+        placed = (best[:, :, None] == laid[rows, None, :count]).any(axis=2)
+        chosen[rows] = best[np.arange(len(rows)), placed.argmin(axis=1)]
     return np.asarray(actions.CHOOSE_CARD + (hands == chosen[:, None]).argmax(axis=1))
 
 

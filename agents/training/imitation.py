@@ -6,6 +6,7 @@ from sb3_contrib import MaskablePPO
 from stable_baselines3.common.callbacks import BaseCallback
 from stable_baselines3.common.utils import update_learning_rate
 
+from ot_envs import InputError
 from ot_envs.core.players import Lineup
 
 from .vec_env import BatchVecEnv
@@ -37,10 +38,12 @@ def imitate(model: MaskablePPO, env: BatchVecEnv, teacher: Lineup, learning_rate
         buffer.returns,
     )
     observations, masks, labels, returns = (torch.as_tensor(c).flatten(0, 1) for c in columns)
+    if not masks.gather(1, labels[:, None]).all():
+        raise InputError("the imitation's teacher chose an illegal action")
 
     policy.set_training_mode(True)
     update_learning_rate(policy.optimizer, learning_rate)
-    for rows in torch.randperm(len(labels)).reshape(-1, model.batch_size):
+    for rows in torch.randperm(len(labels)).reshape(-1, model.batch_size or len(labels)):
         values, likelihoods, _ = policy.evaluate_actions(
             observations[rows], labels[rows], masks[rows]
         )

@@ -1,6 +1,7 @@
 """A recipe: everything that decides a training run, as a TOML file."""
 
 import os
+import re
 from abc import abstractmethod
 from collections.abc import Mapping
 from importlib import resources
@@ -170,12 +171,23 @@ def _with_plain_paths(table: Mapping[str, Any]) -> dict[str, Any]:
 def _anchored(recipe: Recipe, folder: Path) -> dict[str, Any]:
     """Its values, with the files that it names made absolute: a saved recipe runs from anywhere."""
     values = recipe.model_dump()
-    for table, exists in (
-        (values["options"], os.path.isfile),
-        (values["opponents"], os.path.exists),
-        (values["imitation"] or {}, os.path.exists),
-    ):
-        for key, value in table.items():
-            if isinstance(value, str) and value not in NAMES and exists(folder / value):
-                table[key] = str((folder / value).resolve())
+    options, opponents = values["options"], values["opponents"]
+    for key, value in options.items():
+        if isinstance(value, str) and Path(value).suffix:  # a pack or a map, and never "hard"
+            options[key] = _beside(folder, value)
+    for seat, player in opponents.items():
+        opponents[seat] = _player_beside(folder, player)
+    if recipe.imitation:
+        values["imitation"]["teacher"] = _player_beside(folder, recipe.imitation.teacher)
     return values
+
+
+def _player_beside(folder: Path, player: str) -> str:
+    name, at, setting = (
+        player.rpartition("@") if re.search(r"@[\d.]+$", player) else (player, "", "")
+    )
+    return player if name.lower() in NAMES else _beside(folder, name) + at + setting
+
+
+def _beside(folder: Path, name: str) -> str:
+    return str((folder / name).resolve()) if name and os.path.exists(folder / name) else name  # noqa: PTH110

@@ -72,6 +72,11 @@ class BatchVecEnv(VecEnv):
         lows = np.pad(config.kernels.lows, (0, len(config.actions) * with_mask))
         super().__init__(num_envs, spaces.Box(lows, 1.0), spaces.Discrete(len(config.actions)))
 
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        self.__dict__.update(state)
+        for rows, seating in self._parts:  # copied, they are no longer views of the one batch
+            seating.batch = Batch(self.batch.config, self.batch.slots[rows])
+
     def reset(self) -> Observations:
         if (seed := self._seeds[0]) is not None:
             self.batch.rekey(self.batch.rows, purpose_keys(seed, self._purpose, 0, self.num_envs))

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 import numpy as np
+from gymnasium.error import ResetNeeded
 
 from ..core.batch import Batch, Sight
 from ..core.kernels import MOVER, Ints
@@ -46,6 +47,8 @@ class Seating:
         if self._opponents is None:
             referee.advance(batch, rows, actions, *view)
             return
+        if len(self._opponents.waiting(batch, rows)):
+            raise ResetNeeded("an opponent failed in the middle of its turn; call reset()")
         dealt = rows[batch.to_move[rows] == OVER]
         for _ in range(_MAX_DEALS):
             referee.advance(batch, rows, actions, *view)

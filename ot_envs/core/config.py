@@ -47,6 +47,11 @@ class Config:
         values = self.pack.model_dump_json(exclude_defaults=True)
         return hashlib.sha256(values.encode()).hexdigest()[:16]
 
+    @cached_property
+    def action_numbers(self) -> dict[tuple[str, ...], int]:
+        """By the words of each fixed name."""
+        return {words(name): number for number, name in enumerate(self.actions)}
+
     def seat_index(self, seat: str) -> int:
         return find_name("seat", seat, self.seat_names, partial=False)
 
@@ -65,7 +70,7 @@ def configure(game: str, settings: Mapping[str, Any] | None = None) -> Config:
     entry = find_game(game)
     spec = entry.load()
     settings = dict(settings or {})
-    pack_file = settings.pop("pack", None)
+    pack_file = settings.pop(next((k for k in settings if words(k) == ("pack",)), "pack"), None)
     options = _read_options(entry.name, spec, settings)
     if pack_file is not None:
         return Config(entry.name, options, read_pack(spec.rules, pack_file))

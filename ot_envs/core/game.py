@@ -12,7 +12,7 @@ from . import history
 from .batch import Batch
 from .config import configure
 from .features import Feature
-from .names import find_name
+from .names import find_name, words
 from .scripts import Dice, list_outcomes, play_script
 from .seeds import seed_keys
 from .spec import OVER
@@ -125,6 +125,8 @@ class Game:
 
         Raises `InputError` if the dice can fall in more than `limit` ways.
         """
+        if not isinstance(limit, int):
+            raise InputError(f"limit is a whole number, not {limit!r}")
         merged: dict[bytes, tuple[float, Game]] = {}
         for chance, after in list_outcomes(self._batch, self._legal(action), limit):
             position = after.slots.tobytes()
@@ -164,9 +166,10 @@ class Game:
     def _number(self, action: object) -> int:
         """The number of an action in the table, legal or not."""
         if isinstance(action, str):
-            if action in self.actions:
-                return self.actions.index(action)
-            legal = self.legal_actions()
+            if (fixed := self._config.action_numbers.get(words(action))) is not None:
+                return fixed
+            if not (legal := self.legal_actions()):
+                raise InputError(f"action {action!r} is illegal here; {self._choices()}")
             return legal[find_name("action", action, [self.action_name(a) for a in legal])]
         if isinstance(action, np.ndarray) and action.size == 1:
             action = action.item()

@@ -72,6 +72,7 @@ def test_a_policy_is_refused_where_it_does_not_fit(make_policy):
     scales = policy.manifest.features
     for change, words in [
         ({"rules": "chess", "game": "chess"}, ["plays chess", "not hvt"]),
+        ({"rules_revision": 99}, ["revision 99"]),
         ({"features": scales | {"hp": 4.0}}, ["another observation", "'hp', 4.0"]),
         ({"actions": ("dance", *policy.manifest.actions[1:])}, ["action table", "dance"]),
     ]:

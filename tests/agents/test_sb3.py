@@ -1,5 +1,6 @@
 """Stock Stable-Baselines3 on our envs."""
 
+import copy
 from functools import partial
 
 import gymnasium as gym
@@ -87,3 +88,13 @@ def test_a_converted_model_keeps_its_probabilities(flat):
     ours = policy.probabilities(env.game.observe()["observation"][None], masks)
     assert np.allclose(ours, theirs.distribution.probs.numpy(force=True), atol=1e-5)
     assert ot_agents.rollout("hvt", policy, episodes=100)["illegal_actions"] == 0
+
+
+def test_a_copied_sb3_env_continues_on_its_own():
+    env = ot_agents.make_sb3_env("hvt-duel", 4, seed=0)
+    env.reset()
+    twin = copy.deepcopy(env)
+    for _ in range(20):
+        actions = twin.action_masks().argmax(axis=1)
+        assert (twin.step(actions)[0] == env.step(actions)[0]).all()
+        assert (twin.action_masks() == env.action_masks()).all()

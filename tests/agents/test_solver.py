@@ -148,3 +148,13 @@ def test_the_solver_keeps_to_its_games_and_seats():
     with refusal("operators seat of hvt-duel"):
         ot_agents.load("clairvoyant", "hvt")
     assert ot_agents.load("clairvoyant", "hvt-duel").name == "clairvoyant"
+
+
+def test_optimal_finishes_a_line_up_that_somebody_else_began():
+    optimal = ot_agents.load("optimal")
+    for first in range(8):
+        game = ot_envs.new_game("hvt-duel", seed=0, **WALKTHROUGH)
+        game.apply(f"line_up_{first}")
+        for _ in range(4):
+            game.apply(optimal.act(Turn(game._batch, game._batch.rows))[0])
+        assert state_of(game).lined_up == 5

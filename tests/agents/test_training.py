@@ -144,10 +144,12 @@ def test_a_recipe_finds_its_files_beside_itself(make_policy, tiny, tmp_path):
     make_policy().save(tmp_path / "rival.safetensors")
     recipe = tmp_path / "mine.toml"
     recipe.write_text(
-        'Game = "hvt-duel"\nsteps = "9"\n[opponents]\noperators = "rival.safetensors"'
+        'Game = "hvt-duel"\nsteps = "9"\n[opponents]\noperators = "rival.safetensors@2"'
     )
     run = ot_agents.train(recipe, tmp_path / "run", **tiny("hvt-ppo"))
-    assert run.policy.manifest.training["recipe"]["opponents"] == {"operators": "rival.safetensors"}
+    assert run.policy.manifest.training["recipe"]["opponents"] == {
+        "operators": "rival.safetensors@2"
+    }
 
 
 @pytest.mark.parametrize(

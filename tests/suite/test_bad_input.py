@@ -120,3 +120,16 @@ def test_stepping_before_a_reset_is_refused(name):
         gym.make(env_id(name)).step(0)
     with pytest.raises(ResetNeeded):
         gym.make_vec(env_id(name), num_envs=1).step([0])
+
+
+def test_the_learner_never_inherits_the_turn_of_an_opponent_that_failed():
+    answers = []
+    opponent = lambda seen: answers.pop() if answers else seen["action_mask"].argmax(axis=1)  # noqa: E731
+    env = gym.make("ot_envs/HVTDuel-v0", seat="operators", opponent=opponent)
+    env.reset(seed=0)
+    answers.append([999])
+    with refusal("action 999"):
+        env.step(0)
+    with pytest.raises(ResetNeeded):
+        env.step(1)
+    assert env.reset()[0]["action_mask"][0]

@@ -125,6 +125,8 @@ def test_each_legal_action_has_its_own_name(name, data):
     names = [game.action_name(action) for action in game.legal_actions()]
     assert len(set(names)) == len(names)
     assert len(set(game.actions)) == len(game.actions)
+    assert [game._number(name) for name in names] == game.legal_actions()
+    assert [game._number(a.upper()) for a in game.actions] == list(range(len(game.actions)))
     by_name, by_number = game.clone(), game.clone()
     by_name.apply(names[-1])
     by_number.apply(game.legal_actions()[-1])
