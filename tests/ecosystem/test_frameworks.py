@@ -23,19 +23,27 @@ def assert_trained(before, network):
     assert (after != before).float().mean() > 0.2
 
 
-@solo_and_duel
-def test_rllib_trains_every_seat(game, cluster):
+@pytest.fixture(scope="module")
+def connection(cluster):
+    """One for all: Tune's registry of envs stays tied to a process's first connection."""
     with ot_agents.ray_cluster(cluster.address):
-        algorithm = rllib_ppo.build(game)
-        try:
-            names = ["default_policy"] if game == "hvt" else ["hvt", "operators"]
-            before = {name: weights(algorithm.get_module(name)) for name in names}
-            assert rllib_ppo.train(algorithm, 3) >= 3 * 1024
-            for name in names:
-                assert_trained(before[name], algorithm.get_module(name))
-            assert algorithm.env_runner_group.num_remote_worker_restarts() == 0
-        finally:
-            algorithm.stop()
+        yield
+
+
+@solo_and_duel
+@pytest.mark.usefixtures("connection")
+def test_rllib_trains_every_seat(game):
+    algorithm = rllib_ppo.build(game)
+    try:
+        names = ["default_policy"] if game == "hvt" else ["hvt", "operators"]
+        before = {name: weights(algorithm.get_module(name)) for name in names}
+        assert rllib_ppo.train(algorithm, 3) >= 3 * 1024
+        for name in names:
+            assert_trained(before[name], algorithm.get_module(name))
+        # An illegal action would end its runner, which RLlib would quietly start again.
+        assert algorithm.env_runner_group.num_remote_worker_restarts() == 0
+    finally:
+        algorithm.stop()
 
 
 def test_rllib_gives_each_seat_its_result_once():
