@@ -13,7 +13,7 @@ from ..registry import find_game
 from .files import PathLike, read_toml
 from .kernels import kernels_for
 from .models import parse
-from .names import find_name, words
+from .names import find_name, plain, words
 from .records import zeros
 from .spec import NOBODY, GameSpec, Options, Pack, Rules, Scene, payoff
 
@@ -48,9 +48,8 @@ class Config:
         return hashlib.sha256(values.encode()).hexdigest()[:16]
 
     @cached_property
-    def action_numbers(self) -> dict[tuple[str, ...], int]:
-        """By the words of each fixed name."""
-        return {words(name): number for number, name in enumerate(self.actions)}
+    def action_numbers(self) -> dict[str, int]:
+        return {plain(name): number for number, name in enumerate(self.actions)}
 
     def seat_index(self, seat: str) -> int:
         return find_name("seat", seat, self.seat_names, partial=False)

@@ -12,7 +12,7 @@ from . import history
 from .batch import Batch
 from .config import configure
 from .features import Feature
-from .names import find_name, words
+from .names import find_name, plain
 from .scripts import Dice, list_outcomes, play_script
 from .seeds import seed_keys
 from .spec import OVER
@@ -166,7 +166,7 @@ class Game:
     def _number(self, action: object) -> int:
         """The number of an action in the table, legal or not."""
         if isinstance(action, str):
-            if (fixed := self._config.action_numbers.get(words(action))) is not None:
+            if (fixed := self._config.action_numbers.get(plain(action))) is not None:
                 return fixed
             if not (legal := self.legal_actions()):
                 raise InputError(f"action {action!r} is illegal here; {self._choices()}")

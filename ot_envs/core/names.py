@@ -11,6 +11,11 @@ def unaccented(text: str) -> str:
     return "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
 
 
+def plain(text: str) -> str:
+    """Without case, and with underscores for spaces. Signs stay: "+1" is not "-1"."""
+    return "_".join(text.casefold().split())
+
+
 def words(text: str) -> tuple[str, ...]:
     """The words of a name, without case, accents or punctuation."""
     return tuple(re.findall(r"[^\W_]+", unaccented(text).casefold()))
