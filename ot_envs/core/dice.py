@@ -31,11 +31,14 @@ def draw(table: Table, deck: int, cards: int) -> int:
 
 
 @rule
-def draw_from_bag(table: Table, deck: int, counts: Array[int]) -> int:
-    """Draw a kind of thing in proportion to its count. The caller takes it out of the bag."""
-    total = 0
-    for kind in range(len(counts)):
-        total += wide(counts[kind])
+def draw_from_bag(table: Table, deck: int, counts: Array[int], total: int = 0) -> int:
+    """Draw a kind of thing in proportion to its count. The caller takes it out of the bag.
+
+    A caller that knows the sum of the counts saves time by giving it as `total`.
+    """
+    if not total:
+        for kind in range(len(counts)):
+            total += wide(counts[kind])
     if _ask(table, deck, len(counts)):
         for kind in range(len(counts)):
             table.question.weights[kind] = counts[kind]

@@ -116,7 +116,7 @@ def trash(setup: Setup, team: Team, index: int) -> None:
 @inlined
 def draw_tokens(setup: Setup, table: Table, team: Team, count: int) -> None:
     for _ in range(count):
-        token = draw_from_bag(table, events.BAG, team.bag)
+        token = draw_from_bag(table, events.BAG, team.bag, team.in_bag)
         add_to_bag(setup, team, token, -1)
         team.row[team.drawn].token = token
         team.row[team.drawn].use = PLAIN
