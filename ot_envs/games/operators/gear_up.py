@@ -9,7 +9,7 @@ from ...core.table import Table
 from . import agenda, events
 from .actions import ABILITY, CHARACTER, FRIEND, MAY_PASS
 from .pack import ABILITIES, BOARD_ABILITIES, BOARD_GEAR
-from .setup import Setup, Side
+from .setup import Setup
 from .state import FIRST_GEAR, NONE, Operator, State, Team
 from .team import fighter, named_by
 from .tokens import acquire
@@ -49,13 +49,14 @@ def gear_of(character: int) -> int:
 
 
 @rule
-def face_up(state: State, setup: Setup, character: int) -> Side:
-    return setup.boards[character].sides[wide(bits.has(state.elite, character))]
+def face_up(state: State, character: int) -> int:
+    """The side of that board: 0 for Casual, 1 for Elite."""
+    return wide(bits.has(state.elite, character))
 
 
 @rule
 def restore(state: State, setup: Setup, operator: Operator) -> None:
-    side = face_up(state, setup, operator.character)
+    side = setup.boards[operator.character].sides[face_up(state, operator.character)]
     operator.life, operator.armor, operator.money = side.life, side.armor, side.money
 
 

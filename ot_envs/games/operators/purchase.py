@@ -40,7 +40,7 @@ def gear_kind(setup: Setup, gear: int) -> int:
 
 @rule
 def price(state: State, setup: Setup, gear: int) -> int:
-    printed = face_up(state, setup, gear // BOARD_GEAR).prices[gear % BOARD_GEAR]
+    printed = wide(setup.prices[face_up(state, gear // BOARD_GEAR), gear])
     if state.card != NONE and setup.cards[state.card].kind == gear_kind(setup, gear):
         return max(printed - setup.cards[state.card].discount, 0)
     return printed

@@ -10,7 +10,6 @@ from ...errors import InputError
 from .options import MAX_TEAM, OperatorsOptions
 from .pack import (
     ABILITIES,
-    BOARD_GEAR,
     CHARACTERS,
     COMBATS,
     KINDS,
@@ -19,7 +18,7 @@ from .pack import (
     POINT_DECKS,
     OperatorsPack,
 )
-from .state import FIRST_GEAR, NONE, TOKENS
+from .state import ALL_GEAR, FIRST_GEAR, NONE, TOKENS
 
 MISSIONS = ("skirmish", "capture_the_point", "hostage_rescue")
 SKIRMISH, CAPTURE_THE_POINT, HOSTAGE_RESCUE = range(len(MISSIONS))
@@ -30,7 +29,6 @@ class Side(Record):
     life: int
     armor: int
     money: int
-    prices: Annotated[Array[int], BOARD_GEAR]
 
 
 class Board(Record):
@@ -57,6 +55,7 @@ class Setup(GameSetup):
     unlisted: int  # the set of all others
 
     kinds: Annotated[Array[Int8], TOKENS]
+    prices: Annotated[Grid[Int8], 2, ALL_GEAR]  # Casual, Elite
     starting_bag: Annotated[Array[int], len(KINDS)]
     boards: Annotated[Array[Board], CHARACTERS]
     ability_prices: Annotated[Array[int], len(ABILITIES)]
@@ -105,6 +104,10 @@ def _copy_boards(setup: Setup, pack: OperatorsPack) -> None:
     gear = [KINDS.index(kind) for character in pack.characters for kind in character.gear]
     for token, kind in enumerate([*range(FIRST_GEAR), *gear]):
         setup.kinds[token] = kind
+    casual = [price for character in pack.characters for price in character.casual.prices]
+    elite = [price for character in pack.characters for price in character.elite.prices]
+    for i in range(ALL_GEAR):
+        setup.prices[0, i], setup.prices[1, i] = casual[i], elite[i]
     for board, character in zip(setup.boards, pack.characters, strict=True):
         for ability in character.abilities:
             board.abilities |= 1 << ABILITIES.index(ability.name)
@@ -112,5 +115,3 @@ def _copy_boards(setup: Setup, pack: OperatorsPack) -> None:
         sides = (character.casual, character.elite)
         for side, printed, money in zip(board.sides, sides, _STARTING_MONEY, strict=True):
             side.life, side.armor, side.money = printed.life, printed.armor, money
-            for i, price in enumerate(printed.prices):
-                side.prices[i] = price

@@ -46,7 +46,7 @@ def test_a_and_b_cards_take_one_off_a_price(card, bullet, vest):
 
 def test_a_price_never_drops_below_zero():
     game = battle("Fox", "Hawk", card="B1")
-    setup_of(game).boards[who(game, "Fox").character].sides[1].prices[2] = 0
+    setup_of(game).prices[:] = 0
     play(game, "stop", "buy bulletproof vest ($0)")
     assert tracks(game, "Fox")[2] == 1
 
