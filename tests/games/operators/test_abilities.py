@@ -214,6 +214,14 @@ def test_sledgehammer_trashes_one_token_after_the_purchases():
     assert (in_bag(game, "red", "knife"), team(game, "red").trashed) == (0, 1)
 
 
+def test_the_fallen_have_no_sledgehammer():
+    game = battle("Hammer Fox", "Hawk Switch", "Sledgehammer")
+    arrange(game, "Hammer", 1)
+    draw(game, blue=["knife"])
+    game.apply("pass", dice=FIRST_BATTLE)
+    assert offered(game) == PRESSING
+
+
 def test_regeneration_adds_one_life_a_token():
     game = battle("Hammer", "Hawk", "Regeneration")
     arrange(game, "Hammer", 2)
@@ -240,6 +248,15 @@ def test_sacrifice_is_only_for_a_living_bystander(red, life):
     arrange(game, "Dozer", life)
     draw(game, blue=["bullet"])
     assert offered(game) == PRESSING
+
+
+@pytest.mark.parametrize(
+    ("card", "choices"), [("A1", PRESSING), ("D1", ["pass", "take flash-bang"])]
+)
+def test_sacrifice_takes_a_flash_bang_only_when_it_does_damage(card, choices):
+    game = battle("Fox Dozer", "Hawk Switch", "Sacrifice", card=card)
+    draw(game, blue=["flash-bang"])
+    assert offered(game) == choices
 
 
 def test_impenetrable_absorbs_a_knife_specialists_knives():

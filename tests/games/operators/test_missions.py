@@ -133,7 +133,7 @@ def test_each_hostage_card_is_turned_only_once(value):
 def test_the_pack_has_27_mission_cards_for_28_hostages():
     pack = configure("operators").pack
     assert Counter(card.deck for card in pack.point_cards) == dict.fromkeys("ABCDE", 3)
-    assert list(Counter(pack.hostage_cards.values).values()) == [3] * 4
+    assert Counter(pack.hostage_cards.values) == dict.fromkeys([3, 4, 5, 6], 3)
     assert sum(sorted(pack.hostage_cards.values)[-5:]) == 28
 
 
@@ -170,6 +170,7 @@ def test_the_mission_goes_on_after_a_capped_combat():
     play(game, "stop")
     game.apply("pass", dice=["B1", *FIRST_BATTLE])
     assert (team(game, "blue").cards, tracks(game, "Fox")[0]) == (1, 7)
+    assert game.describe().startswith("Capture the Point, combat 2, battle 1,")
 
 
 def test_renegades_ban_then_draft_characters_then_any_abilities():
@@ -201,7 +202,7 @@ def test_only_commanders_are_elite_and_they_pick_any_two_abilities():
     game = deal(["blue"], variants="commanders", red="Fox,Dozer", blue="Hawk,Switch")
     assert (game.to_move, offered(game)) == ("blue", ["promote Hawk", "promote Switch"])
     play(game, "promote Switch", "promote Fox")
-    assert len(offered(game)) == 20
+    assert (len(offered(game)), tracks(game, "Fox")) == (20, (7, 1, 0))
     play(game, "pick Scout", "pick Drone", "pick Veteran")
     game.apply("pick Nanotechnology", dice=[1, *FIRST_BATTLE])
     assert [tracks(game, name) for name in ("Fox", "Dozer", "Hawk", "Switch")] == [
@@ -212,7 +213,9 @@ def test_only_commanders_are_elite_and_they_pick_any_two_abilities():
     ]
     play(game, "stop")
     assert {"develop Scout ($3)", "develop Nanotechnology ($3)"} < set(offered(game))
+    assert "grenade $6" in game.describe()  # only a commander's board has the Elite prices
     play(game, "pass")
+    assert "buy grenade ($4)" in offered(game)
     assert not [name for name in offered(game) if "develop" in name]
 
 
@@ -237,6 +240,15 @@ def test_in_the_jungle_gear_goes_home_between_combats_unless_it_was_trashed():
     play(game, "stop")
     assert ("buy grenade ($6)" in offered(game), "buy pills ($1)" in offered(game)) == (True, False)
     assert in_bag(game, "red", "Fox's grenade") == 0
+
+
+def test_in_the_jungle_a_grenade_chooses_whose_gear_never_goes_home():
+    game = battle("Fox Dozer", "Hawk Switch", variants="jungle")
+    draw(game, ["grenade", "Fox's pills", "Switch's pills"])
+    play(game, "trash pills")
+    assert offered(game) == ["trash Fox's pills", "trash Switch's pills"]
+    play(game, "trash Switch's pills")
+    assert "draw: grenade (used), Fox's pills\n" in game.describe()
 
 
 def test_perfect_soldiers_start_with_all_gear_and_abilities():
