@@ -3,15 +3,13 @@
 from functools import cache
 from typing import Annotated, Any
 
-import numba
 import numpy as np
-from llvmlite import ir
-from numba.core import cgutils
 from numpy.typing import NDArray
 
 from .features import layout, number_type
 from .jit import Kernel, inlined, rule
-from .records import Array, Int8, Record, builtin, clear, make_record, scratch
+from .prefetch import prefetch
+from .records import Array, Int8, Record, clear, make_record, scratch
 from .seeds import below, stream
 from .spec import NOBODY, OVER, Rules, finish, payoff
 
@@ -24,8 +22,7 @@ Flags = NDArray[np.bool_]
 
 MOVER = -1  # as a viewer: whichever seat is to move, or moved last
 
-_AHEAD = 2  # games
-_CACHE_LINE, _MOST_PREFETCHED = 64, 2048  # bytes; a move leaves most of a larger state alone
+_AHEAD = 2  # how many games ahead a slot is prefetched
 
 
 class Ledger(Record):
@@ -86,7 +83,7 @@ def advance(
         row = rows[i]
         slot = slots[row]
         if len(observations):
-            _prefetch(observations, row)
+            prefetch(observations, row)
         state, ledger = slot.state, slot.ledger
         dealing = state.to_move == OVER
         if dealing:
@@ -112,7 +109,7 @@ def advance(
         ledger.rolled = table.rolled
 
         if i + _AHEAD < len(rows):
-            _prefetch(slots, rows[i + _AHEAD])
+            prefetch(slots, rows[i + _AHEAD])
         _erase(slot.legal)
         if state.to_move != OVER:
             ledger.mover = state.to_move
@@ -155,31 +152,6 @@ def scripted(slots: Records, setups: Records, rows: Ints, out: Ints) -> None:
         slot = slots[rows[i]]
         noise = below(slot.ledger.seed, slot.ledger.moves, 1 << 31)
         out[i] = RULES_SCRIPTED(slot.state, setups[0], slot.legal, noise)
-
-
-@inlined
-def _prefetch(array: NDArray[Any], row: int) -> None:
-    """A large batch does not fit the nearest caches: send for a row before it is needed."""
-    size = array.strides[0]
-    for offset in range(0, min(size, _MOST_PREFETCHED), _CACHE_LINE):
-        _prefetch_line(array.ctypes.data + row * size + offset)
-
-
-def _prefetch_line(address: int) -> None:
-    """Only a hint to the processor, and so nothing in plain Python."""
-
-
-def _lower_prefetch_line(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    pointer, flag = cgutils.voidptr_t, cgutils.int32_t
-    kind = ir.FunctionType(ir.VoidType(), [pointer, flag, flag, flag])
-    prefetch = builder.module.declare_intrinsic("llvm.prefetch.p0", fnty=kind)
-    to_write, into_every_cache, as_data = flag(1), flag(3), flag(1)
-    address = builder.inttoptr(args[0], pointer)
-    builder.call(prefetch, [address, to_write, into_every_cache, as_data])
-    return context.get_dummy_value()
-
-
-builtin(_prefetch_line, lambda address: numba.void, _lower_prefetch_line, numba.types.Integer)
 
 
 # Numba turns these plain loops into vector instructions, which it does not do for slices.
