@@ -64,3 +64,9 @@ def find_game(name: str) -> Entry:
 register_game("hvt", "ot_envs/HVT-v0", "ot_envs.games.hvt:SOLO", solo=True)
 register_game("hvt-duel", "ot_envs/HVTDuel-v0", "ot_envs.games.hvt:DUEL")
 register_game("hvt-coop", "ot_envs/HVTCoop-v0", "ot_envs.games.hvt:COOP")
+register_game("tactics", "ot_envs/Tactics-v0", "ot_envs.games.tactics:SOLO", solo=True)
+register_game(
+    "tactics-campaign", "ot_envs/TacticsCampaign-v0", "ot_envs.games.tactics:CAMPAIGN", solo=True
+)
+register_game("tactics-skirmish", "ot_envs/TacticsSkirmish-v0", "ot_envs.games.tactics:SKIRMISH")
+register_game("tactics-gm", "ot_envs/TacticsGM-v0", "ot_envs.games.tactics:GM")

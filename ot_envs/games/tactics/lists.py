@@ -1,0 +1,114 @@
+"""Squads given as text. They are bought by the rules that a player buys by."""
+
+from collections.abc import Sequence
+
+from ...core import bits
+from ...core.names import find_name, words
+from ...core.records import assign, scratch
+from ...core.table import Table
+from ...errors import InputError, unknown
+from . import catalog, squad
+from .options import FORMATS, SoloOptions
+from .pack import TacticsPack
+from .sets import members
+from .setup import Setup, copy_values
+from .state import MAX_OPERATORS, State, Unit
+
+
+def prepare(setup: Setup, pack: TacticsPack, options: SoloOptions) -> None:
+    copy_values(setup, pack, options)
+    state, table = scratch(State), scratch(Table)
+    for side, given in enumerate(options.squads()):
+        squad.disband(state, setup, side)
+        if not squad.classes_for(state, setup, side):
+            raise InputError(f"the pack's prices allow no squad: {_limits(setup, options)}")
+        if [words(entry) for entry in given] == [("build",)]:
+            continue
+        for entry in _expand(pack, given):
+            try:
+                _buy(state, setup, table, pack, side, entry)
+            except _OverLimitError as error:
+                raise InputError(f"squad {entry!r}: {error}; {_limits(setup, options)}") from None
+        if not squad.is_complete(state, setup, side):
+            raise InputError(f"squad {list(given)} is incomplete; {_limits(setup, options)}")
+    setup.listed = state.operators
+    for slot in members(setup.listed):
+        assign(setup.squads[slot], state.units[slot])
+
+
+class _OverLimitError(Exception):
+    pass
+
+
+def _limits(setup: Setup, options: SoloOptions) -> str:
+    limits = FORMATS[options.budget]
+    return (
+        f"budget {options.budget!r} is {limits.points} points for {setup.minimum} to "
+        f"{MAX_OPERATORS} operators, at most {limits.per_class} of a class"
+        + ", with every role (Combat, Recon, Support)"
+        * limits.every_role
+    )
+
+
+def _expand(pack: TacticsPack, given: Sequence[str]) -> Sequence[str]:
+    for preset in pack.presets:
+        if [words(entry) for entry in given] == [words(preset.name)]:
+            return preset.operators
+    if len(given) == 1 and "+" not in given[0]:
+        try:
+            find_name("class", given[0], catalog.CLASSES)
+        except InputError:
+            choices = ["build", *(preset.name for preset in pack.presets), *catalog.CLASSES]
+            raise unknown("squad", given[0], choices) from None
+    return given
+
+
+def _buy(
+    state: State, setup: Setup, table: Table, pack: TacticsPack, side: int, entry: str
+) -> None:
+    name, *extras = entry.split("+")
+    kind = find_name("class", name.strip(), catalog.CLASSES)
+    _require(squad.classes_for(state, setup, side), kind, catalog.CLASSES[kind])
+    unit = state.units[squad.recruit(state, setup, table, side, kind)]
+
+    first = kind * catalog.SPECS_PER_CLASS
+    shelves = (
+        catalog.SPECIALIZATIONS[first : first + catalog.SPECS_PER_CLASS],
+        [weapon.name for weapon in pack.weapons],
+        [armor.name for armor in pack.armor],
+        catalog.ITEMS,
+    )
+    names = [name for shelf in shelves for name in shelf]
+    wanted = [names[find_name("equipment", extra.strip(), names)] for extra in extras]
+    specs, weapons, armor, items = ([s.index(n) for n in wanted if n in s] for s in shelves)
+    if len(specs) > 1:
+        raise InputError(f"squad {entry!r} has {len(specs)} specializations; choose one")
+    squad.specialize(table, unit, specs[0] if specs else 0)
+    _arm(state, setup, table, pack, unit, weapons)
+    for level in armor:
+        if level != unit.ar:
+            _require(squad.armor_for(state, setup, unit), level, pack.armor[level].name)
+            squad.armor_up(state, setup, table, unit, level)
+    for item in items:
+        _require(squad.items_for(state, setup, unit), item, catalog.ITEMS[item])
+        squad.equip(state, setup, table, unit, item)
+
+
+def _arm(
+    state: State, setup: Setup, table: Table, pack: TacticsPack, unit: Unit, weapons: list[int]
+) -> None:
+    usual = next(c.usual_weapon for c in pack.classes if c.name == catalog.CLASSES[unit.kind])
+    sidearms = [number for number, weapon in enumerate(pack.weapons) if weapon.sidearm]
+    defaults = pack.weapon_number(usual), min(sidearms, key=lambda n: pack.weapons[n].cost)
+    for hand in catalog.HANDS:
+        named = [number for number in weapons if (number in sidearms) == hand]
+        if len(named) > 1:
+            raise _OverLimitError("an operator has one primary weapon and one sidearm")
+        number = named[0] if named else defaults[hand]
+        _require(squad.weapons_for(state, setup, unit, hand), number, pack.weapons[number].name)
+        squad.arm(state, setup, table, unit, number)
+
+
+def _require(allowed: int, member: int, name: str) -> None:
+    if not bits.has(allowed, member):
+        raise _OverLimitError(f"{name} breaks a limit on points, class or gear slots")

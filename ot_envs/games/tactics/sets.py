@@ -1,0 +1,44 @@
+"""`for slot in members(units)`: a loop over a set of bits, compiled or not."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numba
+from numba import extending
+from numba.core import cgutils, imputils
+
+from ...core.records import builtin
+
+
+def members(bits: int) -> Iterator[int]:
+    """Each member of the set, smallest first."""
+    return (member for member in range(int(bits).bit_length()) if bits >> member & 1)
+
+
+# Compiled, the iterator is a pointer to the members that are still to come.
+
+_INT = numba.int64
+
+
+class _Members(numba.types.SimpleIteratorType):  # type: ignore[misc]
+    pass
+
+
+def _lower_members(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    bits = context.cast(builder, args[0], signature.args[0], _INT)
+    return builder.bitcast(cgutils.alloca_once_value(builder, bits), cgutils.voidptr_t)
+
+
+def _lower_next(context: Any, builder: Any, _: Any, args: Any, result: Any) -> None:
+    pointer = builder.bitcast(args[0], context.get_value_type(_INT).as_pointer())
+    bits = builder.load(pointer)
+    result.set_valid(cgutils.is_not_null(builder, bits))
+    result.yield_(builder.cttz(bits, cgutils.false_bit))
+    builder.store(builder.and_(bits, builder.sub(bits, bits.type(1))), pointer)
+
+
+extending.register_model(_Members)(extending.models.OpaqueModel)
+extending.lower_builtin("iternext", _Members)(
+    imputils.iternext_impl(imputils.RefType.UNTRACKED)(_lower_next)
+)
+builtin(members, lambda bits: _Members("members", _INT), _lower_members, numba.types.Integer)
