@@ -60,7 +60,7 @@ class Board(Record):
     posts: Annotated[Array[int], MAX_POSTS]  # where guards stand, in the order they are manned
     terrain: Annotated[Array[Int8], CELLS]
     veil: Annotated[Array[Int8], CELLS]  # not 0 where sight is blocked
-    contaminated: Annotated[Array[bool], CELLS]
+    contaminated: Annotated[Array[Int8], CELLS]
 
 
 @rule

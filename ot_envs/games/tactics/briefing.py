@@ -217,5 +217,6 @@ def deploy(state: State, table: Table, unit: Unit, cell: int) -> None:
     enter(state, table, unit, cell)
     if state.campaign.requisition == catalog.GHOST_PROTOCOL:
         stealth.conceal(state, table, unit)
-    if waiting := roster(state, unit.side) & ~state.present:
+    waiting = roster(state, unit.side) & ~state.present
+    if waiting:
         push(state, stages.SECTOR, bits.nth(waiting, 0), NONE, 0)

@@ -60,7 +60,8 @@ def _react(state: State, setup: Setup, unit: Unit, shooter: Unit) -> int:
     shields = shooting.shields(state, unit)
     if shields and unit.kind == catalog.HVT:
         return actions.FRIEND + bits.nth(shields, 0) % SIDE_SLOTS
-    if hands := shooting.hands_to_return_fire(state, setup, unit, shooter):
+    hands = shooting.hands_to_return_fire(state, setup, unit, shooter)
+    if hands:
         return actions.FIRE + bits.nth(hands, 0)
     if questions.may_take_cover(state, unit):
         return actions.TAKE_COVER

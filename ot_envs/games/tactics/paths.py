@@ -69,7 +69,7 @@ class Field(Record):
 
 class Search(Record):
     came: Annotated[Array[Int8], CELLS]  # the direction of the last step into each cell
-    queued: Annotated[Array[bool], CELLS]
+    queued: Annotated[Array[Int8], CELLS]
     queue: Annotated[Array[Int16], _QUEUE]
 
 

@@ -217,7 +217,8 @@ def _shot_value(state: State, setup: Setup, unit: Unit, foe: Unit, hand: int) ->
 @rule
 def _deed(state: State, setup: Setup, unit: Unit, mask: Mask) -> int:
     mission = state.mission
-    if (urgent := _favourite(mask, 0, _URGENT)) != NONE:
+    urgent = _favourite(mask, 0, _URGENT)
+    if urgent != NONE:
         return urgent
     arrived = _to_go(state, unit) <= _NEAR and mission.armed != CHARGES_SET
     hurry = _in_a_hurry(state, unit) and not arrived

@@ -186,12 +186,15 @@ def disband(state: State, setup: Setup, side: int) -> None:
 @rule
 def improvise(state: State, setup: Setup, table: Table, side: int) -> None:
     """A legal squad at random, in place of one that a seat has not seen."""
-    while classes := classes_for(state, setup, side):
+    while classes_for(state, setup, side):
+        classes = classes_for(state, setup, side)
         unit = state.units[recruit(state, setup, table, side, pick(table, classes))]
         specialize(table, unit, pick(table, bits.first(catalog.SPECS_PER_CLASS)))
         for hand in range(2):
-            if weapons := weapons_for(state, setup, unit, hand):
+            weapons = weapons_for(state, setup, unit, hand)
+            if weapons:
                 arm(state, setup, table, unit, pick(table, weapons))
         for _ in range(catalog.GEAR_SLOTS):
-            if items := items_for(state, setup, unit):
+            items = items_for(state, setup, unit)
+            if items:
                 equip(state, setup, table, unit, pick(table, items))

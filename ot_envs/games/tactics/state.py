@@ -49,8 +49,8 @@ class Unit(Record):
     called: bool  # by Call Target
     marked: bool  # by either
     last_stand: bool
-    jammed: Annotated[Array[bool], 2]
-    stressed: Annotated[Array[bool], 2]
+    jammed: Annotated[Array[Int8], 2]
+    stressed: Annotated[Array[Int8], 2]
 
     # Bonuses and penalties that wait for a roll.
     aimed: bool
@@ -213,7 +213,7 @@ class State(GameState):
     # The answers to a question of where.
     origin: int
     choices: int  # how many there are
-    places: Annotated[Array[bool], PLACE_COUNT]
+    places: Annotated[Array[Int8], PLACE_COUNT]
     came: Annotated[Array[Int8], PLACE_COUNT]  # the last step of the cheapest path to each
 
     units: Annotated[Array[Unit], MAX_UNITS]

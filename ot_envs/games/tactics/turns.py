@@ -87,7 +87,8 @@ def next_activation(state: State, setup: Setup) -> None:
             push(state, stages.NEXT, 0, NONE, 0)
             alert.reinforce(state, setup)
             return
-        if choices := eligible(state, side):
+        choices = eligible(state, side)
+        if choices:
             mission.up = 1 - side if setup.mode == SKIRMISH else side
             stage = stages.BEGIN if bits.count(choices) == 1 else stages.ACTIVATION
             push(state, stages.NEXT, 0, NONE, 0)
