@@ -167,7 +167,9 @@ def _typeof_record_class(cls: RecordType, _: object) -> Any:
 
 
 def _lower_scratch(context: Any, builder: Any, signature: Any, _: Any) -> Any:
-    pointer = cgutils.alloca_once(builder, context.get_data_type(signature.return_type))
+    # `cgutils.alloca_once` would also zero it with a store that LLVM expands byte by byte.
+    with builder.goto_entry_block():
+        pointer = builder.alloca(context.get_data_type(signature.return_type))
     pointer.align = 32
     _lower_clear(context, builder, numba.void(signature.return_type), [pointer])
     return pointer
