@@ -45,12 +45,12 @@ _HOTTEST_START = catalog.ELEVATED
 @rule
 def brief(state: State, setup: Setup, table: Table) -> None:
     """The scenario and the map are known before anybody builds a squad."""
-    mission, campaign, supply = state.mission, state.campaign, state.mission.supply
+    mission, campaign = state.mission, state.campaign
     clear(mission)
-    mission.supply = supply
+    mission.supply = campaign.supply
     mission.quarry = mission.carrier = mission.active = NONE
     mission.scenario = pick(table, setup.scenario_sets[campaign.job])
-    report(table, events.BRIEFED, mission.scenario, supply)
+    report(table, events.BRIEFED, mission.scenario, mission.supply)
     if setup.drawn:
         assign(state.board, setup.board)
     else:

@@ -86,7 +86,7 @@ def _debrief(state: State, setup: Setup) -> None:
         campaign.tier = 0
     campaign.heat += wide(mission.alert >= catalog.HOT)
     campaign.job += 1
-    mission.supply = min(
+    campaign.supply = min(
         max(setup.supplies[campaign.job] + step, setup.best_supply), catalog.CRITICAL
     )
 
@@ -181,7 +181,7 @@ def requisition(state: State, setup: Setup, table: Table, choice: int) -> None:
     state.campaign.requisition = choice
     report(table, events.REQUISITIONED, choice)
     if choice == catalog.RESUPPLY_DROP:
-        state.mission.supply = max(state.mission.supply - 1, setup.best_supply)
+        state.campaign.supply = max(state.campaign.supply - 1, setup.best_supply)
     elif choice == catalog.BLACK_BUDGET:
         state.funds[SQUAD] += setup.house.black_budget
         _ask_each(state, stages.KIT)

@@ -46,7 +46,9 @@ def perform(state: State, setup: Setup, table: Table, task: Task) -> None:
     else:
         stealth.give_away(unit)
         report(table, events.DID, unit.slot, deed)
-    unit.escorting = verb == actions.ESCORT or (unit.escorting and verb == actions.RESUME)
+    if verb in (actions.MOVE, actions.SPRINT, actions.ESCORT, actions.CLIMB, actions.FIGHT):
+        unit.escorting = verb == actions.ESCORT
+    unit.stopped = False
     push(state, stages.ACTION, unit.slot, NONE, 0)
     if verb < actions.SHOOT:
         _move(state, setup, table, unit, verb, target)

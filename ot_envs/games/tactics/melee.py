@@ -48,7 +48,8 @@ def _hinge_point(state: State, unit: Unit) -> int:
 @rule
 def attack(state: State, setup: Setup, table: Table, task: Task) -> None:
     unit, target = state.units[task.unit], state.units[task.target]
-    if bits.has(state.present, target.slot) and adjacent(unit.cell, target.cell):
+    in_contact = bits.has(state.present, target.slot) and adjacent(unit.cell, target.cell)
+    if in_contact and not unit.prone:
         from_stealth = unit.from_stealth
         note_attack(state, unit, target)
         stealth.expose(state, table, unit)

@@ -154,7 +154,7 @@ def _rationed(state: State, setup: Setup, unit: Unit) -> bool:
 @rule
 def _fieldcraft(state: State, setup: Setup, unit: Unit, seen: int, menu: Menu) -> None:
     choices = menu.choices
-    may_hide = unit.kind != catalog.GRUNT and not bits.has(state.stealthed, unit.slot)
+    may_hide = not bits.has(state.stealthed, unit.slot)
     if may_hide and not seen and in_cover(state.board, unit.cell):
         choices[actions.HIDE] = 1
     if may_hide and unit.evolution == catalog.PHANTOM and not unit.evolution_spent:

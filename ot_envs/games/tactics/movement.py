@@ -40,6 +40,7 @@ from .shooting import OVERWATCH_SHOT, hands_for
 from .stages import push
 from .state import NONE, State, Task, Unit
 from .units import (
+    beside,
     engaged_with,
     foes,
     gait,
@@ -71,9 +72,15 @@ def is_held(state: State, unit: Unit) -> bool:
 
 
 @rule
+def _escorted(state: State, unit: Unit) -> int:
+    """The VIP as a set, if it follows the unit's steps."""
+    return beside(state, vip(state), unit.cell) if unit.escorting else 0
+
+
+@rule
 def obstacles(state: State, unit: Unit) -> int:
     """The units that it knows to be in its way. An escort changes places with the VIP."""
-    return state.present & ~hidden_from(state, unit.side) & ~(vip(state) if unit.escorting else 0)
+    return state.present & ~hidden_from(state, unit.side) & ~_escorted(state, unit)
 
 
 @rule
@@ -198,11 +205,11 @@ def halt(
 @rule
 def step_onto(state: State, table: Table, unit: Unit, cell: int) -> bool:
     """Returns False, without moving, if somebody turns out to be there."""
-    blocker = standing_on(state, state.present & ~(vip(state) if unit.escorting else 0), cell)
+    blocker = standing_on(state, state.present & ~_escorted(state, unit), cell)
     if blocker != NONE:
         stealth.give_away(state.units[blocker])
         return False
-    if unit.escorting:
+    if _escorted(state, unit):
         follower = state.units[state.mission.quarry]
         follower.cell = follower.seen_at = unit.cell
     terrain = state.board.terrain[cell]

@@ -19,6 +19,7 @@ from .state import (
     NONE,
     OVERRIDDEN,
     SQUAD,
+    THREAT,
     TO_EXTRACTION,
     TO_OBJECTIVE,
     UNARMED,
@@ -165,7 +166,7 @@ def holder(state: State, setup: Setup) -> int:
 def score(state: State, setup: Setup, table: Table) -> None:
     """The last part of the End Phase."""
     mission, scenario = state.mission, setup.scenarios[state.mission.scenario]
-    holding = holder(state, setup)
+    holding, lead = holder(state, setup), mission.eliminated[0] - mission.eliminated[1]
     mission.held = mission.held + 1 if holding == mission.attacker else 0
     if mission.scenario == catalog.SURVEILLANCE:
         done = mission.held >= _FULL_ROUND and mission.marks >= scenario.marks
@@ -179,10 +180,10 @@ def score(state: State, setup: Setup, table: Table) -> None:
         push(state, stages.ROUND, 0, NONE, 0)
     elif mission.scenario != catalog.FIREFIGHT:
         decide(state, 1 - mission.attacker)
-    elif mission.eliminated[0] != mission.eliminated[1]:
-        decide(state, wide(mission.eliminated[1] > mission.eliminated[0]))
+    elif setup.mode != SKIRMISH:  # NPCs have nothing to take, so the squad must do both
+        decide(state, SQUAD if lead > 0 and holding == SQUAD else THREAT)
     else:
-        decide(state, holding if setup.mode == SKIRMISH else wide(holding != SQUAD))
+        decide(state, wide(lead < 0) if lead else holding)
 
 
 @rule

@@ -30,8 +30,10 @@ def is_moot(state: State, setup: Setup, task: Task) -> bool:
     unit, stage = state.units[task.unit], task.stage
     if stage == stages.ACTION:
         return unit.actions <= 0 and not menu.may_resume(unit)
+    if stage == stages.MOVEMENT:
+        return unit.stopped
     if stage == stages.CHARGE:
-        gone = not bits.has(targets(state, unit), task.target)
+        gone = unit.stopped or not bits.has(targets(state, unit), task.target)
         return gone or adjacent(unit.cell, state.units[task.target].cell)
     if stage == stages.SECOND_SHOT:
         return not shooting.second_targets(state, setup, task)

@@ -37,7 +37,7 @@ from .units import side_of
 @rule
 def reset(state: State, setup: Setup, table: Table) -> None:
     state.campaign.obligation = state.campaign.requisition = NONE
-    state.mission.supply = max(setup.supplies[0], setup.best_supply)
+    state.campaign.supply = max(setup.supplies[0], setup.best_supply)
     for side in range(2):
         squad.disband(state, setup, side)
     briefing.brief(state, setup, table)

@@ -189,7 +189,7 @@ def _in_a_hurry(state: State, unit: Unit) -> bool:
     if unit.side != mission.attacker or mission.scenario == catalog.FIREFIGHT:
         return False
     if mission.scenario == catalog.ELIMINATION:
-        return not in_sight(state, state.present & 1 << mission.quarry, unit.cell)
+        return not in_sight(state, targets(state, unit) & 1 << mission.quarry, unit.cell)
     if mission.carrier != NONE:
         return False
     if goal_of(state, unit) == TO_EXTRACTION or mission.armed == CHARGES_SET:

@@ -172,7 +172,8 @@ def react(unit: Unit) -> None:
 @rule
 def duck(table: Table, unit: Unit) -> None:
     react(unit)
-    unit.prone = True
+    unit.prone = unit.stopped = True
+    unit.stride = 0
     report(table, events.DUCKED, unit.slot)
 
 
@@ -246,8 +247,8 @@ def pin(table: Table, unit: Unit) -> None:
     if may_use(unit, catalog.CALM_UNDER_FIRE):
         unit.spec_spent |= 1 << catalog.CALM_UNDER_FIRE
         return
-    unit.pinned = unit.was_pinned = True
-    unit.began_pinned = False
+    unit.pinned = unit.was_pinned = unit.stopped = True
+    unit.began_pinned, unit.stride = False, 0
     report(table, events.PINNED, unit.slot)
 
 

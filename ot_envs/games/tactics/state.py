@@ -73,6 +73,7 @@ class Unit(Record):
     boosted: bool
     turned_light: bool
     struggled: bool
+    stopped: bool  # gone Prone or Pinned since its last action, which ends a move
     began_pinned: bool
 
     # This round, and the next activation.
@@ -138,6 +139,7 @@ class Campaign(Record):
     job: int
     obligation: int
     hunted: bool
+    supply: int  # for the next job
     heat: int
     intel: int
     requisition: int  # in force for this job

@@ -41,7 +41,7 @@ def begin_round(state: State, setup: Setup, table: Table) -> None:
         unit = state.units[slot]
         unit.shot_last_round = unit.shot_this_round
         unit.shot_this_round = unit.reacted = unit.was_pinned = unit.inspired = False
-        unit.led = unit.assisted = unit.commanded = False
+        unit.led = unit.assisted = unit.commanded = unit.moved = False
         if unit.kind == catalog.DRONE and not is_threat(setup, unit):
             state.ready &= ~(1 << slot)  # it acts after its operator
         if unit.kind == catalog.COMMANDO:

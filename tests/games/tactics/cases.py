@@ -1,0 +1,75 @@
+"""What the registry-wide suite needs to know about Operator Tactics."""
+
+from pathlib import Path
+
+import numpy as np
+
+from ot_envs.games.tactics import board, catalog
+from ot_envs.games.tactics.options import CAMPAIGN
+from ot_envs.games.tactics.state import MAX_UNITS, SIDE_SLOTS
+from tests.support import setup_of, state_of
+
+OUTPOST = str(Path(__file__).with_name("outpost.txt"))
+
+_SHARED = [
+    {},
+    {"scenario": "extraction", "visibility": "dark", "supply": "strained"},
+    {"scenario": "elimination", "budget": "advanced", "squad": "full splice", "pressure": 2},
+    {"scenario": "sabotage", "map": OUTPOST, "fixed_checks": "attribute"},
+    {"scenario": "recovery", "supply": "critical", "budget": "solo", "squad": "fireteam"},
+    {"scenario": "surveillance", "visibility": "dim", "budget": "standard"},
+    {"scenario": "firefight", "visibility": "bright"},
+]
+
+# For each registered name: the defaults first, then settings that between them use every option.
+OPTION_GRID = {
+    "tactics": _SHARED,
+    "tactics-campaign": _SHARED,
+    "tactics-skirmish": [*_SHARED, {"squad": "hammer", "blue_squad": "build"}],
+    "tactics-gm": _SHARED,
+}
+
+# The names in which some seat cannot see all of the state.
+HIDDEN_INFORMATION = {"tactics-skirmish", "tactics-gm"}
+
+_SLOTS = np.arange(MAX_UNITS)
+
+
+def _flags(sets):
+    return (sets[:, None] >> _SLOTS & 1).astype(bool)
+
+
+def check_states(states, setup):
+    """The invariants, for an array of states at once."""
+    units, present = states["units"], _flags(states["present"])
+    cells = units["cell"]
+    terrain = np.take_along_axis(states["board"]["terrain"], cells, axis=1)
+    assert (terrain[present] < board.DOOR).all(), "a unit is in a wall"
+    apart = np.sort(np.where(present, cells, -1 - _SLOTS), axis=1)
+    assert np.diff(apart, axis=1).all(), "two units share a cell"
+    assert ((units["fw"] >= 0) & (units["fw"] <= 3) & (units["mw"] >= 0) & (units["mw"] <= 2)).all()
+    assert (units["actions"] >= 0).all()
+    for name in ("fighters", "stealthed", "watching", "lit", "sensing", "ready"):
+        assert not (states[name] & ~states["present"]).any(), name
+    in_the_open = present & ~_flags(states["stealthed"])
+    assert (units["seen_at"] == cells)[in_the_open].all()
+    assert (states["mission"]["alert"] <= catalog.BLOWN).all()
+
+    spent = np.where(_flags(states["operators"]), units["points"], 0)
+    grants = setup.house.black_budget * states["campaign"]["job"] * (setup.mode == CAMPAIGN)
+    assert (states["funds"] >= 0).all()
+    for side in (spent[:, :SIDE_SLOTS], spent[:, SIDE_SLOTS:]):
+        assert (side.sum(axis=1) <= setup.budget + grants).all(), "a squad is over its budget"
+
+
+def check_sight(state):
+    cells = [int(unit.cell) for unit in state.units if state.present >> unit.slot & 1]
+    for a, b in zip(cells, reversed(cells), strict=True):
+        assert board.sees(state.board, a, b) == board.sees(state.board, b, a)
+
+
+def check_invariants(game):
+    """Called at every position of random games."""
+    check_states(game._batch.states, setup_of(game))
+    if game._batch.ledgers["moves"][0] % 25 == 0:
+        check_sight(state_of(game))

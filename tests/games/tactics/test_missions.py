@@ -1,0 +1,484 @@
+"""Rounds, Alert, NPCs, the solo protocol and the scenarios (§9, §16, §20, §21, §25, §28)."""
+
+import pytest
+
+import ot_envs
+from ot_envs.games.tactics import board, catalog, stages
+from ot_envs.games.tactics.state import NONE
+from tests.games.tactics.positions import GM, SKIRMISH, SOLO, Position, at, duel, harm
+from tests.support import legal_names, state_of
+
+
+def activations(p, count):
+    """The next few units to activate, with their actions. Each does nothing."""
+    order = []
+    while len(order) < count:
+        if p.question == "activation":
+            p.do(p.legal[0])
+        unit = p.state.units[p.state.task.unit]
+        order.append((int(unit.slot), int(unit.actions)))
+        if len(order) < count:
+            p.do("end_activation")
+    return order
+
+
+def pairs(name, foe):
+    p = Position(name)
+    for i in range(2):
+        p.add(0, "Medic", (2 + i, 30))
+        p.add(1, foe, (2 + i, 2))
+    return p
+
+
+def test_priority_ties_reroll_the_loser_is_hurried_and_a_skirmish_alternates():
+    p = pairs(SKIRMISH, "Medic").begin(stages.ROUND, dice=[3, 3, 2, 5])
+    assert p.game.to_move == "blue"
+    assert activations(p.copy().do("go_first"), 4) == [(10, 2), (0, 1), (11, 2), (1, 2)]
+    assert activations(p.do("go_last"), 4) == [(0, 1), (10, 2), (1, 2), (11, 2)]
+
+
+def test_against_npcs_each_side_has_its_phase_and_conceding_swaps_them():
+    p = pairs(GM, "Elite Standard").begin(stages.ROUND, dice=[5, 2])
+    assert activations(p.copy().do("go_first"), 4) == [(0, 2), (1, 2), (10, 1), (11, 2)]
+    assert activations(p.do("go_last"), 4) == [(10, 1), (11, 2), (0, 2), (1, 2)]
+
+
+def test_the_high_roll_picks_a_zone_and_the_other_side_deploys_first_in_cover():
+    game = ot_envs.new_game(SKIRMISH, scenario="firefight", squad="hammer", dice=[7, 2, 5])
+    assert game.to_move == "blue"
+    game.apply("zone_north")
+    for seat, rows in [("red", range(30, 36))] * 2 + [("blue", range(6))] * 2:
+        assert game.to_move == seat
+        game.apply(game.legal_actions()[0])
+        state = state_of(game)
+        for name in map(game.action_name, game.legal_actions()[:-2]):
+            x, y = (int(n) - 1 for n in name.removeprefix("at ").split("/"))
+            assert y in rows
+            assert board.in_cover(state.board, board.cell_at(x, y))
+        game.apply("advance_directly")
+
+
+def test_squads_are_built_unseen():
+    views = []
+    for kind in ("recruit_medic", "recruit_breacher"):
+        game = ot_envs.new_game(SKIRMISH, seed=0)
+        for step in (kind, "specialization_0", "pass", "take Sidearm", "pass") * 2:
+            game.apply(step)
+        game.apply("pass")
+        views.append((game.observe()["observation"].tobytes(), game.describe(), game.log("blue")))
+    assert game.to_move == "blue"
+    assert views[0] == views[1]
+
+
+def test_the_gm_assigns_the_motivation():
+    game = ot_envs.new_game(GM, seed=0, squad="fireteam")
+    assert (game.to_move, len(legal_names(game))) == ("gm", 5)
+    game.apply("motivation_coerced")
+    assert "The enemy's motivation: Coerced." in game.log()
+
+
+def guarded(npc, inches=10, name=GM, shooter="Commando", scenario="recovery"):
+    return duel(shooter, inches, npc, name, scenario=scenario)
+
+
+def test_the_npc_profiles():
+    printed = {
+        "Hostile Asset": (15, 5, 4, 0),
+        "Grunt": (40, 5, 5, 0),
+        "Elite Standard": (55, 4, 5, 1),
+        "Elite Hardened": (85, 3, 5, 2),
+    }
+    for name, (points, rating, mobi, ar) in printed.items():
+        unit = Position(GM).add(1, name, (1, 1))
+        assert (unit.points, set(unit.ratings), unit.mobi, unit.ar) == (points, {rating}, mobi, ar)
+    hvt = Position(GM).add(1, "HVT", (1, 1))
+    assert (hvt.ratings[1:].tolist(), hvt.ar) == ([3, 3, 2, 3], 2)
+
+
+@pytest.mark.parametrize(
+    ("npc", "faces"),
+    [
+        ("Hostile Asset", [4]),
+        ("Grunt", [4, 4]),
+        ("Grunt", [6]),
+        ("Elite Standard", [4, 4, 4, 4]),
+        ("Elite Hardened", [4, 4, 4, 4]),
+        ("Elite Standard", [6]),
+    ],
+)
+def test_an_npc_goes_out_at_the_end_of_its_line(npc, faces):
+    p, me, foe = guarded(npc)
+    for face in faces:
+        assert p.is_present(foe)
+        p.activate(me).do("shoot_primary", foe, dice=[face])
+    assert not p.is_present(foe)
+
+
+def test_only_elites_and_the_hvt_react():
+    for npc, reacts in (
+        ("Hostile Asset", False),
+        ("Grunt", False),
+        ("Elite Standard", True),
+        ("HVT", True),
+    ):
+        p, me, foe = guarded(npc)
+        foe.reacted = False
+        p.activate(me).do("shoot_primary", foe, dice=[] if reacts else [2])
+        assert (p.game.to_move == "gm") == reacts
+
+
+def test_a_hostile_asset_cannot_fight_and_raises_the_alarm_at_minus_two():
+    p, _, asset = guarded("Hostile Asset", 1)
+    assert p.activate(asset).legal == ["end_activation", "move", "sprint", "raise_alarm"]
+    assert p.needs("raise_alarm", works=lambda after: after.mission.alert == 1) == 6
+
+
+def grunts(count, name=GM):
+    p, me, first = guarded("Grunt", name=name)
+    group = [first, *(p.add(1, "Grunt", (12, 11 + i)) for i in range(count - 1))]
+    p.state.ready = sum(1 << grunt.slot for grunt in group)
+    return p, me, group
+
+
+def test_grunts_activate_as_a_group_of_up_to_six():
+    p = Position(GM, "recovery")
+    p.add(0, "Medic", (2, 30))
+    for kind in [catalog.ELITE] + [catalog.GRUNT] * 7:
+        p.begin(stages.ARRIVAL, target=board.cell_at(20, 2), value=kind)
+    p.begin(stages.ROUND, dice=[1, 2]).do("go_first", "friend_1", "end_activation")
+    assert p.legal == [f"friend_{n}" for n in range(2, 7)]
+
+
+def test_three_grunts_in_sight_take_one_from_the_next_shot():
+    for count, face in ((2, 4), (3, 5)):
+        p, me, group = grunts(count)
+        assert p.activate(group[0]).activate(me).to_hit(group[0]) == face
+    assert p.do("shoot_primary", group[0], dice=[2]).activate(me).to_hit(group[0]) == 4
+
+
+def test_one_grunt_may_command_in_place_of_acting():
+    p, me, group = grunts(3)
+    me.ar = 0
+    assert p.activate(group[0]).do("command").is_idle
+    assert not p.activate(group[1]).allows("command")
+    assert p.to_hit(me) == 5 - p.house.command_bonus < 5
+
+
+def hunt(name=GM):
+    p, me, hvt = guarded("HVT", name=name, scenario="elimination")
+    p.mission.quarry = hvt.slot
+    p.mission.charted[0] = hvt.cell
+    return p, me, hvt
+
+
+def test_a_cornered_hvt_gains_one_acts_first_and_can_escape():
+    p, me, hvt = hunt()
+    p.add(1, "Elite Standard", (30, 30))
+    hvt.mw, me.ar = 1, 0
+    assert p.activate(hvt).to_hit(me) == hvt.ratings[catalog.SHOOT]
+    assert p.begin(stages.ROUND, dice=[1, 2]).do("go_first", "pass").state.task.unit == hvt.slot
+    assert p.question == "action"
+    p, _, hvt = hunt(SOLO)
+    hvt.mw, hvt.cell = 1, board.cell_at(2, 25)
+    assert p.activate(hvt).game.returns == {"squad": -1}
+
+
+def test_an_hvt_at_two_mortal_wounds_makes_a_last_stand():
+    p, me, hvt = hunt()
+    hvt.mw, me.ar = 1, 0
+    p.activate(me).do("shoot_primary", hvt, dice=[6])
+    assert (p.game.to_move, hvt.actions) == ("gm", 1)
+    p.do("shoot_primary", me, dice=[6])
+    assert (harm(me), p.game.returns) == ((0, 1), {"squad": 1, "gm": -1})
+
+
+def test_an_hvt_steadies_those_near_it():
+    p, _, _ = hunt()
+    elite = p.add(1, "Elite Standard", (13, 10))
+    face = 4 - p.house.rally_bonus
+    for roll, lost in ((face, 0), (face - 1, 1)):
+        assert p.begin(stages.WITNESS, target=1 << elite.slot, dice=[roll]).unit(elite).lost == lost
+
+
+@pytest.mark.parametrize(
+    ("motivation", "holds_on", "surrenders"),
+    [
+        ("True Believer", 3, []),
+        ("Professional", 4, ["alone"]),
+        ("Paid", 4, ["alone", "wounded"]),
+        ("Coerced", 5, ["alone", "wounded", "fresh"]),
+    ],
+)
+def test_motivation_governs_morale_and_surrender(motivation, holds_on, surrenders):
+    for plight in ("alone", "wounded", "fresh"):
+        p, _, elite = guarded("Elite Standard")
+        p.mission.motivation, elite.fw = catalog.MOTIVATIONS.index(motivation), plight == "wounded"
+        if plight != "alone":
+            p.add(1, "Turret", (30, 30))
+        assert not p.begin(stages.WITNESS, target=1 << elite.slot, dice=[holds_on]).unit(elite).lost
+        p.begin(stages.WITNESS, target=1 << elite.slot, dice=[holds_on - 1])
+        assert p.is_present(elite) == (plight not in surrenders) == elite.lost
+
+
+def test_zealots_never_check_guts():
+    p, _, elite = guarded("Elite Standard")
+    p.mission.motivation = catalog.MOTIVATIONS.index("Zealot")
+    assert p.begin(stages.WITNESS, target=1 << elite.slot, dice=[]).is_idle
+
+
+def test_unsuppressed_gunfire_raises_alert_once_a_round():
+    for weapon, alert in (("Suppressed SMG", 0), ("SMG", 1)):
+        p, me, foe = guarded("Grunt", shooter=f"Commando + {weapon}")
+        for _ in range(2):
+            assert p.activate(me).do("shoot_primary", foe, dice=[2]).mission.alert == alert
+    p.begin(stages.ROUND, dice=[2, 1])
+    assert p.activate(me).do("shoot_primary", foe, dice=[2]).mission.alert == 2
+
+
+def quiet_kill():
+    p, me, foe = guarded("Grunt", shooter="Commando + Suppressed SMG")
+    return p.activate(me).do("shoot_primary", foe, dice=[6])
+
+
+def test_a_body_raises_alert_when_it_is_first_seen():
+    p = quiet_kill()
+    guard = p.add(1, "Grunt", (14, 14))
+    assert p.activate(guard).activate(guard).mission.alert == 1
+
+
+def test_a_fallen_guard_is_missed_after_d6_rounds():
+    p = quiet_kill().begin(stages.END_PHASE, dice=[2, 2, 1])
+    assert [int(p.begin(stages.END_PHASE, dice=[2, 1]).mission.alert) for _ in range(3)] == [
+        0,
+        1,
+        1,
+    ]
+
+
+def test_wounding_the_hvt_raises_alert_once():
+    p, _, hvt = hunt()
+    assert p.begin(stages.WOUND, hvt.slot).begin(stages.WOUND, hvt.slot).mission.alert == 1
+
+
+def test_a_dead_radio_fails_the_check_in_from_tense_upwards():
+    for before, after in ((0, 0), (1, 2)):
+        p, me, _ = guarded("Grunt", 6, shooter="Tech + EMP Device")
+        p.mission.alert = before
+        p.activate(me).do("throw_emp_device", (8, 10), dice=[4])
+        assert p.begin(stages.END_PHASE, dice=[2, 1]).mission.alert == after
+
+
+def test_patrols_quicken_with_alert_and_everybody_wakes_at_elevated():
+    p, _, guard = guarded("Grunt", 30)
+    guard.unaware = True
+    for turn, alert, moves in ((1, 0, False), (2, 0, True), (1, 1, True)):
+        p.mission.turn, p.mission.alert = turn, alert
+        assert p.activate(guard).allows("move") == moves
+    assert not p.allows("move", (31, 10), "move")
+    assert (
+        p.begin(stages.ALERT, value=catalog.BODY).activate(guard).allows("move", (31, 10), "move")
+    )
+
+
+def test_reinforcements_stage_at_elevated_and_arrive_in_each_threat_phase_from_hot():
+    p, _, _ = guarded("Turret", 30)
+    staged, hot, blown = p.setup.reinforcements
+    arrivals = []
+    for _ in range(4):
+        before = int(p.state.present)
+        p.begin(stages.ALERT, value=catalog.BODY).begin(stages.ROUND, dice=[1, 2]).do(
+            "go_first", "pass"
+        )
+        arrivals.append(
+            [
+                u.kind
+                for u in p.state.units[10:]
+                if p.state.present >> u.slot & 1 > before >> u.slot & 1
+            ]
+        )
+    assert arrivals == [[], [], [staged, hot], [blown]]
+
+
+def test_an_unaware_guard_notices_only_what_is_near():
+    for beyond, unaware in ((0, False), (1, True)):
+        p, _, guard = guarded("Grunt", Position().house.notice_range + beyond)
+        guard.unaware = True
+        assert p.activate(guard).allows("shoot_primary") != unaware
+
+
+def test_the_ai_fights_if_engaged_else_shoots_else_advances_else_holds():
+    p, me, guard = guarded("Grunt", 1, SOLO)
+    assert harm(p.activate(guard, dice=[5, 1, 6] * 2).unit(me)) == (2, 0)
+    p, me, guard = guarded("Grunt", 18, SOLO)
+    assert (harm(p.activate(guard, dice=[6]).unit(me)), at(guard)) == ((1, 0), (15, 10))
+    p, me, guard = guarded("Grunt", 30, SOLO)
+    assert at(p.activate(guard).unit(guard)) == (22, 10)
+    p, me, guard = guarded("Grunt", 30, SOLO)
+    p.conceal(me)
+    assert at(p.activate(guard).unit(guard)) == (32, 10)
+
+
+def test_the_ai_goes_round_walls_to_the_last_known_position():
+    p, me, guard = guarded("Grunt", 10, SOLO)
+    p.conceal(me)
+    p.lay("#", *((10, y) for y in range(14)))
+    p.mission.trail = board.cell_at(8, 10)
+    assert at(p.activate(guard).unit(guard))[0] < 10
+
+
+def test_the_ai_targets_its_attacker_then_the_closest_the_most_wounded_and_the_furthest_in():
+    def victim(second_at, fw=0, attacker=NONE):
+        p = Position(SOLO, "recovery")
+        squad = p.add(0, "Breacher", (10, 20)), p.add(0, "Breacher", second_at, fw=fw)
+        p.activate(p.add(1, "Turret", (20, 20), attacker=attacker), dice=[6])
+        return [harm(unit) for unit in squad] != [(1, 0), (fw, 0)]
+
+    assert not victim((20, 31), fw=1)
+    assert victim((20, 31), attacker=1)
+    assert not victim((20, 30))
+    assert victim((20, 30), fw=1)
+    assert victim((20, 10))
+
+
+def test_the_ai_reacts_when_it_is_targeted():
+    p, me, elite = guarded("Elite Standard", name=SOLO)
+    elite.reacted = False
+    assert harm(p.copy().activate(me).do("shoot_primary", elite, dice=[6, 2]).unit(me)) == (0, 1)
+    elite.pinned = True
+    assert p.copy().activate(me).do("shoot_primary", elite, dice=[2]).unit(elite).prone
+    p.lay("H", (11, 11)).activate(me).do("shoot_primary", elite, dice=[2])
+    assert at(elite) == (12, 11)
+
+
+def test_the_ai_searches_once_attacked_or_at_elevated():
+    for attacker, alert, dice in ((NONE, 1, []), (0, 0, [2, 5]), (NONE, 2, [2, 5])):
+        p, me, guard = guarded("Grunt", name=SOLO)
+        p.conceal(me)
+        guard.attacker, p.mission.alert = attacker, alert
+        assert p.activate(guard, dice=dice).is_hidden(me) != bool(dice)
+
+
+@pytest.mark.parametrize(
+    ("alert", "dice", "found"),
+    [(0, [1, 4], []), (0, [2, 1], ["Grunt"]), (1, [1], ["Elite Standard"]), (2, [6, 3], ["Grunt"])],
+)
+def test_the_oracle_says_what_a_contact_is_when_it_comes_into_sight(alert, dice, found):
+    p = Position(SOLO, "recovery").lay("#", (3, 10))
+    me = p.add(0, "Commando", (2, 10))
+    p.mission.contacts[0], p.mission.alert = board.cell_at(20, 10), alert
+    p.activate(me).do("move", (1, 10), "move", (1, 12), dice=dice)
+    assert [catalog.KINDS[u.kind] for u in p.state.units[10:11] if p.state.present >> 10] == found
+
+
+def test_the_event_table_is_rolled_after_the_first_round():
+    effects = {
+        "patrol": ([], lambda p: p.state.present >> 11),
+        "fouling": ([], lambda p: p.state.units[0].stressed[0]),
+        "lull": ([], lambda p: p.state.units[10].lost),
+        "barrage": ([3], lambda p: p.state.units[0].lost),
+    }
+    table = next(s.events for s in Position().pack.scenarios if s.name == "extraction")
+    for happening, (dice, holds) in effects.items():
+        p, _, _ = guarded("Grunt", 30, SOLO, scenario="extraction")
+        p.mission.quarry = p.add(0, "Hostile Asset", (30, 4)).slot
+        assert not holds(p)
+        assert holds(p.begin(stages.END_PHASE, dice=[table.index(happening) + 1, *dice, 2, 1]))
+    p.mission.turn = 1
+    assert p.begin(stages.END_PHASE, dice=[2, 1]).question == "priority"
+
+
+def red_result(p):
+    """After the End Phase: 1 or -1, or 0 for a draw or if play goes on."""
+    return p.begin(stages.SCORE, dice=None).game.returns["red"]
+
+
+def test_extraction_brings_the_vip_out_with_an_escorts_move():
+    p = Position(scenario="extraction")
+    me, vip = p.add(0, "Commando", (2, 24)), p.add(1, "Hostile Asset", (2, 23))
+    p.mission.quarry = vip.slot
+    assert not p.activate(me).allows("shoot_primary")
+    assert at(p.copy().do("move", (2, 30)).unit(vip)) == (2, 23)
+    assert red_result(p.copy()) == 0
+    assert at(p.do("escort", (2, 30)).unit(vip)) == (2, 29)
+    assert p.copy().begin(stages.WOUND, vip.slot, me.slot).game.returns["red"] == -1
+    assert red_result(p) == 1
+
+
+def test_recovery_secures_the_objective_and_carries_it_out():
+    p = Position(scenario="recovery")
+    me, mate = p.add(0, "Commando", (30, 5), mw=0), p.add(0, "Medic", (30, 6))
+    assert not p.activate(mate).allows("interact_by_tact")
+    assert p.activate(me).needs("interact_by_tact", works=lambda a: a.mission.carrier == 0) == 3
+    p.do("interact_by_tact", dice=[3])
+    me.cell = board.cell_at(2, 30)
+    assert red_result(p.copy()) == 1
+    p.begin(stages.OUT, me.slot, dice=[6, 6])
+    mate.cell = board.cell_at(3, 30)
+    assert p.activate(mate).allows("interact_by_opint")
+
+
+def test_sabotage_by_charges_is_set_then_detonated_from_a_safe_distance():
+    for kind, face in (("Commando", 4 + Position().house.untrained_demolition), ("Breacher", 4)):
+        p = Position(scenario="sabotage")
+        me, foe = p.add(0, kind, (30, 5)), p.add(1, "Medic", (30, 3))
+        assert p.activate(me).needs("interact_by_tact", works=lambda a: a.mission.armed) == face
+    assert not p.do("interact_by_tact", dice=[4]).allows("detonate")
+    assert not p.copy().activate(foe).do("interact_by_opint", dice=[4]).mission.armed
+    assert p.activate(me).do("move", (30, 8), "detonate").game.returns["red"] == 1
+
+
+def test_sabotage_by_override_must_be_held():
+    p = Position(scenario="sabotage")
+    me = p.add(0, "Tech", (30, 5))
+    p.activate(me).do("override_terminal", dice=[4]).do((30, 5))
+    assert red_result(p.copy()) == 1
+    p.add(1, "Medic", (30, 3))
+    assert red_result(p) == 0
+
+
+def test_surveillance_needs_marks_a_full_round_in_the_zone_and_no_alarm():
+    p = Position(scenario="surveillance")
+    me = p.add(0, "Commando", (30, 5))
+    unmarked = p.copy()
+    assert [red_result(unmarked) for _ in range(3)] == [0, 0, 0]
+    for i in range(p.setup.scenarios[catalog.SURVEILLANCE].marks):
+        foe = p.add(1, "Medic", (10, 5 + i))
+        p.activate(me).do("spot_weakness", foe, dice=[4])
+    camera = p.add(1, "Camera", (20, 20))
+    assert p.copy().activate(camera).do("raise_alarm", dice=[6]).game.returns["red"] == -1
+    assert [red_result(p) for _ in range(2)] == [0, 1]
+
+
+def at_the_limit(scenario):
+    p, me, foe = duel(scenario=scenario)
+    p.mission.turn = p.setup.scenarios[catalog.SCENARIOS.index(scenario)].rounds
+    return p, me, foe
+
+
+def test_an_objective_unmet_at_the_round_limit_loses():
+    for attacker, result in ((0, -1), (1, 1)):
+        p, _, _ = at_the_limit("recovery")
+        p.mission.attacker = attacker
+        assert red_result(p) == result
+
+
+def test_a_firefight_goes_to_points_eliminated_then_to_the_zone():
+    p, me, _ = at_the_limit("firefight")
+    drawn = p.copy()
+    assert (red_result(drawn), drawn.game.is_over) == (0, True)
+    me.cell = board.cell_at(30, 5)
+    assert red_result(p.copy()) == 1
+    p.begin(stages.OUT, p.add(0, "Medic", (1, 1)).slot, dice=[6, 6])
+    assert red_result(p) == -1
+
+
+def test_a_squad_that_is_wiped_out_loses_at_once():
+    p, me, _ = duel(scenario="recovery")
+    assert p.begin(stages.OUT, me.slot).game.returns == {"red": -1, "blue": 1}
+
+
+def test_against_npcs_a_firefight_needs_both_the_points_and_the_zone():
+    for points, cell, result in ((40, (30, 5), 1), (0, (30, 5), -1), (40, (2, 10), -1)):
+        p, me, _ = guarded("Grunt", scenario="firefight")
+        p.mission.turn, p.mission.eliminated[0], me.cell = 30, points, board.cell_at(*cell)
+        assert p.begin(stages.SCORE).game.returns["squad"] == result
