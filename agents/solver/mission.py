@@ -48,7 +48,8 @@ class Mission:
         stage = self.stages[cleared]
         sets, columns = np.unique(revealed, return_inverse=True)
         questions = np.stack([stage.codes.searchsorted(codes), cards, variables, columns], axis=1)
-        values, out = self._values(cleared + 1, sets), np.empty((len(codes), 2), np.int64)
+        values = self._values(cleared + 1, sets).T[..., None].copy()
+        out = np.empty((len(codes), 2), np.int64)
         CHOOSE.run(stage, self._odds(), _HEAL_ODDS, questions, values, self._work(cleared, 1), out)
         return out
 
@@ -56,12 +57,12 @@ class Mission:
         """By position, with a column for each of the ascending sets of revealed cards."""
         deck = self._cards.challenges
         if cleared == CHALLENGES:
-            return self._ending.repeat(len(sets), axis=1)
+            return np.asarray(self._ending.repeat(len(sets), axis=1))
         if cleared in self._kept:
             known, values = self._kept[cleared]
             return values.take(known.searchsorted(sets), axis=1)
         if cleared == CHALLENGES - 1:
-            total = self._last_card @ (~sets >> np.arange(deck)[:, None] & 1).astype(float)
+            total: Chances = self._last_card @ (~sets >> np.arange(deck)[:, None] & 1).astype(float)
         else:
             larger, children = _grow(sets.tobytes(), deck)
             total = self._turn_card(cleared, children, self._values(cleared + 1, larger))
