@@ -8,7 +8,7 @@ from typing import Annotated
 
 from ...core import bits
 from ...core.features import Means
-from ...core.jit import rule
+from ...core.jit import inlined, rule
 from ...core.records import Array, Int16, Record, wide
 from . import actions, catalog, shooting, shortcuts, stages
 from .board import (
@@ -33,7 +33,7 @@ from .paths import INCH, way
 from .sets import members
 from .setup import Setup
 from .stages import top
-from .state import CHARGES_SET, NONE, OVERRIDDEN, SIDE_SLOTS, TO_OBJECTIVE, State, Task, Unit
+from .state import CHARGES_SET, NONE, OVERRIDDEN, SIDE_SLOTS, State, Task, Unit
 from .units import apparent_cell, armor, is_armed, mobility, roster, side_of
 
 _QUESTIONS = [name.replace(" ", "_") for name in stages.NAMES[: stages.QUESTIONS]]
@@ -48,7 +48,6 @@ class UnitView(Record):
     present: Annotated[Int16, Means("is on the table or, between missions, on the roster")]
     east: Annotated[Int16, Means("inches east", SIZE, signed=True)]
     south: Annotated[Int16, Means("inches south", SIZE, signed=True)]
-    way: Annotated[Int16, Means("inches of path to its goal", _WAY)]
     fw: Annotated[Int16, Means("Flesh Wounds", 3)]
     mw: Annotated[Int16, Means("Mortal Wounds", 2)]
     ar: Annotated[Int16, Means("AR, with every modifier", 5)]
@@ -65,6 +64,7 @@ class UnitView(Record):
 
 class FriendView(Record):
     unit: UnitView
+    way: Annotated[Int16, Means("inches of path to its goal", _WAY)]
     kind: Annotated[
         Array[Int16], len(catalog.CLASSES), Means("an operator's class", labels=catalog.CLASSES)
     ]
@@ -197,6 +197,8 @@ def observe(state: State, setup: Setup, seat: int, out: Observation) -> None:
     for slot in members(state.present & side_of(seat) | between):
         unit, friend = state.units[slot], out.friends[slot % SIDE_SLOTS]
         _observe_unit(state, setup, unit, seat, centre, asked, friend.unit)
+        if not between:
+            friend.way = way(state.fields[goal_of(state, unit)], unit.cell) // INCH
         if unit.kind < catalog.CLASS_COUNT:
             friend.kind[unit.kind] = 1
     for slot in members(state.present & side_of(1 - seat)):
@@ -291,7 +293,7 @@ def _observe_actor(state: State, setup: Setup, unit: Unit, view: ActorView) -> N
         view.stealthed = bits.has(state.stealthed, unit.slot)
 
 
-@rule
+@inlined
 def _observe_unit(
     state: State, setup: Setup, unit: Unit, seat: int, centre: int, asked: bool, view: UnitView
 ) -> None:
@@ -304,10 +306,6 @@ def _observe_unit(
         view.east, view.south = column(cell) - column(centre), row(cell) - row(centre)
         if unit.side == seat or not view.stealthed:
             view.ar = armor(state, setup, unit)
-        view.way = (
-            way(state.fields[goal_of(state, unit) if unit.side == seat else TO_OBJECTIVE], cell)
-            // INCH
-        )
         view.ready, view.watching = bits.has(state.ready, slot), bits.has(state.watching, slot)
         view.hampered = wide(unit.prone) + wide(unit.pinned)
         view.vital = slot in (mission.quarry, mission.carrier)

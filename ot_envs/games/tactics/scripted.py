@@ -21,6 +21,7 @@ from .units import (
     engaged_with,
     friends,
     in_sight,
+    is_armed,
     is_cornered,
     is_threat,
     roster,
@@ -28,18 +29,24 @@ from .units import (
     within,
 )
 
-# The classes that it recruits, in order, as far as the budget allows; and a specialization each.
+# The classes that it recruits, in order, as far as the budget allows.
 _SQUAD = np.array(
     [
-        catalog.COMMANDO,
-        catalog.COMMANDO,
-        catalog.MEDIC,
-        catalog.MARKSMAN,
-        catalog.COMMANDO,
-        catalog.BREACHER,
+        catalog.CLASSES.index(name)
+        for name in ("Commando", "Commando", "Medic", "Marksman", "Commando", "Breacher")
     ]
 )
-_SPECIALIZATIONS = np.array([3, 1, 0, 3, 1, 2])
+_SPECIALIZATIONS = np.array(
+    [
+        catalog.LAST_LINE,
+        catalog.DESIGNATED_MARKSMAN,
+        catalog.CLOSE_CUTS,
+        catalog.ARMORED_HULL,
+        catalog.TRAUMA_SURGEON,
+        catalog.COUNTER_INTELLIGENCE,
+    ]
+)
+_PER_OPERATOR = 130  # points that it keeps for each recruit still to come
 _SHOPPING = np.array(
     [catalog.PLATING, catalog.MEDKIT, catalog.GOGGLES, catalog.MELEE_WEAPON, catalog.FRAG]
 )
@@ -58,6 +65,7 @@ _URGENT = np.array(
     ]
 )
 _NEAR = 2 * INCH  # of path: at the goal
+_EXPOSURE = 2 * INCH // 3  # of progress that it gives up for a level of cover from one gun
 
 
 @rule
@@ -102,14 +110,16 @@ def _prepare(state: State, setup: Setup, unit: Unit, mask: Mask, noise: int) -> 
         wanted = actions.RECRUIT + wide(_SQUAD[recruited % len(_SQUAD)])
         return wanted if mask[wanted] else _first(mask, actions.RECRUIT, catalog.CLASS_COUNT)
     if stage == stages.SPECIALIZATION:
-        return actions.SPECIALIZE + wide(_SPECIALIZATIONS[unit.kind])
+        return actions.SPECIALIZE + wide(_SPECIALIZATIONS[unit.kind]) % catalog.SPECS_PER_CLASS
     if stage == stages.PRIMARY:
         return _best_weapon(state, setup, mask)
     if stage == stages.KIT:
-        rich = state.funds[unit.side] > (MAX_OPERATORS - recruited) * setup.budget // MAX_OPERATORS
+        to_come = min(MAX_OPERATORS, setup.budget // _PER_OPERATOR) - recruited
         item = _favourite(mask, actions.ITEM, _SHOPPING)
-        free = item != NONE and not setup.items[item - actions.ITEM].cost
-        return item if free or (rich and setup.budget > 400) or recruited == 3 else NONE
+        cost = 0 if item == NONE else setup.items[item - actions.ITEM].cost
+        return (
+            item if not cost or state.funds[unit.side] - cost >= to_come * _PER_OPERATOR else NONE
+        )
     if stage == stages.ZONE:
         return actions.ZONE + wide(state.mission.scenario != catalog.FIREFIGHT)
     if stage == stages.SECTOR:
@@ -124,7 +134,7 @@ def _prepare(state: State, setup: Setup, unit: Unit, mask: Mask, noise: int) -> 
         return _favourite(mask, actions.REQUISITION, _REQUISITIONS)
     if stage == stages.EVOLUTION:
         return actions.EVOLVE + catalog.HARD_TO_KILL
-    return _first(mask, actions.IMPROVE, 5) if stage == stages.ADVANCEMENT else NONE
+    return actions.IMPROVE + catalog.SHOOT
 
 
 @rule
@@ -205,10 +215,16 @@ def _in_a_hurry(state: State, unit: Unit) -> bool:
 
 
 @rule
+def _spoils(state: State, foe: Unit) -> bool:
+    """A lookout can end a surveillance."""
+    return state.mission.scenario == catalog.SURVEILLANCE and not is_armed(foe)
+
+
+@rule
 def _shot_value(state: State, setup: Setup, unit: Unit, foe: Unit, hand: int) -> int:
     """Faces that hit, weighted towards the HVT, the wounded and those who are easily finished."""
     faces = shooting.faces_that_hit(state, setup, unit, foe, hand | shooting.OWN_SHOT)
-    vital = foe.slot in (state.mission.quarry, state.mission.carrier)
+    vital = foe.slot in (state.mission.quarry, state.mission.carrier) or _spoils(state, foe)
     return faces * (
         4 + 2 * foe.fw + 3 * foe.mw + 16 * wide(vital) + 2 * wide(foe.kind == catalog.GRUNT)
     )
@@ -346,7 +362,7 @@ def _target(state: State, setup: Setup, unit: Unit, mask: Mask) -> int:
 @rule
 def _where(state: State, setup: Setup, unit: Unit) -> int:
     """Weigh progress against exposure to those who can shoot."""
-    mission, board = state.mission, state.board
+    mission = state.mission
     throwing = _best_throw(state, unit) if state.task.stage == stages.THROW else NONE
     field = state.fields[goal_of(state, unit)]
     deployed = state.task.stage != stages.DEPLOYMENT
@@ -364,13 +380,19 @@ def _where(state: State, setup: Setup, unit: Unit) -> int:
         elif clearing:
             cost = 0 if distance(cell, mission.prize) > shooting.BLAST_RADIUS else FAR
         else:
-            cost = max(way(field, cell), enough) * (4 if hurry else 1) + 3 * INCH * wide(
-                board.contaminated[cell]
-            )
-            for slot in members(guns):
-                gun = state.units[slot].cell
-                if distance(gun, cell) <= catalog.MEDIUM_RANGE and sees(board, gun, cell):
-                    cost += (2 - cover(board, cell, gun)) * (0 if slot == mission.quarry else 3)
+            cost = max(way(field, cell), enough) * (8 if hurry else 1)
+            cost += _exposure(state, guns, cell) * _EXPOSURE
         if cost < least:
             best, least = actions.PLACE + place, cost
     return best
+
+
+@rule
+def _exposure(state: State, guns: int, cell: int) -> int:
+    """Levels of cover that the cell lacks against each gun but the HVT's, which it hunts."""
+    exposure = 4 * wide(state.board.contaminated[cell])
+    for slot in members(within(state, guns, cell, catalog.MEDIUM_RANGE)):
+        gun = state.units[slot].cell
+        if slot != state.mission.quarry and sees(state.board, gun, cell):
+            exposure += 2 - cover(state.board, cell, gun)
+    return exposure

@@ -27,6 +27,7 @@ class Unit(Record):
 
     cell: int
     seen_at: int  # where the other side last knew it to be
+    drift: int  # inches that it may be from there
     kind: int
     fw: int
     mw: int
@@ -100,7 +101,6 @@ class Unit(Record):
     attacks: int  # actions spent on Shoot and Fight
     stride: int  # what is left of a Move, in twelfths of an inch
     lost: int  # actions that the next activation goes without
-    drift: int  # inches that it may be from `seen_at`
     edge: int
     pressure: int
     arc: int  # of its Overwatch: a direction, or NONE to watch the breaches

@@ -1,0 +1,62 @@
+"""The scripted player: what it does in plain positions, and small runs of the balance targets."""
+
+import numpy as np
+import pytest
+
+from experiments.tactics_balance import hider, play, skirmish
+from ot_envs.games.tactics import board
+from ot_envs.games.tactics.catalog import SCENARIOS
+from tests.games.tactics.positions import SKIRMISH, SOLO, Position, at, duel
+
+
+def choice(p):
+    (action,) = p.game._batch.scripted_actions(p.game._batch.rows)
+    return p.game.actions[action]
+
+
+def test_it_focuses_its_fire_on_the_wounded():
+    for wounded in range(2):
+        p, me, _ = duel()
+        p.add(1, "Medic", (12, 14), ar=0)
+        p.state.units[10 + wounded].fw = 2
+        assert choice(p.activate(me)) == "shoot_primary"
+        assert choice(p.do("shoot_primary")) == f"foe_{wounded}"
+
+
+def test_it_treats_a_mortal_wound():
+    p, me, _ = duel("Medic")
+    p.add(0, "Commando", (2, 11), mw=1)
+    assert choice(p.activate(me)) == "field_stabilize"
+
+
+def test_it_gives_up_some_ground_for_cover():
+    ends = []
+    for terrain in ".H":
+        p, me, foe = duel(inches=16)
+        p.lay(terrain, (8, 10)).activate(me).do("move")
+        ends.append(at(p.do(choice(p)).unit(me)))
+    assert ends[0] != ends[1]
+    assert board.cover(p.state.board, me.cell, foe.cell) == 2
+
+
+def test_it_goes_for_the_objective_and_takes_it():
+    p = Position(scenario="recovery")
+    me = p.add(0, "Commando", (24, 4))
+    p.activate(me)
+    assert choice(p.do(choice(p)).do(choice(p))) == "interact_by_tact"
+
+
+@pytest.mark.parametrize("scenario", SCENARIOS)
+def test_solo_scenarios_are_neither_hopeless_nor_free(scenario):
+    assert 0.2 < np.mean(play(SOLO, "scripted", 150, scenario=scenario) > 0) < 0.8
+    assert np.mean(play(SOLO, "random", 150, scenario=scenario) > 0) < 0.1
+
+
+def test_it_beats_random_play_and_hiding_in_a_skirmish():
+    assert skirmish("scripted", "random", 150) >= 0.9
+    assert skirmish("scripted", hider, 60, scenario="firefight") >= 0.9
+
+
+def test_neither_colour_has_the_better_of_a_skirmish():
+    results = play(SKIRMISH, "scripted", 400)
+    assert 0.42 < np.mean(results[results != 0] > 0) < 0.58
