@@ -1,6 +1,10 @@
 """Maps as text: 36 lines of 36 symbols, north at the top."""
 
+import os
+from collections.abc import Sequence
+
 from ...core.files import read_text
+from ...core.names import words
 from ...core.records import scratch
 from ...errors import InputError
 from . import board as terrain
@@ -9,6 +13,7 @@ from .maps import blank
 from .paths import FAR, Field, chart, way
 from .state import SIDE_SLOTS
 
+GENERATED = "generated"
 # In lower case, a letter is the same terrain, contaminated. "c" is contaminated open ground.
 LEGEND = {
     ".": terrain.OPEN,
@@ -33,15 +38,32 @@ def symbol(board: Board, cell: int) -> str:
     return drawn.lower().replace(".", "c") if board.contaminated[cell] else drawn
 
 
-def read_map(path: str, board: Board) -> None:
-    """Blank lines, spaces, tabs, commas and whatever follows a semicolon are ignored."""
+def load_map(given: object) -> object:
+    """The `map` option as checked rows, so that a game does not depend on a file staying put.
+
+    Text of several lines is the map itself. Blank lines, spaces, commas and whatever follows a
+    semicolon are ignored.
+    """
+    if not isinstance(given, str | os.PathLike):
+        return given
+    path = os.fspath(given).strip()
+    if words(path) == (GENERATED,):
+        return GENERATED
+    path, text = ("text", path) if "\n" in path else (path, read_text(path, "map"))
     rows = []
-    for number, line in enumerate(read_text(path, "map").split("\n"), 1):
+    for number, line in enumerate(text.split("\n"), 1):
         if symbols := "".join(line.partition(";")[0].replace(",", " ").split()):
             _check_row(f"map {path}, line {number}", symbols)
             rows.append(symbols)
     if len(rows) != SIZE:
         raise InputError(f"map {path} has {len(rows)} rows; it needs {SIZE}")
+    board = scratch(Board)
+    lay_out(board, rows, path)
+    _check_paths(path, board)
+    return "\n".join(rows)
+
+
+def lay_out(board: Board, rows: Sequence[str], path: str = "text") -> None:
     blank(board)
     marked: dict[str, list[int]] = {marker: [] for marker in _MARKERS + "+"}
     for y, symbols in enumerate(rows):
@@ -50,7 +72,6 @@ def read_map(path: str, board: Board) -> None:
             board.contaminated[cell_at(x, y)] = drawn.islower()
             marked.get(drawn, []).append(cell_at(x, y))
     _place_markers(path, board, marked)
-    _check_paths(path, board)
 
 
 def _check_row(where: str, symbols: str) -> None:

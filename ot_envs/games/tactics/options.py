@@ -1,11 +1,11 @@
 """What a user may set, and who sits at the table."""
 
-import os
 from typing import Annotated, ClassVar, Literal, NamedTuple
 
 from pydantic import BeforeValidator, Field
 
 from ...core.spec import Options, Seat
+from .mapfile import GENERATED, load_map
 
 SOLO, CAMPAIGN, SKIRMISH, GM = range(4)
 MODES = ("solo", "campaign", "skirmish", "gm")
@@ -27,9 +27,6 @@ FORMATS = {  # §6
 
 Budget = Literal["solo", "skirmish", "standard", "advanced"]
 _BUDGET = "the format: 400 points (solo, skirmish), 1,000 (standard) or 1,200 (advanced)"
-_PathText = Annotated[
-    str, BeforeValidator(lambda p: os.fspath(p) if isinstance(p, os.PathLike) else p)
-]
 
 
 class SoloOptions(Options):
@@ -54,7 +51,9 @@ class SoloOptions(Options):
         "stated", description="whether 'TACT 4+' needs a 4, or the operator's own rating"
     )
     pressure: int = Field(0, ge=0, le=9, description="Pressure tokens for each operator")
-    map: _PathText = Field("generated", description="generated, or the path of a map file")
+    map: Annotated[str, BeforeValidator(load_map)] = Field(
+        GENERATED, description="generated, or a map: its file's path, or its text"
+    )
 
     def seating(self) -> tuple[Seat, ...]:
         return (Seat("squad", 0, "squad"),)

@@ -88,7 +88,7 @@ def legal(state: State, setup: Setup, mask: Mask) -> None:
     unit, stage = state.units[task.unit], task.stage
     if stage < stages.REACTION:
         for place in range(PLACE_COUNT):
-            mask[actions.PLACE + place] = state.places[place]
+            mask[actions.PLACE + place] = state.places[place] != 0
         mask[actions.ADVANCE] = mask[actions.ADVANCE + 1] = stage != stages.THROW
     elif stage == stages.ACTION or stage == stages.TARGET:
         _legal_deeds(state, setup, task, mask)

@@ -3,12 +3,11 @@
 from collections.abc import Iterable, Sequence
 from typing import Annotated
 
-from ...core.names import words
 from ...core.records import Array, Record
 from ...core.spec import GameSetup
 from . import catalog
 from .board import Board
-from .mapfile import read_map
+from .mapfile import GENERATED, lay_out
 from .options import CAMPAIGN, FORMATS, SoloOptions
 from .pack import HouseRules, Npc, TacticsPack
 from .state import MAX_UNITS, NONE, SIDE_SLOTS, Unit
@@ -127,9 +126,9 @@ def copy_values(setup: Setup, pack: TacticsPack, options: SoloOptions) -> None:
     _copy_profiles(setup, pack)
     _copy_format(setup, pack, options)
     _copy_scenarios(setup, pack, options)
-    setup.drawn = words(options.map) != ("generated",)
+    setup.drawn = options.map != GENERATED
     if setup.drawn:
-        read_map(options.map, setup.board)
+        lay_out(setup.board, options.map.split())
 
 
 def _set_of(names: Iterable[str], among: Sequence[str]) -> int:

@@ -352,6 +352,8 @@ def test_a_drawn_map_is_read_symbol_for_symbol(tmp_path):
     assert shown == text.replace("G", ".").splitlines()[1:]
     spaced = "\r\n\r\n".join(" ".join(line) for line in text.splitlines())
     assert drawn(tmp_path, spaced).describe() == game.describe()
+    assert ot_envs.new_game(SOLO, seed=0, map=text).describe() == game.describe()
+    assert drawn(tmp_path, text.replace("HHH", "LLL")).describe() != game.describe()
 
 
 @pytest.mark.parametrize(
