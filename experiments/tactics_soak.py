@@ -11,7 +11,7 @@ from ot_envs.core.players import Lineup
 from tests.games.tactics.cases import OPTION_GRID, check_sight, check_states
 from tests.games.tactics.mapchecks import check_map
 
-_CHUNK = 500
+_CHUNK = 700
 _LONGEST = 20_000  # decisions; far beyond any game
 
 
@@ -28,7 +28,7 @@ def play(name: str, options: dict[str, object], first: int, count: int) -> int:
                 check_sight(state)
             return length
         assert batch.advance(rows, lineup.choose(batch, rows)) == 0
-        check_states(batch.states[rows], config.setups[0])
+        check_states(batch.states, config.setups[0])
     raise AssertionError(f"a game of {name} with {options} did not end")
 
 

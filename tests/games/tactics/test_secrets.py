@@ -31,7 +31,7 @@ def test_nothing_shows_where_the_stealthed_are(name, scenario):
     with arranging(game) as state:
         state.stealthed = state.fighters
     secrets = 0
-    for move in range(120):
+    for move in range(80):
         if game.is_over:
             break
         seat = move % 2

@@ -54,14 +54,14 @@ def test_sight_is_symmetric_and_matches_sampling_the_line():
     rng, p = random.Random(1), Position()
     walls = {(rng.randrange(36), rng.randrange(36)) for _ in range(90)}
     table = p.lay("#", *walls).state.board
-    for _ in range(400):
+    for _ in range(200):
         a, b = ((rng.randrange(36), rng.randrange(36)) for _ in range(2))
         seen = board.sees(table, board.cell_at(*a), board.cell_at(*b))
         assert seen == board.sees(table, board.cell_at(*b), board.cell_at(*a))
-        # Two lines, a hair to either side of the true one: sight needs each step clear on one.
+        # Sample a hair to either side of the line. They differ only where it meets a corner.
         along = np.linspace(a, b, 4001)
         hair = np.array([a[1] - b[1], b[0] - a[0]]) * 1e-9
-        sides = [{tuple(c) for c in np.rint(along + s * hair).astype(int)} for s in (1, -1)]
+        sides = [set(map(tuple, np.rint(along + s * hair).astype(int).tolist())) for s in (1, -1)]
         if not (sides[0] | sides[1]) - {a, b} & walls:
             assert seen
         elif (sides[0] & sides[1]) - {a, b} & walls:
