@@ -13,7 +13,7 @@ from ..registry import find_game
 from .files import PathLike, read_toml
 from .kernels import kernels_for
 from .models import parse
-from .names import find_name, words
+from .names import find_name, plain, words
 from .records import zeros
 from .spec import NOBODY, GameSpec, Options, Pack, Rules, Scene, payoff
 
@@ -47,6 +47,10 @@ class Config:
         values = self.pack.model_dump_json(exclude_defaults=True)
         return hashlib.sha256(values.encode()).hexdigest()[:16]
 
+    @cached_property
+    def action_numbers(self) -> dict[str, int]:
+        return {plain(name): number for number, name in enumerate(self.actions)}
+
     def seat_index(self, seat: str) -> int:
         return find_name("seat", seat, self.seat_names, partial=False)
 
@@ -65,7 +69,7 @@ def configure(game: str, settings: Mapping[str, Any] | None = None) -> Config:
     entry = find_game(game)
     spec = entry.load()
     settings = dict(settings or {})
-    pack_file = settings.pop("pack", None)
+    pack_file = settings.pop(next((k for k in settings if words(k) == ("pack",)), "pack"), None)
     options = _read_options(entry.name, spec, settings)
     if pack_file is not None:
         return Config(entry.name, options, read_pack(spec.rules, pack_file))

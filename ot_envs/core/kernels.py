@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from .features import layout, number_type
 from .jit import Kernel, inlined, rule
+from .prefetch import prefetch
 from .records import Array, Int8, Record, clear, make_record, scratch
 from .seeds import below, stream
 from .spec import NOBODY, OVER, Rules, finish, payoff
@@ -20,6 +21,8 @@ Rewards = NDArray[np.float64]
 Flags = NDArray[np.bool_]
 
 MOVER = -1  # as a viewer: whichever seat is to move, or moved last
+
+_AHEAD = 2  # how many games ahead a slot is prefetched
 
 
 class Ledger(Record):
@@ -79,6 +82,8 @@ def advance(
     for i in range(len(rows)):
         row = rows[i]
         slot = slots[row]
+        if len(observations):
+            prefetch(observations, row)
         state, ledger = slot.state, slot.ledger
         dealing = state.to_move == OVER
         if dealing:
@@ -103,6 +108,8 @@ def advance(
             forfeits += 1
         ledger.rolled = table.rolled
 
+        if i + _AHEAD < len(rows):
+            prefetch(slots, rows[i + _AHEAD])
         _erase(slot.legal)
         if state.to_move != OVER:
             ledger.mover = state.to_move
