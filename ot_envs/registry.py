@@ -66,3 +66,9 @@ register_game("hvt-duel", "ot_envs/HVTDuel-v0", "ot_envs.games.hvt:DUEL")
 register_game("hvt-coop", "ot_envs/HVTCoop-v0", "ot_envs.games.hvt:COOP")
 register_game("operators", "ot_envs/Operators-v0", "ot_envs.games.operators:GAME")
 register_game("phobos", "ot_envs/Phobos-v0", "ot_envs.games.phobos:SOLO", solo=True)
+register_game("tactics", "ot_envs/Tactics-v0", "ot_envs.games.tactics:SOLO", solo=True)
+register_game(
+    "tactics-campaign", "ot_envs/TacticsCampaign-v0", "ot_envs.games.tactics:CAMPAIGN", solo=True
+)
+register_game("tactics-skirmish", "ot_envs/TacticsSkirmish-v0", "ot_envs.games.tactics:SKIRMISH")
+register_game("tactics-gm", "ot_envs/TacticsGM-v0", "ot_envs.games.tactics:GM")
