@@ -1,8 +1,8 @@
 """The solver against known values and against real play, with the players' scores beside it.
 
-    python experiments/hvt_exact.py [--episodes N]
+    python experiments/hvt_exact.py [--only values|play|times]
 
-Exits with 1 if a value is off by 1e-9, or if optimal play on Medium strays from it.
+Exits with 1 if a value is off by 1e-9, or if optimal play strays from it.
 """
 
 import argparse
@@ -19,7 +19,8 @@ KNOWN = [
     ({"difficulty": "medium"}, 0.419043289),
     ({"difficulty": "easy"}, 0.891050692),
 ]
-LARGEST = {"difficulty": "easy", "team": "medic,medic,medic,medic", "target": "Gregor Vanchev"}
+MILLION = 1_000_000
+MEDICS = ["medic,spy,demo,recon", "medic,medic,spy,demo", "medic,medic,medic,spy"]
 
 
 def win_rate(player: str, episodes: int, options: dict[str, str]) -> float:
@@ -27,27 +28,40 @@ def win_rate(player: str, episodes: int, options: dict[str, str]) -> float:
     return report["seats"]["operators"]["win_rate"]
 
 
-def main() -> bool:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--episodes", type=int, default=1_000_000)
-    episodes = parser.parse_args().episodes
-
-    ot_agents.solve("hvt", difficulty="impossible")  # so that no timing includes loading
+def check_values() -> bool:
     holds = True
     for options, known in KNOWN:
         solved = ot_agents.solve("hvt", **options)
         holds &= abs(solved["value"] - known) < 1e-9
-        baselines = (f"{p} {win_rate(p, episodes, options):.2%}" for p in ("scripted", "random"))
+        baselines = (f"{p} {win_rate(p, MILLION, options):.2%}" for p in ("scripted", "random"))
         print(f"{options}: {solved['value']:.10f}, known {known}; {', '.join(baselines)}")
         print(f"  {solved['setups']:,} set-ups in {solved['seconds']:.2f} s", flush=True)
-    print(f"the largest set-up, four Medics: {ot_agents.solve('hvt', **LARGEST)['seconds']:.2f} s")
+    return holds
 
-    options, known = KNOWN[3]
-    played = win_rate("optimal", episodes, options)
-    deviations = (played - known) / math.sqrt(known * (1 - known) / episodes)
-    print(f"optimal wins {played:.3%} of {episodes:,} on Medium: {deviations:+.2f} deviations")
-    return holds and abs(deviations) < 3.5
+
+def check_play() -> bool:
+    holds = True
+    for (options, known), episodes in ((KNOWN[0], MILLION), (KNOWN[3], MILLION // 50)):
+        played = win_rate("optimal", episodes, options)
+        deviations = (played - known) / math.sqrt(known * (1 - known) / episodes)
+        holds &= abs(deviations) < 3.5
+        print(f"{options}: optimal wins {played:.3%} of {episodes:,}, {deviations:+.2f} deviations")
+    return holds
+
+
+def time_setups() -> bool:
+    """Each Medic multiplies the positions by about three."""
+    for team in MEDICS:
+        solved = ot_agents.solve("hvt", difficulty="easy", team=team, target="Gregor Vanchev")
+        print(f"{team}: {solved['seconds']:.2f} s", flush=True)
+    return True
 
 
 if __name__ == "__main__":
-    sys.exit(not main())
+    parts = {"values": check_values, "play": check_play, "times": time_setups}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--only", choices=parts)
+    only = parser.parse_args().only
+    ot_agents.solve("hvt", difficulty="impossible")  # so that no timing includes loading
+    results = [run() for name, run in parts.items() if only in (None, name)]
+    sys.exit(not all(results))
