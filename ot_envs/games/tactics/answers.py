@@ -143,7 +143,7 @@ def in_campaign(
         state.campaign.hunted = verb == actions.PASS
         state.funds[SQUAD] -= campaign.BORROWED_POINTS * wide(verb == actions.ACCEPT)
     elif stage == stages.OLD_WOUND:
-        state.units[argument].mw = 1
+        state.units[argument].mw = state.units[argument].old_wound = 1
     elif stage == stages.PATIENT:
         checks.check(state, setup, stages.HEALING_ROLL, unit, argument, catalog.OPINT, 0)
     elif verb == actions.DOWNTIME:

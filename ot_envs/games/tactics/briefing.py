@@ -151,6 +151,7 @@ def _ready_squad(state: State, setup: Setup, side: int) -> None:
             record.evolved_after,
             record.xp,
         )
+        unit.old_wound = record.old_wound
         for hand in range(2):
             unit.weapons[hand], unit.stressed[hand] = record.weapons[hand], record.stressed[hand]
         for attribute in range(len(unit.ratings)):

@@ -15,7 +15,7 @@ from .setup import Setup
 from .stages import push, top
 from .state import NONE, SQUAD, THREAT, State, Task, Unit
 from .units import roster
-from .wounds import FAILING
+from .wounds import FAILING, heal
 
 BORROWED_POINTS = 100
 REQUISITIONS_A_TIER = 3
@@ -78,6 +78,8 @@ def _debrief(state: State, setup: Setup) -> None:
         unit.xp += house.xp_for_survival * wide(survived)
         unit.xp += house.xp_for_distinction * wide(unit.distinguished)
         unit.fw = unit.edge = 0
+        for hand in range(2):
+            unit.stressed[hand] = unit.stressed[hand] or unit.cleaned[hand]
     campaign.tier = catalog.SILVER * wide(mission.progress)
     if won:
         campaign.tier = catalog.GOLD if mission.bloodied else catalog.PLATINUM
@@ -125,7 +127,8 @@ def recover(state: State, setup: Setup) -> None:
             push(state, stages.PATIENT, slot, NONE, 0)
             return
     for slot in members(wounded(state)):
-        check(state, setup, stages.HEALING_ROLL, state.units[slot], slot, catalog.GUTS, 0)
+        if state.units[slot].mw > state.units[slot].old_wound:
+            check(state, setup, stages.HEALING_ROLL, state.units[slot], slot, catalog.GUTS, 0)
 
 
 @rule
@@ -173,7 +176,8 @@ def profit(state: State, task: Task) -> None:
     elif task.value == catalog.INTEL:
         state.campaign.intel += 1
     else:
-        unit.mw, unit.fw = unit.mw - 1, unit.fw + 1
+        heal(unit)
+        unit.fw += 1
 
 
 @rule

@@ -190,6 +190,7 @@ def succeed(state: State, setup: Setup, table: Table, task: Task) -> None:
         movement.scramble(state, setup, table, unit, task.target)
     elif stage == stages.JAM_ROLL:
         unit.jammed[task.target] = unit.stressed[task.target] = False
+        unit.cleaned[task.target] = True
     elif stage == stages.HIDE_ROLL:
         stealth.conceal(state, table, unit)
     elif stage == stages.SEARCH_ROLL:

@@ -26,7 +26,7 @@ from .setup import Setup
 from .shooting import BLAST_RADIUS, caught
 from .stages import push, top
 from .state import NONE, State, Task, Unit
-from .units import is_machine, is_threat, knows, within
+from .units import is_machine, is_threat, knows, side_of, within
 
 _SMOKE_ROUNDS = 2
 
@@ -91,10 +91,11 @@ def explode(state: State, unit: Unit, cell: int, perfect: bool) -> None:
 
 @rule
 def blast(state: State, setup: Setup, table: Table, task: Task) -> None:
-    """Deal with the next victim. A perfect throw needs no armor check."""
+    """Deal with the next victim, friends first. A perfect throw needs no armor check."""
     victims = task.target & state.present
     if victims:
-        victim = state.units[bits.nth(victims, 0)]
+        own = victims & side_of(state.units[task.unit].side)
+        victim = state.units[bits.nth(own or victims, 0)]
         push(state, stages.BLAST, task.unit, victims & ~(1 << victim.slot), task.value)
         stealth.give_away(victim)
         if victim.side != state.units[task.unit].side:

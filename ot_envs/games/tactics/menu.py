@@ -175,9 +175,8 @@ def _teamwork(state: State, setup: Setup, unit: Unit, menu: Menu) -> None:
     may_boost = knows(unit, catalog.ASSAULT_LEADER) or knows(unit, catalog.SPOTTER)
     for slot in members(beside(state, allies, unit.cell)):
         ally = state.units[slot]
-        choices[actions.STABILIZE] |= (
-            wide(may_treat and ally.mw > 0 and not ally.last_stand) << slot
-        )
+        curable = ally.mw > (0 if unit.kind == catalog.MEDIC else ally.old_wound)
+        choices[actions.STABILIZE] |= wide(may_treat and curable and not ally.last_stand) << slot
         choices[actions.ASSIST] |= wide(not ally.assisted) << slot
         choices[actions.BOOST] |= wide(may_boost and not unit.boosted) << slot
         if knows(unit, catalog.BATTLE_CHEMIST) and not is_machine(ally):

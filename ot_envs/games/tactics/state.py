@@ -52,6 +52,7 @@ class Unit(Record):
     last_stand: bool
     jammed: Annotated[Array[Int8], 2]
     stressed: Annotated[Array[Int8], 2]
+    cleaned: Annotated[Array[Int8], 2]  # Stressed again once the mission is over
 
     # Bonuses and penalties that wait for a roll.
     aimed: bool
@@ -120,6 +121,7 @@ class Unit(Record):
     evolution: int
     evolved_after: int  # jobs
     xp: int
+    old_wound: int  # the Mortal Wounds that only a Medic or downtime can heal
 
 
 class Task(Record):
@@ -182,7 +184,7 @@ class Mission(Record):
     held: int  # End Phases in a row at which the attacker held the Objective zone
     marks: int
     progress: bool  # enough for a partial success
-    bloodied: bool  # the squad has taken a Mortal Wound
+    bloodied: bool  # the squad has taken a Mortal Wound, or worse
     eliminated: Annotated[Array[int], 2]  # points, by the side that scored them
     charted: Annotated[Array[int], 3]  # the goal of each of `State.fields`
 

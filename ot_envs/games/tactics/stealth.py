@@ -22,6 +22,7 @@ from .units import (
     in_sight,
     side_of,
     standing_on,
+    vip,
     within,
 )
 
@@ -60,7 +61,8 @@ def ambush_bonus(unit: Unit) -> int:
 @rule
 def fumble(state: State, table: Table, unit: Unit) -> None:
     """A TACT check has failed."""
-    if bits.has(state.stealthed, unit.slot) and in_sight(state, foes(state, unit), unit.cell):
+    hostile = foes(state, unit) & ~vip(state)
+    if bits.has(state.stealthed, unit.slot) and in_sight(state, hostile, unit.cell):
         expose(state, table, unit)
 
 
@@ -115,7 +117,7 @@ def creep(state: State, table: Table, unit: Unit) -> None:
     """After each step in Stealth."""
     seen = in_beam(state, foes(state, unit), unit.cell)
     if not in_cover(state.board, unit.cell):
-        for slot in members(within(state, foes(state, unit), unit.cell, EARSHOT)):
+        for slot in members(within(state, foes(state, unit) & ~vip(state), unit.cell, EARSHOT)):
             foe = state.units[slot]
             seen = seen or (not foe.unaware and sees(state.board, foe.cell, unit.cell))
     if seen:

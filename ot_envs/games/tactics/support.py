@@ -25,7 +25,7 @@ from .setup import Setup
 from .stages import push, top
 from .state import NONE, OVERRIDDEN, TO_EXTRACTION, TO_OBJECTIVE, State, Task, Unit
 from .units import beside, carries, foes, gear_bonus, knows, within
-from .wounds import FAILING, end_sustain
+from .wounds import FAILING, end_sustain, heal
 
 _NETRUNNER_RANGE = 12
 _SUSTAINED = 2  # End Phases: until the end of the next round
@@ -52,7 +52,7 @@ def mend(state: State, table: Table, task: Task) -> None:
     patient = state.units[task.target]
     if task.stage == stages.STABILIZE_ROLL and state.units[task.unit].kind == catalog.MEDIC:
         patient.unslowed = patient.unslowed or patient.mw == FAILING  # Triage
-    patient.mw -= 1
+    heal(patient)
     report(table, events.TREATED, patient.slot, patient.mw)
 
 
@@ -140,7 +140,7 @@ def in_reach(unit: Unit, cell: int) -> bool:
 
 @rule
 def override(state: State, setup: Setup, unit: Unit, system: int, target: int) -> None:
-    bonus = wide(carries(unit, catalog.TABLET)) + wide(knows(unit, catalog.ELECTRONIC_GHOST))
+    bonus = wide(carries(unit, catalog.TABLET))
     if system == THE_TERMINAL:
         bonus += objectives.teamwork(state, unit)
     check(state, setup, stages.OVERRIDE_ROLL, unit, target, catalog.OPINT, bonus)

@@ -37,6 +37,7 @@ def wound(state: State, setup: Setup, table: Table, task: Task) -> None:
             push(state, stages.ALERT, unit.slot, NONE, catalog.WOUNDED_HVT)
         state.mission.quarry_hurt_by |= 0 if source == NONE else 1 << source
     if is_operator(unit) and unit.mw == FAILING:
+        state.mission.bloodied = state.mission.bloodied or unit.side == SQUAD
         _go_down(state, unit, source)
         return
 
@@ -60,6 +61,13 @@ def wound(state: State, setup: Setup, table: Table, task: Task) -> None:
         unit.had_mortal = True
         state.mission.bloodied = state.mission.bloodied or unit.side == SQUAD
         check_guts(state, setup, unit)
+
+
+@rule
+def heal(unit: Unit) -> None:
+    """Remove a Mortal Wound. An old one is the last to go."""
+    unit.mw -= 1
+    unit.old_wound = min(unit.old_wound, unit.mw)
 
 
 @rule

@@ -4,7 +4,7 @@ import pytest
 
 import ot_envs
 from ot_envs.games.tactics import board, catalog, stages
-from tests.games.tactics.positions import CAMPAIGN, Position, duel, harm
+from tests.games.tactics.positions import CAMPAIGN, SOLO, Position, duel, harm
 from tests.support import legal_names, state_of
 
 MAP = 7  # any face of the map's die
@@ -93,6 +93,52 @@ def test_without_a_medic_each_of_the_wounded_rolls_guts():
     p, first, second = job("Commando", "Commando")
     first.mw = second.mw = 1
     assert sorted(finish(p, dice=[4, 3]).state.units["mw"][:2]) == [0, 1]
+
+
+def test_an_old_wound_heals_only_with_a_medic_or_in_downtime():
+    p, me, mate = job("Commando", "Marksman + Medkit", obligation=catalog.OLD_WOUND)
+    p.begin(stages.OLD_WOUND).do(me)
+    assert not p.activate(mate).allows("field_stabilize")
+    worse, tended = p.copy(), p.copy()
+    assert finish(p, dice=[]).do("downtime_recover", dice=[4]).unit(me).mw == 0
+    me.mw = 1  # a new wound is like any other
+    assert p.begin(stages.RECOVERY, dice=[4]).unit(me).mw == 0
+
+    worse.unit(me).mw = 2
+    assert skip_to(finish(worse, dice=[4]).do("downtime_train"), "sector").unit(me).mw == 1
+    assert worse.begin(stages.RECOVERY, dice=[]).unit(me).mw == 1
+
+    tended.activate(tended.add(0, "Medic", (2, 31))).do("field_stabilize", me, dice=[4])
+    tended.unit(me).mw = 1
+    assert tended.activate(mate).allows("field_stabilize")
+
+
+def test_clearing_a_jam_makes_a_stressed_weapon_clean_for_one_mission_only():
+    p, me = job("Commando")
+    me.stressed[0] = me.jammed[0] = True
+    assert not p.activate(me).do("clear_jam_primary", dice=[4]).unit(me).stressed[0]
+    assert finish(p).unit(me).stressed[0]
+
+
+def test_a_mortal_wound_or_a_fallen_operator_rules_out_platinum():
+    for mw, mortal, dice, tier in (
+        (0, 0, [], catalog.PLATINUM),
+        (0, 1, [6], catalog.GOLD),
+        (2, 0, [6, 6], catalog.GOLD),
+    ):
+        p, _, mate = job("Commando", "Marksman")
+        p.mission.bloodied, mate.had_mortal, mate.mw = False, False, mw
+        p.begin(stages.WOUND, mate.slot, value=mortal, dice=dice)
+        assert finish(p, dice=None).state.campaign.tier == tier
+
+
+def test_a_campaigns_hvt_is_gene_forged():
+    for name, forged in ((CAMPAIGN, 1), (SOLO, 0)):
+        game = ot_envs.new_game(name, seed=0, squad="fireteam", scenario="elimination")
+        if name == CAMPAIGN:
+            game.apply("obligation_6")
+        state = state_of(game)
+        assert state.units[state.mission.quarry].carried >> catalog.GENE_FORGED & 1 == forged
 
 
 def test_downtime():
@@ -281,7 +327,7 @@ def test_nothing_left_to_lose_adds_one_in_the_next_missions_first_round():
         assert p.activate(me).to_hit(foe) == face
 
 
-def test_xp_improves_an_attribute_from_bad_to_ordinary_to_good():
+def test_xp_raises_a_rating_a_step_at_a_time():
     p, me = job("Medic")
     me.xp = 2 * p.house.xp_cost
     skip_to(finish(p), "advancement")
