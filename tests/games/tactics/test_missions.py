@@ -401,7 +401,9 @@ def test_extraction_brings_the_vip_out_with_an_escorts_move():
     assert red_result(p.copy()) == 0
     assert at(p.do("escort", (2, 30)).unit(vip)) == (2, 29)
     assert p.copy().begin(stages.WOUND, vip.slot, me.slot).game.returns["red"] == -1
-    assert red_result(p) == 1
+    alone = p.copy()
+    alone.unit(me).cell = board.cell_at(2, 33)
+    assert (red_result(alone), red_result(p)) == (0, 1)
 
 
 def test_recovery_secures_the_objective_and_carries_it_out():
@@ -430,6 +432,9 @@ def test_sabotage_by_charges_is_set_then_detonated_from_a_safe_distance():
 def test_sabotage_by_override_must_be_held():
     p = Position(scenario="sabotage")
     me = p.add(0, "Tech", (30, 5))
+    helped = p.copy()
+    helped.add(0, "Medic", (30, 6))
+    assert helped.activate(me).needs("override_terminal", works=lambda a: a.mission.armed) == 3
     p.activate(me).do("override_terminal", dice=[4]).do((30, 5))
     assert red_result(p.copy()) == 1
     p.add(1, "Medic", (30, 3))

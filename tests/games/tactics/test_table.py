@@ -195,7 +195,7 @@ def test_stealth_cannot_be_shot_and_its_first_attack_gains_two():
     assert p.activate(me).to_hit(foe) == 4
 
 
-def test_an_unsuppressed_shot_breaks_stealth_only_if_it_hits():
+def test_a_loud_miss_keeps_stealth_and_a_loud_hit_ends_it():
     p, me, foe = duel()
     p.conceal(me)
     p.activate(me)
