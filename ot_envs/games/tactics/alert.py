@@ -29,10 +29,12 @@ from .units import (
 
 
 @rule
-def disturb(state: State, table: Table, task: Task) -> None:
+def disturb(state: State, setup: Setup, table: Table, task: Task) -> None:
     """Something raises Alert, unless Counter-Intelligence cancels it."""
     mission, unit = state.mission, state.units[task.unit]
     if task.value == catalog.GUNFIRE:
+        if setup.mode == SKIRMISH and unit.side != mission.attacker:
+            return  # or a defender could end a surveillance just by firing
         if unit.side == SQUAD:
             mission.trail = unit.seen_at
         if mission.noisy:

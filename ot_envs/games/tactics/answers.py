@@ -16,13 +16,15 @@ from . import (
     shortcuts,
     squad,
     stages,
+    support,
     turns,
     wounds,
 )
-from .board import cell_of
+from .board import BREACH, cell_of
 from .setup import Setup
 from .stages import push
 from .state import NONE, SIDE_SLOTS, SQUAD, State, Task
+from .units import spawn
 
 
 @rule
@@ -43,6 +45,11 @@ def go(state: State, setup: Setup, table: Table, task: Task, verb: int, place: i
         briefing.deploy(state, table, unit, cell_of(state.origin, place))
     elif task.stage == stages.THROW:
         grenades.throw(state, setup, unit, task.value, cell_of(state.origin, place))
+    elif task.stage == stages.LAUNCH:
+        cell = cell_of(state.origin, place)
+        unit.drone = spawn(state, setup, table, unit.side, catalog.DRONE, cell)
+    elif task.stage == stages.WIDEN:
+        support.open_up(state, table, cell_of(state.origin, place), BREACH)
     else:
         movement.walk(state, setup, table, task, place)
 
@@ -66,6 +73,10 @@ def in_battle(state: State, table: Table, task: Task, verb: int, argument: int) 
         push(state, stages.BEGIN, chosen, NONE, 0)
     elif stage == stages.PRESERVE:
         wounds.preserve_life(state, table, task, accepted)
+    elif stage == stages.CALM and accepted:
+        unit.spec_spent |= 1 << catalog.CALM_UNDER_FIRE
+    elif stage == stages.CALM:
+        shooting.pin(table, unit)
     elif stage == stages.COUNTER:
         alert.counter(state, table, task, accepted)
     elif stage == stages.PRIORITY:

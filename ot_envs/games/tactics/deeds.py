@@ -20,13 +20,12 @@ from . import (
     support,
     wounds,
 )
-from .board import BREACH
 from .checks import check, tell
 from .sets import members
 from .setup import Setup
 from .stages import push
 from .state import CHARGES_SET, NONE, State, Task, Unit
-from .units import knows, mobility, spawn
+from .units import knows, mobility
 
 
 @rule
@@ -57,7 +56,7 @@ def perform(state: State, setup: Setup, table: Table, task: Task) -> None:
     elif verb < actions.STABILIZE:
         _fieldcraft(state, setup, table, unit, verb, target)
     elif verb < actions.FORCE:
-        _help(state, setup, table, unit, verb, target)
+        _help(state, setup, unit, verb, target)
     else:
         _interact(state, setup, unit, verb, deed - verb, target)
 
@@ -130,7 +129,7 @@ def _fieldcraft(
 
 
 @rule
-def _help(state: State, setup: Setup, table: Table, unit: Unit, verb: int, target: int) -> None:
+def _help(state: State, setup: Setup, unit: Unit, verb: int, target: int) -> None:
     ally = state.units[max(target, 0)]
     if verb == actions.STABILIZE:
         support.stabilize(state, setup, unit, target)
@@ -149,7 +148,7 @@ def _help(state: State, setup: Setup, table: Table, unit: Unit, verb: int, targe
         wounds.grant_action(state, ally)
     elif verb == actions.LAUNCH:
         unit.spec_spent |= 1 << catalog.DRONE_OPERATOR
-        unit.drone = spawn(state, setup, table, unit.side, catalog.DRONE, unit.cell)
+        push(state, stages.LAUNCH, unit.slot, NONE, 0)
     elif verb == actions.COMMAND:
         for slot in members(state.group):
             state.units[slot].commanded = True
@@ -204,7 +203,7 @@ def succeed(state: State, setup: Setup, table: Table, task: Task) -> None:
     elif stage == stages.IMPROVISE_ROLL:
         unit.improvised = True
     elif stage == stages.BREACH_ROLL:
-        support.open_up(state, table, task.target, BREACH)
+        support.break_through(state, table, unit, task.target)
     elif stage == stages.OVERRIDE_ROLL:
         support.take_over(state, table, task)
     elif stage == stages.OBJECTIVE_ROLL:

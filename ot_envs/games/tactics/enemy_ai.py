@@ -45,6 +45,8 @@ def answer(state: State, setup: Setup, task: Task) -> int:
     unit = state.units[task.unit]
     if task.stage == stages.PRIORITY:
         return actions.GO
+    if task.stage == stages.CALM:
+        return actions.ACCEPT
     if task.stage == stages.ACTIVATION:
         return actions.FRIEND + task.unit % SIDE_SLOTS
     if task.stage == stages.REACTION:

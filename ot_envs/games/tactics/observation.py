@@ -309,9 +309,7 @@ def _observe_unit(
         view.ready, view.watching = bits.has(state.ready, slot), bits.has(state.watching, slot)
         view.hampered = wide(unit.prone) + wide(unit.pinned)
         view.vital = slot in (mission.quarry, mission.carrier)
-        view.involved = (
-            asked and state.task.target == slot and state.task.stage != stages.DEPLOYMENT
-        )
+        view.involved = asked and state.task.target == slot and state.task.stage > stages.WIDEN
 
 
 @rule

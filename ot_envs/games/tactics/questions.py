@@ -15,6 +15,7 @@ from . import (
     shooting,
     squad,
     stages,
+    support,
     turns,
 )
 from .board import DIRECTIONS, PLACE_COUNT, adjacent
@@ -55,6 +56,10 @@ def survey(state: State, setup: Setup, task: Task) -> None:
         briefing.survey(state, task.target)
     elif task.stage == stages.THROW:
         grenades.survey(state, state.units[task.unit])
+    elif task.stage == stages.LAUNCH:
+        support.survey_launch(state, state.units[task.unit])
+    elif task.stage == stages.WIDEN:
+        support.survey_wall(state, task.target, task.value)
     elif task.stage <= stages.REACTION:
         movement.survey(state, setup, task)
 

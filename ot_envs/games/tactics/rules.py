@@ -157,7 +157,7 @@ def _proceed(state: State, setup: Setup, table: Table, task: Task) -> None:
     elif stage == stages.LOOK:
         alert.look(state, setup, table, task)
     elif stage == stages.ALERT:
-        alert.disturb(state, table, task)
+        alert.disturb(state, setup, table, task)
     elif stage == stages.ARRIVAL:
         alert.arrive(state, setup, table, task)
     elif stage == stages.CHART:

@@ -141,6 +141,7 @@ def _prepare(state: State, setup: Setup, unit: Unit, mask: Mask, noise: int) -> 
 def _best_weapon(state: State, setup: Setup, mask: Mask) -> int:
     """The cheapest that covers Short and Medium; a silent one where it can be spared."""
     quiet = setup.mode != SKIRMISH and state.mission.scenario != catalog.FIREFIGHT
+    quiet = quiet or state.mission.scenario == catalog.SURVEILLANCE
     best, most = NONE, -FAR
     for number in range(setup.weapon_count):
         weapon = setup.weapons[number]

@@ -221,8 +221,11 @@ def resolve(state: State, setup: Setup, table: Table, task: Task) -> None:
         return
     if not weapon.silent:
         stealth.expose(state, table, unit)
-    if weapon.suppressive:
-        pin(table, target)
+    if weapon.suppressive and not target.was_pinned:
+        if may_use(target, catalog.CALM_UNDER_FIRE):
+            push(state, stages.CALM, target.slot, NONE, 0)
+        else:
+            pin(table, target)
     if unit.kind == catalog.MARKSMAN and distance(unit.cell, target.cell) > catalog.MEDIUM_RANGE:
         push(state, stages.DISCIPLINE, unit.slot, target.slot, 0)
     if weapon.scatter:
@@ -242,11 +245,6 @@ def caught(state: State, centre: int, radius: int) -> int:
 
 @rule
 def pin(table: Table, unit: Unit) -> None:
-    if unit.was_pinned:
-        return
-    if may_use(unit, catalog.CALM_UNDER_FIRE):
-        unit.spec_spent |= 1 << catalog.CALM_UNDER_FIRE
-        return
     unit.pinned = unit.was_pinned = unit.stopped = True
     unit.began_pinned, unit.stride = False, 0
     report(table, events.PINNED, unit.slot)

@@ -24,6 +24,8 @@ def _add(name: str, *, personal: bool = True) -> int:
 # Questions, for the side of the task's unit. The first few ask where.
 DEPLOYMENT = _add("deployment", personal=False)
 THROW = _add("throw")  # value: the item
+LAUNCH = _add("drone")
+WIDEN = _add("breach")  # target: the cell that has been opened; value: its terrain
 MOVEMENT = _add("movement")  # value: the allowance, here and in the next three
 CHARGE = _add("charge")
 SLIP = _add("free move")
@@ -36,6 +38,7 @@ SECOND_SHOT = _add("second shot")  # value: the hand
 WATCH = _add("overwatch")
 EDGE = _add("edge", personal=False)  # its roll is next on the stack
 DISCIPLINE = _add("line of sight discipline")
+CALM = _add("calm under fire")
 PRESERVE = _add("preserve life")  # target: the ally; value: who wounded it
 COUNTER = _add("counter-intelligence")  # value: the cause
 PRIORITY = _add("priority", personal=False)

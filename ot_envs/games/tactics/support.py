@@ -7,24 +7,27 @@ from ...core.records import wide
 from ...core.table import Table
 from . import catalog, events, objectives, stages, stealth
 from .board import (
+    BREACH,
     DOOR,
     DOORWAY,
-    FIRST_DIAGONAL,
     HEAVY,
+    PLACE_COUNT,
+    PLACES_WITHIN,
     STEPS,
     WALL,
     adjacent,
+    cell_of,
     distance,
     lay,
 )
 from .checks import check
 from .melee import HINGE_POINT
-from .movement import DASH
+from .movement import DASH, obstacles
 from .sets import members
 from .setup import Setup
 from .stages import push, top
 from .state import NONE, OVERRIDDEN, TO_EXTRACTION, TO_OBJECTIVE, State, Task, Unit
-from .units import beside, carries, foes, gear_bonus, knows, within
+from .units import beside, carries, foes, gear_bonus, has_room, knows, within
 from .wounds import FAILING, end_sustain, heal
 
 _NETRUNNER_RANGE = 12
@@ -110,15 +113,40 @@ def breach(state: State, setup: Setup, unit: Unit, direction: int, charges: bool
 
 
 @rule
-def open_up(state: State, table: Table, cell: int, opening: int) -> None:
+def break_through(state: State, table: Table, unit: Unit, cell: int) -> None:
     """A wall or barricade opens two inches wide, if it is that long."""
-    board = state.board
-    if board.terrain[cell] != DOOR:
-        for direction in range(FIRST_DIAGONAL):
-            if board.terrain[cell + STEPS[direction]] == board.terrain[cell]:
-                lay(board, cell + wide(STEPS[direction]), opening)
-                break
-    lay(board, cell, opening)
+    terrain = wide(state.board.terrain[cell])
+    open_up(state, table, cell, BREACH)
+    survey_wall(state, cell, terrain)
+    if state.choices and terrain != DOOR:
+        push(state, stages.WIDEN, unit.slot, cell, terrain)
+
+
+@rule
+def survey_wall(state: State, cell: int, terrain: int) -> None:
+    """Where the second inch of an opening can be."""
+    state.origin, state.choices = cell, 0
+    for place in range(PLACE_COUNT):
+        touching = place < PLACES_WITHIN[1]
+        state.places[place] = touching and state.board.terrain[cell_of(cell, place)] == terrain
+        state.choices += wide(state.places[place])
+
+
+@rule
+def survey_launch(state: State, unit: Unit) -> None:
+    """A drone starts next to its operator or, if there is no room there, as near as it can."""
+    state.origin, state.choices = unit.cell, 0
+    for place in range(PLACE_COUNT):
+        cell = cell_of(unit.cell, place)
+        near = adjacent(unit.cell, cell)
+        state.places[place] = near and has_room(state, obstacles(state, unit), cell)
+        state.choices += wide(state.places[place])
+    state.places[0] = not state.choices
+
+
+@rule
+def open_up(state: State, table: Table, cell: int, opening: int) -> None:
+    lay(state.board, cell, opening)
     report(table, events.OPENED, cell)
     for field in (TO_OBJECTIVE, TO_EXTRACTION):
         if state.mission.charted[field]:

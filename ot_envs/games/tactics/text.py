@@ -24,6 +24,7 @@ _ANSWERS = (
 _ACCEPTING = {
     stages.EDGE: "spend Edge",
     stages.DISCIPLINE: "make the next Overwatch cost 1 action",
+    stages.CALM: "ignore being Pinned",
     stages.PRESERVE: "spend Pressure",
     stages.COUNTER: "cancel the Alert",
     stages.OBLIGATION: "roll for it",

@@ -198,6 +198,8 @@ def test_wall_breaker_opens_two_inches_and_door_kicker_goes_through():
     breaker = p.add(0, "Breacher + Wall Breaker", (2, 11))
     assert not p.lay("#", *((3, y) for y in range(20))).activate(me).allows("force")
     p.activate(breaker).do("force", "face_east", dice=[2])
+    assert [p.allows((3, y)) for y in range(9, 14)] == [False, True, False, True, False]
+    p.do((3, 10))
     assert [y for y in range(20) if p.terrain((3, y)) != board.WALL] == [10, 11]
     assert p.activate(me).do("move", (4, 10)).to_hit(foe) == 3
     p, me, foe = duel("Breacher + Door Kicker")
@@ -261,10 +263,13 @@ def test_battle_chemist_stims_each_ally_once():
     assert p.activate(me).to_hit(foe) == 3
 
 
-def test_calm_under_fire_shrugs_off_the_first_pin():
+def test_calm_under_fire_shrugs_off_one_pin_of_the_medics_choice():
     p, me, foe = duel("Commando + LMG", target="Medic + Calm Under Fire")
-    for pinned in (False, True):
-        assert p.activate(me).do("shoot_primary", foe, dice=[4]).unit(foe).pinned == pinned
+    p.activate(me).do("shoot_primary", foe, dice=[4])
+    saved = p.copy().do("pass").unit(foe)
+    assert (saved.pinned, saved.spec_spent) == (True, 0)
+    assert not p.do("accept").unit(foe).pinned
+    assert p.activate(me).do("shoot_primary", foe, dice=[4]).unit(foe).pinned
 
 
 def test_preserve_life_spends_pressure_to_keep_an_ally_in_action():
@@ -301,9 +306,11 @@ def test_netrunner_overrides_a_machine_within_twelve_inches():
 def test_a_drone_takes_one_action_after_its_operator():
     p, me, _ = duel("Tech + Drone Operator")
     p.activate(me).do("deploy_drone")
-    assert not p.allows("deploy_drone")
+    assert [p.allows((x, 10)) for x in range(5)] == [False, True, False, True, False]
+    assert not p.do((3, 11)).allows("deploy_drone")
     drone = p.state.units[p.do("end_activation").state.task.unit]
     assert (drone.kind, drone.actions, p.game.to_move) == (catalog.DRONE, 1, "red")
+    assert at(drone) == (3, 11)
     assert not p.begin(stages.ROUND, dice=[2, 1]).state.ready >> drone.slot & 1
 
 

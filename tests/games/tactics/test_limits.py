@@ -170,3 +170,9 @@ def test_the_vip_does_not_give_its_rescuer_away():
     p.conceal(me)
     assert p.activate(me).do("force", "face_south", dice=[1]).is_hidden(me)
     assert p.do("move", (7, 10)).is_hidden(me)
+
+
+def test_in_a_skirmish_only_the_attackers_gunfire_raises_alert():
+    p, me, foe = duel(scenario="surveillance")
+    assert p.activate(foe).do("shoot_primary", me, dice=[1]).mission.alert == 0
+    assert p.activate(me).do("shoot_primary", foe, dice=[1]).mission.alert == 1

@@ -145,7 +145,8 @@ def test_breaching_charges_add_one_open_walls_and_are_used_up():
     p.lay("#", *((11, y) for y in range(20))).activate(me)
     assert not p.allows("force")
     steps = "use_breaching_charges", "face_east"
-    assert p.needs(*steps, works=lambda after: after.allows("move", (12, 10))) == 3
+    assert p.needs(*steps, works=lambda after: after.question == "breach") == 3
+    assert p.copy().do(*steps, dice=[3]).allows((11, 9), "move", (12, 10))
     assert not p.do(*steps, dice=[2]).allows(steps[0])
 
 
