@@ -15,7 +15,9 @@ demo: install
 	$(BIN)/ot-envs rollout hvt-duel --agent hvt=$(RUN)/hvt.onnx --agent operators=$(RUN)/operators --episode 0
 	$(BIN)/ot-envs eval hvt-duel --agent hvt=$(RUN)/hvt.onnx --agent operators=$(RUN)/operators --episodes 50000
 
+# Compiling first, two games at a time, keeps the workers from each compiling the same one.
 test: install
+	echo tactics operators phobos hvt | NUMBA_BOUNDSCHECK=1 xargs -n 1 -P 2 $(BIN)/ot-envs compile
 	$(BIN)/pytest -q -n auto --maxprocesses 4
 
 # RLlib holds Gymnasium at 1.2.2, so the frameworks get an environment of their own.

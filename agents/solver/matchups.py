@@ -30,10 +30,6 @@ class Matchup(NamedTuple):
     target: int
 
 
-def members(cards: int) -> list[int]:
-    return [bits.nth(cards, rank) for rank in range(bits.count(cards))]
-
-
 def status_chances(results: Iterable[int]) -> Chances:
     """From the status after each face, the chance of each status."""
     return np.bincount(list(results), minlength=len(STATUSES)) / len(FACES)
@@ -74,7 +70,7 @@ class Cards:
         setup = self.setup
         teams: dict[tuple[int, ...], float] = {(): 1.0}
         for slot in range(setup.team_size):
-            pool = members(setup.pools[slot])
+            pool = list(bits.members(setup.pools[slot]))
             grown: dict[tuple[int, ...], float] = defaultdict(float)
             for team, chance in teams.items():
                 left = [card for card in pool if card not in team] or [int(setup.team[slot])]
@@ -89,7 +85,7 @@ class Cards:
     def targets(self) -> list[int]:
         """The ones that can be drawn or chosen."""
         setup = self.setup
-        return members(setup.target_deck) if setup.target == NONE else [int(setup.target)]
+        return list(bits.members(setup.target_deck if setup.target == NONE else 1 << setup.target))
 
     def hit_chances(self, matchup: Matchup) -> Chances:
         """By each operator's status in turn, and then by the attacker's place."""

@@ -1,8 +1,11 @@
 """Sets of small numbers (0 to 62) held in one integer: decks, hands, seats."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import numba
+from numba import extending
+from numba.core import cgutils, imputils
 
 from .jit import rule
 from .records import builtin
@@ -27,9 +30,9 @@ def has(bits: int, member: int) -> bool:
 
 
 @rule
-def first(members: int) -> int:
-    """The set of 0 to `members` - 1."""
-    return ~(-1 << members)
+def first(size: int) -> int:
+    """The set of 0 to `size` - 1."""
+    return ~(-1 << size)
 
 
 @rule
@@ -38,3 +41,37 @@ def nth(bits: int, rank: int) -> int:
     for _ in range(rank):
         bits &= bits - 1
     return count(~bits & (bits - 1))
+
+
+def members(bits: int) -> Iterator[int]:
+    """Each member of the set, smallest first. It works in a compiled `for` too."""
+    return (member for member in range(int(bits).bit_length()) if bits >> member & 1)
+
+
+# Compiled, the iterator is a pointer to the members that are still to come.
+
+_INT = numba.int64
+
+
+class _Members(numba.types.SimpleIteratorType):  # type: ignore[misc]
+    pass
+
+
+def _lower_members(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    bits = context.cast(builder, args[0], signature.args[0], _INT)
+    return builder.bitcast(cgutils.alloca_once_value(builder, bits), cgutils.voidptr_t)
+
+
+def _lower_next(context: Any, builder: Any, _: Any, args: Any, result: Any) -> None:
+    pointer = builder.bitcast(args[0], context.get_value_type(_INT).as_pointer())
+    bits = builder.load(pointer)
+    result.set_valid(cgutils.is_not_null(builder, bits))
+    result.yield_(builder.cttz(bits, cgutils.false_bit))
+    builder.store(builder.and_(bits, builder.sub(bits, bits.type(1))), pointer)
+
+
+extending.register_model(_Members)(extending.models.OpaqueModel)
+extending.lower_builtin("iternext", _Members)(
+    imputils.iternext_impl(imputils.RefType.UNTRACKED)(_lower_next)
+)
+builtin(members, lambda bits: _Members("members", _INT), _lower_members, numba.types.Integer)

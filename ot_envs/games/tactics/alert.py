@@ -1,6 +1,7 @@
 """What the NPCs know and do about it: Alert (§16), and the solo Fog of War and events (§28)."""
 
 from ...core import bits
+from ...core.bits import members
 from ...core.dice import roll
 from ...core.events import report
 from ...core.jit import rule
@@ -10,7 +11,6 @@ from . import catalog, events, objectives, stages, stealth
 from .board import SIZE, cell_at, column, distance, sees
 from .checks import EVEN, LIKELY, UNLIKELY, YES, oracle, pick
 from .options import GM, SKIRMISH
-from .sets import members
 from .setup import Setup
 from .stages import push
 from .state import MAX_CONTACTS, NONE, SQUAD, THREAT, State, Task, Unit

@@ -1,6 +1,7 @@
 """Setting a mission up (§25): the scenario, the map, the enemy and deployment."""
 
 from ...core import bits
+from ...core.bits import members
 from ...core.dice import roll
 from ...core.events import report
 from ...core.jit import rule
@@ -21,7 +22,6 @@ from .board import (
 from .checks import pick, roll_off
 from .options import CAMPAIGN, GM, SKIRMISH
 from .paths import chart
-from .sets import members
 from .setup import Setup
 from .stages import push
 from .state import (

@@ -1,6 +1,7 @@
 """Three linked jobs (§26), and what happens between them (§27)."""
 
 from ...core import bits
+from ...core.bits import members
 from ...core.dice import roll
 from ...core.events import report
 from ...core.jit import rule
@@ -10,7 +11,6 @@ from ...core.table import Table
 from . import catalog, events, stages
 from .checks import check, passed
 from .options import CAMPAIGN
-from .sets import members
 from .setup import Setup
 from .stages import push, top
 from .state import NONE, SQUAD, THREAT, State, Task, Unit
@@ -141,15 +141,16 @@ def _ask_each(state: State, stage: int) -> None:
 @rule
 def downtimes_for(state: State, unit: Unit) -> int:
     open_to = 1 << catalog.TRAIN | 1 << catalog.ACQUIRE | 1 << catalog.INTEL
-    open_to |= wide(unit.stressed[0] or unit.stressed[1]) << catalog.REST
+    open_to |= wide(unit.stressed[0]) << catalog.REST
+    open_to |= wide(unit.stressed[1]) << catalog.REST_SIDEARM
     open_to |= wide(unit.mw > 0) << catalog.RECOVER
     return open_to | wide(state.campaign.heat > 0) << catalog.LAY_LOW
 
 
 @rule
 def spend_downtime(state: State, setup: Setup, unit: Unit, activity: int) -> None:
-    if activity == catalog.REST:
-        unit.stressed[wide(not unit.stressed[0])] = False
+    if activity == catalog.REST or activity == catalog.REST_SIDEARM:
+        unit.stressed[wide(activity == catalog.REST_SIDEARM)] = False
     elif activity == catalog.TRAIN:
         push(state, stages.SPECIALIZATION, unit.slot, NONE, 0)
     elif activity == catalog.LAY_LOW:

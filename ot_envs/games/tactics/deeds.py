@@ -1,5 +1,6 @@
 """Carrying out an action of §9, and what each successful or failed check leads to."""
 
+from ...core.bits import members
 from ...core.events import report
 from ...core.jit import rule
 from ...core.records import wide
@@ -21,7 +22,6 @@ from . import (
     wounds,
 )
 from .checks import check, tell
-from .sets import members
 from .setup import Setup
 from .stages import push
 from .state import CHARGES_SET, NONE, State, Task, Unit

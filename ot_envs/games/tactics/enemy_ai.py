@@ -1,13 +1,13 @@
 """The Enemy AI (§28), which answers for the NPCs when no seat does."""
 
 from ...core import bits
+from ...core.bits import members
 from ...core.jit import rule
 from ...core.records import wide
 from ...core.table import Table
 from . import actions, catalog, menu, movement, questions, shooting, stages
 from .board import STEPS, adjacent, column, distance, row, sees
 from .paths import FAR, chart, step_cost, way
-from .sets import members
 from .setup import Setup
 from .stages import push
 from .state import NONE, SIDE_SLOTS, TO_EXTRACTION, TO_TRAIL, State, Task, Unit

@@ -1,6 +1,7 @@
 """Grenades, smoke and the EMP Device (§13, §22)."""
 
 from ...core import bits
+from ...core.bits import members
 from ...core.dice import roll
 from ...core.events import report
 from ...core.jit import rule
@@ -21,7 +22,6 @@ from .board import (
 from .checks import check, passed
 from .melee import penetrates
 from .paths import squeezed
-from .sets import members
 from .setup import Setup
 from .shooting import BLAST_RADIUS, caught
 from .stages import push, top

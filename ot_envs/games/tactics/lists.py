@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from ...core import bits
+from ...core.bits import members
 from ...core.names import find_name, words
 from ...core.records import assign, scratch
 from ...core.table import Table
@@ -10,7 +11,6 @@ from ...errors import InputError, unknown
 from . import catalog, squad
 from .options import FORMATS, SoloOptions
 from .pack import TacticsPack
-from .sets import members
 from .setup import Setup, copy_values
 from .state import MAX_OPERATORS, State, Unit
 

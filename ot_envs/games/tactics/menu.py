@@ -3,12 +3,12 @@
 from typing import Annotated
 
 from ...core import bits
+from ...core.bits import members
 from ...core.jit import rule
 from ...core.records import Array, Record, wide
 from . import actions, alert, catalog, movement, objectives, shooting, support, turns
 from .board import DIRECTIONS, DOOR, HEAVY, WALL, distance, in_cover
 from .paths import INCH
-from .sets import members
 from .setup import Setup
 from .state import NONE, State, Unit
 from .units import (

@@ -3,6 +3,7 @@
 import numpy as np
 
 from ...core import bits
+from ...core.bits import members
 from ...core.events import report
 from ...core.jit import rule
 from ...core.records import scratch, wide
@@ -34,7 +35,6 @@ from .board import (
 )
 from .checks import check, tell
 from .paths import FAR, INCH, Field, Search, spread, squeezed, step_cost
-from .sets import members
 from .setup import Setup
 from .shooting import OVERWATCH_SHOT, hands_for
 from .stages import push

@@ -1,6 +1,7 @@
 """The six scenarios (§25): working on the objective, and who wins."""
 
 from ...core import bits
+from ...core.bits import members
 from ...core.events import report
 from ...core.jit import rule
 from ...core.records import wide
@@ -10,7 +11,6 @@ from . import catalog, events, stages
 from .board import adjacent, distance
 from .checks import EVEN, UNLIKELY, YES, check, oracle
 from .options import SKIRMISH
-from .sets import members
 from .setup import Setup
 from .shooting import BLAST_RADIUS, caught
 from .stages import push

@@ -7,6 +7,7 @@ is deciding for its whole side, measures from the objective.
 from typing import Annotated
 
 from ...core import bits
+from ...core.bits import members
 from ...core.features import Means
 from ...core.jit import inlined, rule
 from ...core.records import Array, Int16, Record, wide
@@ -30,7 +31,6 @@ from .checks import passed
 from .objectives import goal_of
 from .options import MODES
 from .paths import INCH, way
-from .sets import members
 from .setup import Setup
 from .stages import top
 from .state import CHARGES_SET, NONE, OVERRIDDEN, SIDE_SLOTS, State, Task, Unit

@@ -2,6 +2,7 @@
 
 from ...core import bits
 from ...core.actions import Mask
+from ...core.bits import members
 from ...core.jit import rule
 from ...core.records import scratch, wide
 from . import (
@@ -19,7 +20,6 @@ from . import (
     turns,
 )
 from .board import DIRECTIONS, PLACE_COUNT, adjacent
-from .sets import members
 from .setup import Setup
 from .state import NONE, SIDE_SLOTS, SQUAD, State, Task, Unit
 from .units import roster, targets

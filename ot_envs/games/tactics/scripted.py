@@ -4,6 +4,7 @@ import numpy as np
 
 from ...core import bits
 from ...core.actions import Mask
+from ...core.bits import members
 from ...core.jit import rule
 from ...core.records import Array, wide
 from . import actions, catalog, shooting, stages
@@ -13,7 +14,6 @@ from .objectives import goal_of
 from .observation import stands
 from .options import SKIRMISH
 from .paths import FAR, INCH, way
-from .sets import members
 from .setup import Setup
 from .stages import top
 from .state import CHARGES_SET, MAX_OPERATORS, NONE, SIDE_SLOTS, TO_EXTRACTION, State, Unit
@@ -50,7 +50,9 @@ _PER_OPERATOR = 130  # points that it keeps for each recruit still to come
 _SHOPPING = np.array(
     [catalog.PLATING, catalog.MEDKIT, catalog.GOGGLES, catalog.MELEE_WEAPON, catalog.FRAG]
 )
-_DOWNTIME = np.array([catalog.RECOVER, catalog.LAY_LOW, catalog.REST, catalog.INTEL])
+_DOWNTIME = np.array(
+    [catalog.RECOVER, catalog.LAY_LOW, catalog.REST, catalog.REST_SIDEARM, catalog.INTEL]
+)
 _REQUISITIONS = np.array([catalog.AIR_SUPPORT, catalog.EXTRA_EDGE])
 # What it does whenever it can, most pressing first.
 _URGENT = np.array(

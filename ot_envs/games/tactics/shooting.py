@@ -1,6 +1,7 @@
 """Shooting (§11) and the reactions to it (§10)."""
 
 from ...core import bits
+from ...core.bits import members
 from ...core.events import report
 from ...core.jit import rule
 from ...core.records import wide
@@ -8,7 +9,6 @@ from ...core.table import Table
 from . import catalog, events, stages, stealth
 from .board import SOLID, clear_line, cover, distance, height, sees
 from .checks import all_rolls, call_for, succeeds
-from .sets import members
 from .setup import Setup
 from .stages import push, top
 from .state import NONE, State, Task, Unit

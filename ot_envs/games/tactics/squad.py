@@ -1,13 +1,13 @@
 """Building a squad (§6): a class, a specialization, two weapons, then armor and items."""
 
 from ...core import bits
+from ...core.bits import members
 from ...core.events import confide
 from ...core.jit import rule
 from ...core.records import assign, clear, wide
 from ...core.table import Table
 from . import catalog, events, stages
 from .checks import pick
-from .sets import members
 from .setup import Setup
 from .stages import push
 from .state import MAX_OPERATORS, NONE, SIDE_SLOTS, State, Unit

@@ -3,6 +3,7 @@
 import numpy as np
 
 from ...core import bits
+from ...core.bits import members
 from ...core.dice import roll
 from ...core.events import report
 from ...core.jit import rule
@@ -11,7 +12,6 @@ from ...core.table import Table
 from . import catalog, events, stages
 from .board import CELLS, DOOR, distance, in_arc, in_cover, sees
 from .checks import check
-from .sets import members
 from .setup import Setup
 from .state import NONE, State, Unit
 from .units import (

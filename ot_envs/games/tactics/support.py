@@ -1,6 +1,7 @@
 """Actions that are not attacks: treating wounds, Field Read, doors and walls, Circuit Override."""
 
 from ...core import bits
+from ...core.bits import members
 from ...core.events import report
 from ...core.jit import rule
 from ...core.records import wide
@@ -23,7 +24,6 @@ from .board import (
 from .checks import check
 from .melee import HINGE_POINT
 from .movement import DASH, obstacles
-from .sets import members
 from .setup import Setup
 from .stages import push, top
 from .state import NONE, OVERRIDDEN, TO_EXTRACTION, TO_OBJECTIVE, State, Task, Unit

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 
 from ...core import bits
+from ...core.bits import members
 from ...core.spec import NOBODY, OVER, Scene
 from . import actions, catalog, events, stages
 from .answers import member
@@ -11,7 +12,6 @@ from .board import CELLS, DIRECTIONS, SIZE, SOLID, cell_at, cell_name, cell_of
 from .mapfile import symbol
 from .options import CAMPAIGN, SKIRMISH
 from .pack import TacticsPack
-from .sets import members
 from .setup import Setup
 from .state import CHARGES_SET, MAX_UNITS, NONE, OVERRIDDEN, SIDE_SLOTS, State, Unit
 from .units import apparent_cell, roster

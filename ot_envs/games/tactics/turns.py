@@ -1,6 +1,7 @@
 """The round (§9): Priority, activations and the End Phase."""
 
 from ...core import bits
+from ...core.bits import members
 from ...core.events import report
 from ...core.jit import rule
 from ...core.records import wide
@@ -8,7 +9,6 @@ from ...core.table import Table
 from . import alert, catalog, events, grenades, objectives, stages, wounds
 from .checks import HURT, roll_off
 from .options import SKIRMISH
-from .sets import members
 from .setup import Setup
 from .stages import push
 from .state import NONE, SIDE_SLOTS, SQUAD, THREAT, TO_OBJECTIVE, State, Task, Unit

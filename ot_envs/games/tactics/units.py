@@ -1,6 +1,7 @@
 """Questions about units that every chapter asks, and putting a unit on the table."""
 
 from ...core import bits
+from ...core.bits import members
 from ...core.events import report
 from ...core.jit import rule
 from ...core.records import assign, wide
@@ -18,7 +19,6 @@ from .board import (
 )
 from .options import SKIRMISH
 from .paths import CAT_WALK, FAR, INCH, KEYS, way
-from .sets import members
 from .setup import Setup
 from .state import MAX_OPERATORS, NONE, SIDE_SLOTS, SQUAD, THREAT, TO_OBJECTIVE, State, Unit
 

@@ -1,13 +1,13 @@
 """Wounds, morale and surrender (§17 to §21)."""
 
 from ...core import bits
+from ...core.bits import members
 from ...core.events import report
 from ...core.jit import rule
 from ...core.records import wide
 from ...core.table import Table
 from . import catalog, events, objectives, stages, stealth
 from .checks import HURT, check, passed
-from .sets import members
 from .setup import Setup
 from .stages import push
 from .state import NONE, SQUAD, State, Task, Unit
