@@ -141,16 +141,15 @@ def _ask_each(state: State, stage: int) -> None:
 @rule
 def downtimes_for(state: State, unit: Unit) -> int:
     open_to = 1 << catalog.TRAIN | 1 << catalog.ACQUIRE | 1 << catalog.INTEL
-    open_to |= wide(unit.stressed[0]) << catalog.REST
-    open_to |= wide(unit.stressed[1]) << catalog.REST_SIDEARM
+    open_to |= wide(unit.stressed[catalog.PRIMARY]) << catalog.REST
     open_to |= wide(unit.mw > 0) << catalog.RECOVER
     return open_to | wide(state.campaign.heat > 0) << catalog.LAY_LOW
 
 
 @rule
 def spend_downtime(state: State, setup: Setup, unit: Unit, activity: int) -> None:
-    if activity == catalog.REST or activity == catalog.REST_SIDEARM:
-        unit.stressed[wide(activity == catalog.REST_SIDEARM)] = False
+    if activity == catalog.REST:
+        unit.stressed[catalog.PRIMARY] = False  # nothing ever Stresses a sidearm
     elif activity == catalog.TRAIN:
         push(state, stages.SPECIALIZATION, unit.slot, NONE, 0)
     elif activity == catalog.LAY_LOW:

@@ -104,8 +104,8 @@ OBLIGATIONS = (
 )  # fmt: skip
 DEBT, OLD_WOUND, UNFRIENDLY, BORROWED_GEAR, SIDE_JOB, CLEAN_SLATE = range(len(OBLIGATIONS))
 
-DOWNTIMES = ("Rest", "Train", "Acquire", "Intel", "Recover", "Lay Low", "Rest Sidearm")
-REST, TRAIN, ACQUIRE, INTEL, RECOVER, LAY_LOW, REST_SIDEARM = range(len(DOWNTIMES))
+DOWNTIMES = ("Rest", "Train", "Acquire", "Intel", "Recover", "Lay Low")
+REST, TRAIN, ACQUIRE, INTEL, RECOVER, LAY_LOW = range(len(DOWNTIMES))
 
 # Silver, Gold and Platinum.
 REQUISITIONS = (

@@ -50,9 +50,7 @@ _PER_OPERATOR = 130  # points that it keeps for each recruit still to come
 _SHOPPING = np.array(
     [catalog.PLATING, catalog.MEDKIT, catalog.GOGGLES, catalog.MELEE_WEAPON, catalog.FRAG]
 )
-_DOWNTIME = np.array(
-    [catalog.RECOVER, catalog.LAY_LOW, catalog.REST, catalog.REST_SIDEARM, catalog.INTEL]
-)
+_DOWNTIME = np.array([catalog.RECOVER, catalog.LAY_LOW, catalog.REST, catalog.INTEL])
 _REQUISITIONS = np.array([catalog.AIR_SUPPORT, catalog.EXTRA_EDGE])
 # What it does whenever it can, most pressing first.
 _URGENT = np.array(

@@ -141,14 +141,6 @@ def test_a_campaigns_hvt_is_gene_forged():
         assert state.units[state.mission.quarry].carried >> catalog.GENE_FORGED & 1 == forged
 
 
-def test_rest_cleans_the_weapon_that_the_player_picks():
-    p, me = job("Commando + Last Line")
-    me.stressed[0] = me.stressed[1] = True
-    finish(p)
-    assert p.copy().do("downtime_rest").unit(me).stressed.tolist() == [0, 1]
-    assert p.copy().do("downtime_rest_sidearm").unit(me).stressed.tolist() == [1, 0]
-
-
 def test_downtime():
     p, me = job("Commando + Last Line")
     me.stressed[0], me.mw, p.state.campaign.heat = True, 1, 1
