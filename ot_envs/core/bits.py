@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 import numba
+from llvmlite import ir
 from numba import extending
 from numba.core import cgutils, imputils
 
@@ -35,12 +36,28 @@ def first(size: int) -> int:
     return ~(-1 << size)
 
 
-@rule
 def nth(bits: int, rank: int) -> int:
     """The member with `rank` smaller ones before it."""
     for _ in range(rank):
         bits &= bits - 1
     return count(~bits & (bits - 1))
+
+
+def _lower_nth(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    """Every draw comes here, and the loop's exit is a coin toss: x86 can do it without one."""
+    if "+bmi2" not in context.codegen().magic_tuple()[2]:
+        return context.compile_internal(builder, nth, signature, args)
+    bits, rank = (
+        context.cast(builder, value, kind, numba.int64)
+        for value, kind in zip(args, signature.args, strict=True)
+    )
+    kind = ir.FunctionType(bits.type, [bits.type] * 2)
+    deposit = builder.module.declare_intrinsic("llvm.x86.bmi.pdep.64", fnty=kind)
+    member = builder.call(deposit, [builder.shl(bits.type(1), rank), bits])
+    return builder.cttz(member, cgutils.false_bit)
+
+
+builtin(nth, lambda bits, rank: numba.int64, _lower_nth, numba.types.Integer, numba.types.Integer)
 
 
 def members(bits: int) -> Iterator[int]:

@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from ..errors import InputError
 from . import bits
-from .jit import Kernel, rule
+from .jit import Kernel, inlined
 from .kernels import Ints
 
 _WORD = 32  # a word and its neighbour, shifted together, still fit a 64-bit integer
@@ -46,7 +46,7 @@ def pick(words: NDArray[np.uint32], width: int, uniforms: NDArray[np.float64], o
             rank -= bits.count(word)
 
 
-@rule
+@inlined
 def _read(words: NDArray[np.uint32], start: int, length: int) -> int:
     """Up to a word of bits, from bit `start`."""
     pair = np.int64(words[start >> 5]) | np.int64(words[(start >> 5) + 1]) << _WORD

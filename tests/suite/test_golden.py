@@ -44,6 +44,12 @@ def test_the_transcript_is_unchanged(name):
     assert transcript(name) == path.read_text(encoding="utf-8")
 
 
+def test_a_processor_without_special_instructions_plays_the_same_games(tmp_path):
+    code = "from tests.suite.test_golden import *; print(ascii(transcript('hvt-duel')))"
+    env = {**os.environ, "NUMBA_CPU_NAME": "generic", "NUMBA_CACHE_DIR": str(tmp_path)}
+    assert run_python(code, env=env).stdout.decode().strip() == ascii(transcript("hvt-duel"))
+
+
 @every_game
 def test_plain_python_plays_the_same_games(name):
     code = """

@@ -3,7 +3,7 @@
 from ...core import bits
 from ...core.dice import draw, roll
 from ...core.events import report
-from ...core.jit import rule
+from ...core.jit import inlined, rule
 from ...core.spec import finish
 from ...core.table import Table
 from . import events
@@ -65,7 +65,7 @@ def face_to_hit(operator: Operator, target: Target, alive: int) -> int:
     return tier_for(operator, attack_tier(operator.archetype, target, alive))
 
 
-@rule
+@inlined
 def strike(state: State, setup: Setup, table: Table, slot: int) -> None:
     need = face_to_hit(state.team[slot], setup.targets[state.target], living_archetypes(state))
     face = roll(table)

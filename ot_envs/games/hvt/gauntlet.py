@@ -3,7 +3,7 @@
 from ...core import bits
 from ...core.dice import draw, roll
 from ...core.events import report
-from ...core.jit import rule
+from ...core.jit import inlined, rule
 from ...core.table import Table
 from . import confrontation, events
 from .duel import ask_hvt
@@ -99,7 +99,7 @@ def deployment_result(operator: Operator, challenge: Challenge, variable: int, f
     return hurt(operator.status)
 
 
-@rule
+@inlined
 def deploy(state: State, setup: Setup, table: Table, slot: int) -> None:
     operator, challenge = state.team[slot], setup.challenges[state.challenge]
     need, face = face_needed(operator, challenge, state.variable), roll(table)
