@@ -50,7 +50,6 @@ def check_play() -> bool:
 
 
 def time_setups() -> bool:
-    """Each Medic multiplies the positions by about three."""
     for team in MEDICS:
         solved = ot_agents.solve("hvt", difficulty="easy", team=team, target="Gregor Vanchev")
         print(f"{team}: {solved['seconds']:.2f} s", flush=True)
