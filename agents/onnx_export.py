@@ -2,11 +2,6 @@
 
 import json
 from pathlib import Path
-from typing import Any
-
-import numpy as np
-import onnx
-from onnx import TensorProto, helper, numpy_helper
 
 from ot_envs import Game, InputError, __version__
 from ot_envs.core.config import Config, configure
@@ -14,12 +9,11 @@ from ot_envs.core.files import PathLike, replacing
 from ot_envs.core.players import Lineup
 
 from .episodes import episode_batch
+from .onnx_graph import to_onnx
 from .players import load
-from .policy import MANIFEST_KEY, Policy
+from .policy import Policy
 from .scores import Report
 
-_OPSET, _IR_VERSION = 13, 7  # old enough for every runtime still in use
-_MASKED = -1e30
 _TEST_VECTORS = 16
 
 
@@ -38,7 +32,7 @@ def export(
         player.check_seat(config, index)
 
     with replacing(path) as draft, replacing(_manifest_path(path)) as manifest_draft:
-        draft.write_bytes(_model(player).SerializeToString())
+        draft.write_bytes(to_onnx(player).SerializeToString())
         manifest_draft.write_text(json.dumps(_manifest(player, config)), encoding="utf-8")
     return path
 
@@ -54,54 +48,6 @@ def summary(export: Path) -> Report:
 
 def _manifest_path(export: Path) -> Path:
     return export.with_suffix(".manifest.json")
-
-
-def _model(policy: Policy) -> onnx.ModelProto:
-    manifest = policy.manifest
-    nodes: list[onnx.NodeProto] = []
-    constants: list[TensorProto] = []
-
-    def constant(value: object) -> str:
-        name = f"constant_{len(constants)}"
-        constants.append(numpy_helper.from_array(np.asarray(value, np.float32), name))
-        return name
-
-    def node(operator: str, *inputs: str, output: str = "", **attributes: Any) -> str:
-        output = output or f"{operator.lower()}_{len(nodes)}"
-        nodes.append(helper.make_node(operator, inputs, [output], **attributes))
-        return output
-
-    x = "observation"
-    if manifest.mask_is_input:
-        x = node("Concat", "action_mask", x, axis=1)
-    for i, (weights, biases) in enumerate(policy.layers):
-        x = node(manifest.activation.capitalize(), x) if i else x
-        x = node("Gemm", x, constant(weights), constant(biases))
-    x = node("Div", x, constant(manifest.temperature or 1))
-    x = node("Where", node("Greater", "action_mask", constant(0.5)), x, constant(_MASKED))
-    node("Softmax", x, output="probabilities", axis=1)
-    node("ArgMax", x, output="action", axis=1, keepdims=0)
-
-    features, actions = ("batch", len(manifest.features)), ("batch", len(manifest.actions))
-    describe = helper.make_tensor_value_info
-    inputs = [
-        describe("observation", TensorProto.FLOAT, features),
-        describe("action_mask", TensorProto.FLOAT, actions),
-    ]
-    outputs = [
-        describe("probabilities", TensorProto.FLOAT, actions),
-        describe("action", TensorProto.INT64, ["batch"]),
-    ]
-    model = helper.make_model(
-        helper.make_graph(nodes, manifest.game, inputs, outputs, constants),
-        opset_imports=[helper.make_opsetid("", _OPSET)],
-        ir_version=_IR_VERSION,
-        producer_name="ot-envs",
-        producer_version=__version__,
-    )
-    helper.set_model_props(model, {MANIFEST_KEY: manifest.model_dump_json()})
-    onnx.checker.check_model(model, full_check=True)
-    return model
 
 
 def _manifest(policy: Policy, config: Config) -> Report:

@@ -11,7 +11,7 @@ from ..extras import MissingExtraError
 def main() -> None:
     import typer
 
-    from .commands import app
+    from .app import app
 
     try:
         code = app(args=sys.argv[1:] or ["--help"], prog_name="ot-envs", standalone_mode=False)

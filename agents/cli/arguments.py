@@ -78,6 +78,16 @@ def read_agents(flags: Sequence[str] | None, seats: Sequence[str]) -> dict[str, 
     return everyone | {seat: name for seat, name in given.items() if seat is not None}
 
 
+def read_table(
+    game: str, agent: list[str] | None, settings: list[str] | None
+) -> tuple[dict[str, str], dict[str, Any]]:
+    """The players by seat, and the options."""
+    from ot_envs.core.config import configure
+
+    options = read_settings(game, settings)
+    return read_agents(agent, configure(game, options).seat_names), options
+
+
 def read_workers(threads: int | None, ray: str | None) -> dict[str, Any]:
     """`--threads` and `--ray` as keyword arguments. With neither, every core gets a thread."""
     if threads is None and ray is None:

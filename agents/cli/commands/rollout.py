@@ -1,0 +1,64 @@
+"""`ot-envs rollout`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import ot_envs
+
+from .. import output
+from ..arguments import (
+    AgentFlags,
+    AsJson,
+    Episodes,
+    GameName,
+    RayAddress,
+    Seed,
+    Settings,
+    Threads,
+    number_flag,
+    read_shard,
+    read_table,
+    read_workers,
+)
+
+
+def command(
+    game: GameName,
+    agent: AgentFlags = None,
+    settings: Settings = None,
+    episodes: Episodes = 10_000,
+    seed: Seed = 0,
+    out: Annotated[
+        Path | None,
+        typer.Option(
+            help="For each episode's result: a .jsonl file, or a folder for Parquet, which resumes."
+        ),
+    ] = None,
+    dataset: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Keep every move as this Minari dataset.")
+    ] = None,
+    threads: Threads = None,
+    ray: RayAddress = None,
+    shard: Annotated[
+        str | None, typer.Option(metavar="I/N", help="Play only part I of N, counting from 0.")
+    ] = None,
+    episode: Annotated[int | None, number_flag("Rerun this one episode, with its log.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Play many games without a screen, and sum them up."""
+    from ... import rollouts
+
+    agents, options = read_table(game, agent, settings)
+    if episode is None:
+        job = read_workers(threads, ray)
+        job.update(shard=read_shard(shard), out=out, dataset=dataset)
+        report = rollouts.rollout(game, agents, episodes=episodes, seed=seed, **job, **options)
+        output.show(report, as_json, output.match)
+    elif {out, dataset, shard, ray} == {None}:
+        output.show(rollouts.rerun(game, agents, episode, seed, **options), as_json, output.episode)
+    else:
+        raise ot_envs.InputError(
+            "--episode prints one game; drop --out, --dataset, --shard and --ray"
+        )
