@@ -8,6 +8,7 @@ from onnx import TensorProto, helper, numpy_helper
 
 from ot_envs import __version__
 
+from .pointers import queries
 from .policy import MANIFEST_KEY, Policy
 
 _OPSET, _IR_VERSION = 13, 7  # old enough for every runtime still in use
@@ -19,9 +20,9 @@ def to_onnx(policy: Policy) -> onnx.ModelProto:
     nodes: list[onnx.NodeProto] = []
     constants: list[TensorProto] = []
 
-    def constant(value: object) -> str:
+    def constant(value: object, kind: type = np.float32) -> str:
         name = f"constant_{len(constants)}"
-        constants.append(numpy_helper.from_array(np.asarray(value, np.float32), name))
+        constants.append(numpy_helper.from_array(np.asarray(value, kind), name))
         return name
 
     def node(operator: str, *inputs: str, output: str = "", **attributes: Any) -> str:
@@ -35,6 +36,14 @@ def to_onnx(policy: Policy) -> onnx.ModelProto:
     for i, (weights, biases) in enumerate(policy.layers):
         x = node(manifest.activation.capitalize(), x) if i else x
         x = node("Gemm", x, constant(weights), constant(biases))
+    count = len(manifest.actions)
+    out, x = x, node("Gather", x, constant(range(count), np.int64), axis=1)
+    for pointer, query in queries(manifest.pointers, count):
+        column = constant(np.arange(query.start, query.stop)[:, None], np.int64)
+        own = node("Gather", "observation", constant(pointer.table, np.int64), axis=1)
+        gain = node("MatMul", own, node("Gather", out, column, axis=1))
+        around = constant([0, pointer.actions.start, 0, count - pointer.actions.stop], np.int64)
+        x = node("Add", x, node("Pad", node("Flatten", gain), around))
     x = node("Div", x, constant(manifest.temperature or 1))
     x = node("Where", node("Greater", "action_mask", constant(0.5)), x, constant(_MASKED))
     node("Softmax", x, output="probabilities", axis=1)

@@ -2,7 +2,7 @@
 
 import json
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from typing import Annotated, Any, Literal, Self
 
@@ -16,6 +16,7 @@ from ot_envs.core.files import PathLike
 from ot_envs.core.kernels import Ints, Masks, Observations
 from ot_envs.core.models import Model, parse
 
+from .pointers import Pointer, queries
 from .tensors import checksum, load_tensors, save_tensors
 
 FORMAT = 1
@@ -51,16 +52,17 @@ class Manifest(Model):
     actions: tuple[str, ...]
     activation: Activation
     mask_is_input: bool = False  # if so, the first layer reads the mask and then the observation
+    pointers: tuple[Pointer, ...] = ()
     temperature: Temperature
     training: dict[str, Any] = Field(default_factory=dict)
 
     @classmethod
-    def of(cls, config: Config, seats: Sequence[int], **how: Any) -> Self:
+    def of(cls, config: Config, roles: Iterable[str], **how: Any) -> Self:
         return cls(
             game=config.name,
             rules=config.rules.name,
             rules_revision=config.rules.revision,
-            roles=tuple(sorted({config.seats[seat].role for seat in seats})),
+            roles=tuple(sorted(roles)),
             features=_scales(config),
             actions=config.actions,
             **how,
@@ -155,8 +157,12 @@ class Policy(NetworkPlayer):
             if not (np.isfinite(weights).all() and np.isfinite(biases).all()):
                 raise InputError(f"{source} has weights that are not finite")
             width = len(biases)
-        if not self.layers or width != len(manifest.actions):
-            raise InputError(f"{source} has {width} outputs for {len(manifest.actions)} actions")
+        actions = len(manifest.actions)
+        if not self.layers or width != actions + sum(p.width for p in manifest.pointers):
+            raise InputError(f"{source} has {width} outputs for {actions} actions")
+        for pointer in manifest.pointers:
+            if pointer.actions.stop > actions or pointer.table.max() >= len(manifest.features):
+                raise InputError(f"{source} has a pointer past its actions or features")
 
     def probabilities(self, observations: Observations, masks: Masks) -> Floats:
         x = observations
@@ -165,7 +171,12 @@ class Policy(NetworkPlayer):
         *hidden, (last_weights, last_biases) = self.layers
         for weights, biases in hidden:
             x = _ACTIVATIONS[self.manifest.activation](x @ weights + biases)
-        logits = np.where(masks, x @ last_weights + last_biases, np.float32(-np.inf))
+        out, actions = x @ last_weights + last_biases, len(self.manifest.actions)
+        for pointer, query in queries(self.manifest.pointers, actions):
+            rows = masks[:, pointer.actions].any(axis=1)
+            features = observations[rows].take(pointer.table, axis=1)
+            out[rows, pointer.actions] += (features @ out[rows, query, None])[..., 0]
+        logits = np.where(masks, out[:, :actions], np.float32(-np.inf))
         logits -= logits.max(axis=1, keepdims=True)
         shares = np.exp(logits / np.float32(self.manifest.temperature or 1))
         return np.asarray(shares / shares.sum(axis=1, keepdims=True))

@@ -1,6 +1,5 @@
 """From a Stable-Baselines3 model to a policy that needs no torch."""
 
-from collections.abc import Sequence
 from typing import Any
 
 from gymnasium import spaces
@@ -10,8 +9,7 @@ from torch import nn
 from ot_envs import InputError, game_names
 from ot_envs.core.config import Config, configure
 
-from ..policy import Manifest, Policy
-from .dqn import DuelingPolicy
+from ..policy import Layer, Manifest, Policy
 
 _ACTIVATIONS = {nn.ReLU: "relu", nn.Tanh: "tanh"}
 
@@ -27,8 +25,16 @@ def from_sb3(
     config = next((config for config in configs if _fits(model, config)), None)
     if config is None:
         raise InputError(f"the model's spaces are not those of {game or 'any registered game'}")
-    seats = [] if seat is None else [config.seat_index(seat)]
-    return to_policy(model, config, seats, temperature, {"steps": int(model.num_timesteps)})
+    extractor, layers = _actor(model)
+    manifest = Manifest.of(
+        config,
+        [] if seat is None else [config.seats[config.seat_index(seat)].role],
+        activation=_ACTIVATIONS[model.policy.activation_fn],
+        mask_is_input=extractor is CombinedExtractor,  # a Dict space sorts its keys
+        temperature=temperature,
+        training={"steps": int(model.num_timesteps)},
+    )
+    return Policy(manifest, layers)
 
 
 def _fits(model: Any, config: Config) -> bool:
@@ -39,17 +45,9 @@ def _fits(model: Any, config: Config) -> bool:
     return bool(seen.shape == (len(config.features),) and model.action_space == actions)
 
 
-def to_policy(
-    model: Any, config: Config, seats: Sequence[int], temperature: float, training: dict[str, Any]
-) -> Policy:
+def _actor(model: Any) -> tuple[type, list[Layer]]:
     actor, extractor = model.policy, type(getattr(model.policy, "pi_features_extractor", None))
-    if isinstance(actor, DuelingPolicy):
-        # The advantages rank the actions just as the Q-values do.
-        network: Any = actor.q_net
-        modules = [*network.trunk, network.advantage]
-    elif extractor in (FlattenExtractor, CombinedExtractor) and not hasattr(actor, "lstm_actor"):
-        modules = [*actor.mlp_extractor.policy_net, actor.action_net]
-    else:
+    if extractor not in (FlattenExtractor, CombinedExtractor) or hasattr(actor, "lstm_actor"):
         raise InputError(
             f"cannot convert a {type(actor).__name__}: choose an actor-critic MlpPolicy or "
             "MultiInputPolicy with the default features extractor"
@@ -59,18 +57,11 @@ def to_policy(
     if getattr(model.get_vec_normalize_env(), "norm_obs", False):
         raise InputError("cannot convert a model that was trained on VecNormalize's observations")
 
+    modules = [*actor.mlp_extractor.policy_net, actor.action_net]
     linear = [module for module in modules if isinstance(module, nn.Linear)]
     layers = [(m.weight.numpy(force=True).T, m.bias.numpy(force=True)) for m in linear]
     # An input that was 0 throughout training still has its random weights. Where it is not 0, as
     # when a solo policy sits in the duel, they would only add noise.
     if (moments := actor.optimizer.state.get(linear[0].weight, {}).get("exp_avg_sq")) is not None:
         layers[0] = layers[0][0] * moments.any(dim=0).numpy(force=True)[:, None], layers[0][1]
-    manifest = Manifest.of(
-        config,
-        seats,
-        activation=_ACTIVATIONS[actor.activation_fn],
-        mask_is_input=extractor is CombinedExtractor,  # a Dict space sorts its keys
-        temperature=temperature,
-        training=training,
-    )
-    return Policy(manifest, layers)
+    return extractor, layers

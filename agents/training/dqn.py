@@ -3,53 +3,75 @@
 Its observation is the game's followed by the mask, so the replay buffer keeps both.
 """
 
+from collections.abc import Callable
 from typing import Any, cast
 
 import numpy as np
 import torch
+from gymnasium import spaces
 from numpy.typing import NDArray
 from stable_baselines3 import DQN
 from stable_baselines3.common.policies import BasePolicy
-from stable_baselines3.common.torch_layers import create_mlp
-from stable_baselines3.common.type_aliases import ReplayBufferSamples
+from stable_baselines3.common.type_aliases import ReplayBufferSamples, Schedule
 from stable_baselines3.dqn.policies import DQNPolicy
 from torch import Tensor, nn
 
+from ot_envs.core.kernels import Ints
 from ot_envs.core.sampling import pick_legal
+
+from .choices import Choices
+from .network import Blueprint, Scorer, adam
+
+_SOFTNESS = 0.05  # a lead in Q that the penalty counts as clear
 
 
 class DuelingNetwork(BasePolicy):
-    """Q = value + advantage - the mean legal advantage. An illegal action's Q is minus infinity."""
+    """Q = value + advantage - the mean legal advantage. An illegal action has no Q."""
 
-    def __init__(self, policy: DQNPolicy) -> None:
-        super().__init__(policy.observation_space, policy.action_space)
-        self.actions = int(policy.action_space.n)  # type: ignore[attr-defined]
-        (inputs,) = policy.observation_space.shape or ()
-        widths = [inputs - self.actions, *policy.net_arch]
-        self.trunk = nn.Sequential(*create_mlp(widths[0], -1, widths[1:], policy.activation_fn))
-        self.value, self.advantage = nn.Linear(widths[-1], 1), nn.Linear(widths[-1], self.actions)
+    def __init__(
+        self, seen: spaces.Space[Any], actions: spaces.Discrete, blueprint: Blueprint
+    ) -> None:
+        super().__init__(seen, actions)
+        self.actions = int(actions.n)
+        self.scorer = Scorer(blueprint, self.actions, extra=1)
 
-    def forward(self, observation: Tensor) -> Tensor:
-        hidden = self.trunk(observation[:, : -self.actions])
-        legal = observation[:, -self.actions :] > 0
-        advantages = self.advantage(hidden).masked_fill(~legal, 0)
-        mean = advantages.sum(dim=1, keepdim=True) / legal.sum(dim=1, keepdim=True).clamp(min=1)
-        q: Tensor = self.value(hidden) + advantages - mean
-        return q.masked_fill(~legal, -torch.inf)
+    def forward(self, seen: Tensor) -> tuple[Choices, Tensor]:
+        observations, choices = (
+            seen[:, : -self.actions],
+            Choices(seen.numpy()[:, -self.actions :] > 0),
+        )
+        standardised = self.scorer.body.standardise(observations)
+        advantages, values = self.scorer(seen, standardised, choices)
+        return choices, advantages + choices.spread(values.flatten() - choices.mean(advantages))
 
     def _predict(self, observation: Any, deterministic: bool = True) -> Tensor:
-        return self.forward(observation).argmax(dim=1)
+        choices, q = self.forward(observation)
+        return choices.best(q)
 
 
 class DuelingPolicy(DQNPolicy):
+    def __init__(
+        self, seen: spaces.Box, actions: spaces.Discrete, rate: Schedule, blueprint: Blueprint
+    ) -> None:
+        self._blueprint = blueprint
+        super().__init__(seen, actions, rate)
+        self.optimizer = adam(self.q_net, rate(1))
+
+    @property
+    def scorer(self) -> Scorer:
+        """Its advantages rank the actions just as the Q-values do."""
+        return cast(DuelingNetwork, self.q_net).scorer
+
     def make_q_net(self) -> Any:
-        return DuelingNetwork(self).to(self.device)
+        return DuelingNetwork(self.observation_space, self.action_space, self._blueprint)  # type: ignore[arg-type]
 
 
 class MaskedDQN(DQN):
-    """The caller sets `epsilon`, the share of random legal moves."""
+    """The caller sets these three."""
 
-    epsilon = 1.0
+    epsilon = 1.0  # the share of random legal moves
+    teacher: Callable[[], Ints] | None = None  # if there is one, it makes the other moves
+    caution = 0.0  # the weight of a penalty on the moves that were not made, as in CQL
 
     def _sample_action(
         self, learning_starts: int, action_noise: object = None, n_envs: int = 1
@@ -57,29 +79,44 @@ class MaskedDQN(DQN):
         seen = np.asarray(self._last_obs)
         masks = seen[:, -cast(DuelingNetwork, self.q_net).actions :] > 0
         actions = pick_legal(masks, np.random.random(n_envs))
-        if self.num_timesteps >= learning_starts:
+        if self.teacher or self.num_timesteps >= learning_starts:
             # Each env decides for itself; SB3's own DQN explores in all of them or in none.
             greedy = np.random.random(n_envs) >= self.epsilon
-            actions = np.where(greedy, self.policy.predict(seen)[0], actions)
+            best = self.teacher() if self.teacher else self.policy.predict(seen)[0]
+            actions = np.where(greedy, best, actions)
         return actions, actions
+
+    def _store_transition(  # type: ignore[override]
+        self, buffer: Any, actions: Any, seen: Any, rewards: Any, dones: Any, infos: Any
+    ) -> None:
+        """After a game's end comes the next deal: no target looks at it, and it has legal moves."""
+        buffer.add(self._last_obs, seen, actions, rewards, dones, [])
+        self._last_obs = seen
+
+    def _update_info_buffer(self, infos: Any, dones: Any = None) -> None:
+        """It would visit every env in Python, for statistics that the curve already has."""
 
     def targets(self, batch: ReplayBufferSamples) -> Tensor:
         """The online network picks the next legal action, and the target network values it."""
         with torch.no_grad():
-            best = self.q_net(batch.next_observations).argmax(dim=1, keepdim=True)
-            following = self.q_net_target(batch.next_observations).gather(1, best)
+            choices, q = self.q_net(batch.next_observations)
+            following = choices.of(choices.best(q), self.q_net_target(batch.next_observations)[1])
             discounts = self.gamma if batch.discounts is None else batch.discounts
-            return batch.rewards + discounts * torch.where(batch.dones > 0, 0, following)
+            return batch.rewards + discounts * (1 - batch.dones) * following[:, None]  # type: ignore[no-any-return]
 
     def train(self, gradient_steps: int, batch_size: int = 100) -> None:
         assert self.replay_buffer is not None
-        self.policy.set_training_mode(True)
         self._update_learning_rate(self.policy.optimizer)
         for _ in range(gradient_steps):
             batch = self.replay_buffer.sample(batch_size)
-            taken = self.q_net(batch.observations).gather(1, batch.actions.long())
+            choices, q = self.q_net(batch.observations)
             # Squared error, not Huber's: a result of +1 or -1 is no outlier, and Q is a mean.
-            loss = nn.functional.mse_loss(taken, self.targets(batch))
+            loss = nn.functional.mse_loss(
+                choices.of(batch.actions, q), self.targets(batch).flatten()
+            )
+            if self.caution:
+                made = choices.of(batch.actions, choices.log_softmax(q / _SOFTNESS))
+                loss = loss - self.caution * _SOFTNESS * made.mean()
             self.policy.optimizer.zero_grad()
             torch.autograd.backward(loss)
             nn.utils.clip_grad_norm_(self.policy.parameters(), self.max_grad_norm)

@@ -2,80 +2,94 @@
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
-import torch
-from sb3_contrib import MaskablePPO
+import numpy as np
 from stable_baselines3.common.logger import Logger
 from stable_baselines3.common.utils import FloatSchedule
 
-from ot_envs import InputError
-from ot_envs.core.config import Config
-from ot_envs.core.players import Lineup, PlayerLike
+from ot_envs.core.config import configure
+from ot_envs.core.kernels import Ints, Observations
+from ot_envs.core.players import Lineup, PlayerLike, RandomPlayer, ScriptedPlayer, Turn
 
 from ..episodes import play_episodes
 from ..players import load, seat_players
-from ..policy import Policy
+from ..pointers import find_pointers
+from ..policy import Manifest, Policy
 from ..scores import Report, tally
-from .convert import to_policy
 from .dqn import DuelingPolicy, MaskedDQN
 from .imitation import imitate
+from .network import Blueprint
+from .places import Place, places_of
 from .pool import PoolPlayer
+from .ppo import PPO, ActorCritic, Rollout
 from .recipe import Recipe
 from .vec_env import BatchVecEnv
 
+_SAMPLE_GAMES, _SAMPLE_STEPS, _SAMPLE_STRIDE = 256, 256, 8
+
 
 class Learner:
-    """It plays each of `seats` in an equal share of its games."""
+    """It plays each of `places` in that one's share of its games."""
 
     def __init__(
-        self, config: Config, plan: Recipe, seats: Sequence[int], pools: Mapping[str, list[Policy]]
+        self, plan: Recipe, places: Sequence[Place], pools: Mapping[str, list[Policy]]
     ) -> None:
-        self._config, self._plan, self._seats = config, plan, seats
-        self.role = config.seats[seats[0]].role
-        self.seat = config.seat_names[seats[0]]  # the one that its curve is scored in
+        self._plan, self._places = plan, places
+        self._config = config = configure(plan.game, plan.options)
+        self.role = places[0].role
+        # The seat that its curve is scored in.
+        own = next(seat.name for seat in config.seats if not pools or seat.role == self.role)
+        self.seat = config.seat_names[config.seat_index(plan.seat or own)]
         self.snapshots = pools.get(self.role, [])
         self.curve: list[Report] = []
         self.pool_players: list[PoolPlayer] = []
         self._rivals = seat_players(config, "scripted" if plan.self_play else plan.opponents)
-        self._teacher = (
-            Lineup(config, seats, load(plan.imitation.teacher)) if plan.imitation else None
-        )
+        teacher = plan.imitation.teacher if plan.imitation else "scripted"
+        self._teachers = [Lineup(p.config, [p.seat], load(p.teacher or teacher)) for p in places]
 
-        tables = {config.seat_names[seat]: self._opponents(seat, pools) for seat in seats}
-        purpose = f"train:{self.role}"
         self.env = BatchVecEnv(
-            config,
+            [place.table(self._opponents(place, pools)) for place in places],
             plan.learning.num_envs,
-            tables,
             plan.seed,
-            purpose,
+            f"train:{self.role}",
             with_mask=plan.dqn is not None,
         )
-        self.model = _model(plan, self.env)
+        pointers = find_pointers(config, plan.network.pointers)
+        blueprint = Blueprint(plan.network, pointers, _sample(places, plan.seed))
+        self.model = _model(plan, self.env, blueprint)
 
     def learn(self, done: float, logger: Logger) -> None:
         """Play one rollout and learn from it, when that share of the run is done."""
         plan, model, settings = self._plan, self.model, self._plan.learning
         model.set_logger(logger)
         model.lr_schedule = FloatSchedule(settings.learning_rate * (1 - done * settings.anneal))
-        if isinstance(model, MaskedDQN):
-            assert plan.dqn
-            exploring = max(0.0, 1 - done / plan.dqn.exploration_fraction)
+        copied = model.num_timesteps / plan.imitation.steps if plan.imitation else 1
+        if plan.dqn:
+            exploring = 0 if plan.imitation else 1 - done / plan.dqn.exploration_fraction
             model.epsilon = max(exploring, plan.dqn.exploration_final_eps)
-        elif plan.imitation and self._teacher and model.num_timesteps < plan.imitation.steps:
-            imitate(model, self.env, self._teacher, plan.imitation.learning_rate)
+            model.teacher, model.caution = self._labels if copied < 1 else None, plan.dqn.caution
+        elif plan.imitation and copied < 1:
+            rate = plan.imitation.learning_rate * (1 - copied * settings.anneal)
+            imitate(model, self._labels, plan.imitation, rate)
             return
+        else:
+            assert plan.ppo
+            model.ent_coef = plan.ppo.entropy_at(done)
         model.learn(settings.rollout, reset_num_timesteps=False, log_interval=None)  # type: ignore[arg-type]
 
-    def policy(self) -> Policy:
-        # Only files' names: a policy is shared, and should not tell of its author's folders.
-        recipe = self._plan.model_dump(mode="json", exclude_none=True)
-        for table in (recipe["options"], recipe["opponents"], recipe.get("imitation", {})):
-            for key, value in table.items():
-                if isinstance(value, str) and Path(value).is_absolute():
-                    table[key] = Path(value).name
-        training = {"recipe": recipe, "steps": self.model.num_timesteps}
-        return to_policy(self.model, self._config, self._seats, self._plan.temperature, training)
+    def policy(self, **notes: Any) -> Policy:
+        plan, scorer = self._plan, self.model.policy.scorer
+        recipe = _without_folders(plan.model_dump(mode="json", exclude_none=True))
+        manifest = Manifest.of(
+            self._config,
+            {place.role for place in self._places},
+            activation=plan.network.activation,
+            pointers=scorer.pointers,
+            temperature=plan.temperature,
+            training={"recipe": recipe, "steps": self.model.num_timesteps, **notes},
+        )
+        return Policy(manifest, scorer.layers())
 
     def score(self, player: PlayerLike) -> Report:
         """On episodes of their own, which neither training nor `eval` deals."""
@@ -85,43 +99,60 @@ class Learner:
         score: Report = tally(config, chunks)["seats"][self.seat]
         return score
 
-    def _opponents(
-        self, seat: int, pools: Mapping[str, list[Policy]]
-    ) -> dict[str, PlayerLike] | None:
-        others = [other for i, other in enumerate(self._config.seats) if i != seat]
-        if shares := self._plan.self_play:
-            games = self._plan.learning.num_envs
-            by_role = {role: PoolPlayer(pool, shares, games) for role, pool in pools.items()}
-            self.pool_players += by_role.values()
-            return {other.name: by_role[other.role] for other in others}
-        return {other.name: self._rivals[other.name] for other in others} or None
+    def _labels(self) -> Ints:
+        pairs = zip(self._teachers, self.env.batches, strict=True)
+        return np.concatenate([teacher.choose(batch, batch.rows) for teacher, batch in pairs])
+
+    def _opponents(self, place: Place, pools: Mapping[str, list[Policy]]) -> dict[str, PlayerLike]:
+        if not (shares := self._plan.self_play):
+            rivals = seat_players(place.config, place.opponents)
+            return {other.name: rivals[other.name] for other in place.others}
+        games = self._plan.learning.num_envs
+        by_role = {role: PoolPlayer(pool, shares, games) for role, pool in pools.items()}
+        self.pool_players += by_role.values()
+        return {other.name: by_role[other.role] for other in place.others}
 
 
-def make_learners(config: Config, plan: Recipe) -> list[Learner]:
+def make_learners(plan: Recipe) -> list[Learner]:
     """One for the recipe's seat or, in self-play, one for each role."""
+    places = places_of(plan)
     if plan.self_play is None:
-        seat = config.seat_index(plan.seat) if plan.seat else 0
-        if seat in map(config.seat_index, plan.opponents):
-            name = config.seat_names[seat]
-            raise InputError(f"seat {name!r} is the one being trained, so it has no opponent")
-        return [Learner(config, plan, [seat], {})]
-    if len(config.seats) == 1:
-        raise InputError(f"self_play needs a game of several seats, not {config.name}")
-    pools: dict[str, list[Policy]] = {seat.role: [] for seat in config.seats}
-    return [
-        Learner(
-            config, plan, [i for i, seat in enumerate(config.seats) if seat.role == role], pools
+        return [Learner(plan, places, {})]
+    pools: dict[str, list[Policy]] = {place.role: [] for place in places}
+    return [Learner(plan, [p for p in places if p.role == role], pools) for role in pools]
+
+
+def _sample(places: Sequence[Place], seed: int) -> Observations:
+    """What the learner will see, roughly: `scripted` plays its seat, with a slip now and then."""
+    tables = [place.table({other.name: "scripted" for other in place.others}) for place in places]
+    env = BatchVecEnv(tables, max(_SAMPLE_GAMES, len(tables)), seed, "sample")
+    seen, rng = [env.reset()], np.random.default_rng(seed)
+    for step in range(_SAMPLE_STEPS):
+        turns = [Turn(batch, batch.rows) for batch in env.batches]
+        planned, slips = (
+            np.concatenate([player.act(turn) for turn in turns])
+            for player in (ScriptedPlayer(), RandomPlayer())
         )
-        for role in pools
-    ]
+        observations = env.play(np.where(rng.random(len(slips)) < 0.1, slips, planned))[0]
+        seen.append(observations[step % _SAMPLE_STRIDE :: _SAMPLE_STRIDE])
+    return np.concatenate(seen)
 
 
-def _model(plan: Recipe, env: BatchVecEnv) -> MaskablePPO | MaskedDQN:
-    activation = {"relu": torch.nn.ReLU, "tanh": torch.nn.Tanh}[plan.network.activation]
-    network = {"net_arch": list(plan.network.layers), "activation_fn": activation}
-    settings = plan.learning.model_dump(exclude={"num_envs", "anneal"})
+def _without_folders(value: Any) -> Any:
+    """Only files' names: a policy is shared, and should not tell of its author's folders."""
+    if isinstance(value, dict):
+        return {key: _without_folders(part) for key, part in value.items()}
+    if isinstance(value, list):
+        return list(map(_without_folders, value))
+    return Path(value).name if isinstance(value, str) and Path(value).is_absolute() else value
+
+
+def _model(plan: Recipe, env: BatchVecEnv, blueprint: Blueprint) -> Any:
+    settings = plan.learning.model_dump(exclude={"num_envs", "anneal", "final_ent_coef", "caution"})
     # Networks this small lose more to copying than a GPU gains.
-    settings |= {"policy_kwargs": network, "seed": plan.seed, "device": "cpu"}
+    settings |= {"policy_kwargs": {"blueprint": blueprint}, "seed": plan.seed, "device": "cpu"}
     if plan.dqn is None:
-        return MaskablePPO("MlpPolicy", env, **settings)
-    return MaskedDQN(DuelingPolicy, env, **settings)
+        return PPO(ActorCritic, env, rollout_buffer_class=Rollout, **settings)
+    return MaskedDQN(
+        DuelingPolicy, env, replay_buffer_kwargs={"handle_timeout_termination": False}, **settings
+    )

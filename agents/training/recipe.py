@@ -15,7 +15,7 @@ from ot_envs.core.models import Model, Name, parse
 from ot_envs.errors import unknown
 
 from ..players import NAMES
-from ..policy import Temperature
+from ..policy import Activation, Temperature
 
 _MAX_HELD = 1 << 21  # decisions held in memory at once
 
@@ -24,11 +24,12 @@ class Network(Model):
     layers: tuple[Annotated[int, Field(ge=1, le=4096)], ...] = Field(
         default=(128, 128), max_length=8
     )
-    activation: Literal["relu", "tanh"] = "relu"
+    activation: Activation = "relu"
+    pointers: dict[str, tuple[str, ...]] = Field(default_factory=dict)  # features, by verb
 
 
 class Learning(Model):
-    """Apart from `num_envs` and `anneal`, an algorithm's keys are Stable-Baselines3's own."""
+    """Most of an algorithm's keys are Stable-Baselines3's own."""
 
     num_envs: int = Field(default=512, ge=1)
     learning_rate: float = Field(default=1e-3, gt=0)
@@ -54,7 +55,12 @@ class Ppo(Learning):
     gae_lambda: float = Field(default=0.9, ge=0, le=1)
     clip_range: float = Field(default=0.2, gt=0)
     ent_coef: float = Field(default=0.01, ge=0)
+    final_ent_coef: float | None = Field(default=None, ge=0)  # reached in a straight line
     vf_coef: float = Field(default=0.5, ge=0)
+
+    def entropy_at(self, done: float) -> float:
+        final = self.ent_coef if self.final_ent_coef is None else self.final_ent_coef
+        return self.ent_coef + done * (final - self.ent_coef)
 
     @property
     def rollout(self) -> int:
@@ -79,6 +85,7 @@ class Dqn(Learning):
     target_update_interval: int = Field(default=16_384, ge=1)
     exploration_fraction: float = Field(default=0.1, gt=0, le=1)
     exploration_final_eps: float = Field(default=0.1, ge=0, le=1)
+    caution: float = Field(default=0, ge=0)
 
     @property
     def rollout(self) -> int:
@@ -86,11 +93,12 @@ class Dqn(Learning):
 
 
 class Imitation(Model):
-    """PPO's first `steps` decisions are spent copying a teacher."""
+    """The first `steps` decisions are spent copying a teacher. The last two keys are PPO's."""
 
     steps: int = Field(ge=1)
     teacher: str = "scripted"
     learning_rate: float = Field(default=3e-3, gt=0)
+    smoothing: float = Field(default=0.02, ge=0, lt=1)  # the share left to explore with
 
 
 class SelfPlay(Model):
@@ -107,6 +115,17 @@ class SelfPlay(Model):
         return self
 
 
+class Mix(Model):
+    """One of the games that a run trains on. Its options and opponents go over the recipe's."""
+
+    share: float = Field(default=1, gt=0)
+    game: str | None = None
+    seat: Name | None = None
+    options: dict[str, Any] = Field(default_factory=dict)
+    opponents: dict[str, str] = Field(default_factory=dict)
+    teacher: str | None = None  # in place of the imitation's
+
+
 class Curve(Model):
     """At each point the policy is scored, and it and a checkpoint are saved."""
 
@@ -120,6 +139,7 @@ class Recipe(Model):
     seat: Name | None = None  # by default, the first
     options: dict[str, Any] = Field(default_factory=dict)
     opponents: dict[str, str] = Field(default_factory=dict)  # by seat; the rest play at random
+    mix: tuple[Mix, ...] = Field(default=(), max_length=64)
     steps: int = Field(ge=1)
     seed: int = Field(default=0, ge=0, lt=2**32)
     temperature: Temperature = 0.0  # of the saved policy
@@ -136,9 +156,9 @@ class Recipe(Model):
 
     @model_validator(mode="after")
     def _parts_agree(self) -> Self:
-        if self.dqn and (self.ppo or self.imitation):
-            raise ValueError("dqn goes with neither ppo nor imitation")
-        if self.self_play and (self.seat or self.opponents):
+        if self.dqn and self.ppo:
+            raise ValueError("give dqn or ppo, not both")
+        if self.self_play and any(part.seat or part.opponents for part in (self, *self.mix)):
             raise ValueError("self_play trains every seat, so it takes no seat and no opponents")
         return self
 
@@ -171,14 +191,16 @@ def _with_plain_paths(table: Mapping[str, Any]) -> dict[str, Any]:
 def _anchored(recipe: Recipe, folder: Path) -> dict[str, Any]:
     """Its values, with the files that it names made absolute: a saved recipe runs from anywhere."""
     values = recipe.model_dump()
-    options, opponents = values["options"], values["opponents"]
-    for key, value in options.items():
-        if isinstance(value, str) and Path(value).suffix:  # a pack or a map, and never "hard"
-            options[key] = _beside(folder, value)
-    for seat, player in opponents.items():
-        opponents[seat] = _player_beside(folder, player)
-    if recipe.imitation:
-        values["imitation"]["teacher"] = _player_beside(folder, recipe.imitation.teacher)
+    for part in (values, *values["mix"]):
+        options, opponents = part["options"], part["opponents"]
+        for key, value in options.items():
+            if isinstance(value, str) and Path(value).suffix:  # a pack or a map, and never "hard"
+                options[key] = _beside(folder, value)
+        for seat, player in opponents.items():
+            opponents[seat] = _player_beside(folder, player)
+    for part in (values["imitation"], *values["mix"]):
+        if part and part["teacher"]:
+            part["teacher"] = _player_beside(folder, part["teacher"])
     return values
 
 

@@ -10,7 +10,6 @@ import tomli_w
 from stable_baselines3.common.logger import Logger, TensorBoardOutputFormat
 
 from ot_envs import InputError
-from ot_envs.core.config import configure
 from ot_envs.core.files import PathLike, replacing
 from ot_envs.core.players import BUILT_IN
 
@@ -40,7 +39,7 @@ def train(recipe: PathLike, out: PathLike, *, resume: bool = False, **changes: A
     `changes` overrides the recipe's keys, as in `steps=100_000, options={"difficulty": "hard"}`.
     """
     plan = read_recipe(recipe, changes)
-    learners = make_learners(configure(plan.game, plan.options), plan)
+    learners = make_learners(plan)
     folder = _claim(Path(out).expanduser(), plan, resume)
     if (folder / _CHECKPOINT_FILE).exists():
         checkpoint.restore(folder / _CHECKPOINT_FILE, learners)
@@ -87,8 +86,8 @@ class _Output:
 
     def add_point(self) -> None:
         learner = self._learner
-        policy, steps = learner.policy(), learner.model.num_timesteps
-        score = learner.score(policy)
+        score, steps = learner.score(learner.policy()), learner.model.num_timesteps
+        policy = learner.policy(score=score)
         learner.curve.append({"steps": steps, **score})
         policy.save(self.folder / POLICY_FILE)
         with replacing(self.folder / "curve.json") as draft:

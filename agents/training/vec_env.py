@@ -1,7 +1,8 @@
 """The native batch as a Stable-Baselines3 `VecEnv`."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import Any, NamedTuple
 
 import numpy as np
 from gymnasium import spaces
@@ -14,7 +15,7 @@ from ot_envs.adapters import common
 from ot_envs.adapters.seating import ALL, Opponent, Seating
 from ot_envs.core.batch import Batch, Sight, check_size
 from ot_envs.core.config import Config, configure
-from ot_envs.core.kernels import Flags, Masks, Observations
+from ot_envs.core.kernels import Flags, Ints, Masks, Observations
 from ot_envs.core.players import check_actions
 from ot_envs.core.seeds import check_seed, purpose_keys
 
@@ -32,22 +33,28 @@ def make_sb3_env(
 ) -> VecEnv:
     """Flat observations for "MlpPolicy", with the masks where MaskablePPO looks for them."""
     config = configure(game, options)
-    tables = {seat or config.seat_names[0]: opponent}
-    return BatchVecEnv(config, num_envs, tables, seed, strict=strict, render_mode=render_mode)
+    table = Table(config, seat or config.seat_names[0], opponent)
+    return BatchVecEnv([table], num_envs, seed, strict=strict, render_mode=render_mode)
+
+
+class Table(NamedTuple):
+    config: Config
+    seat: str  # the learner's
+    opponent: Opponent
+    share: float = 1  # of the envs, against the other tables' shares
 
 
 class BatchVecEnv(VecEnv):
     """Two seeds share no episode, and no seed deals one that evaluation does.
 
-    `tables` gives the opponents of each seat that the learner takes; they share the envs evenly.
+    The tables' games follow one rulebook, so they can lie in one array.
     With `with_mask`, the mask is appended to the observation.
     """
 
     def __init__(
         self,
-        config: Config,
+        tables: Sequence[Table],
         num_envs: int,
-        tables: Mapping[str, Opponent],
         seed: int | None,
         purpose: str = "train",
         *,
@@ -57,10 +64,10 @@ class BatchVecEnv(VecEnv):
     ) -> None:
         num_envs = check_size("num_envs", num_envs)
         self._purpose, self._with_mask = purpose, with_mask
+        config = tables[0].config
         self.batch = Batch.of(config, purpose_keys(check_seed(seed), purpose, 0, num_envs))
         self._parts: list[tuple[slice, Seating]] = []
-        for i, (seat, opponent) in enumerate(tables.items()):
-            rows = slice(num_envs * i // len(tables), num_envs * (i + 1) // len(tables))
+        for rows, (config, seat, opponent, _) in zip(_split(num_envs, tables), tables, strict=True):
             seating = Seating(Batch(config, self.batch.slots[rows]), seat, opponent, strict)
             if seating.plays_all and len({seat.side for seat in config.seats}) > 1:
                 raise InputError(
@@ -75,7 +82,12 @@ class BatchVecEnv(VecEnv):
     def __setstate__(self, state: dict[str, Any]) -> None:
         self.__dict__.update(state)
         for rows, seating in self._parts:  # copied, they are no longer views of the one batch
-            seating.batch = Batch(self.batch.config, self.batch.slots[rows])
+            seating.batch = Batch(seating.batch.config, self.batch.slots[rows])
+
+    @property
+    def batches(self) -> list[Batch]:
+        """One for each table."""
+        return [seating.batch for _, seating in self._parts]
 
     def reset(self) -> Observations:
         if (seed := self._seeds[0]) is not None:
@@ -88,16 +100,18 @@ class BatchVecEnv(VecEnv):
         self._actions = check_actions(actions, self.num_envs, len(self.batch.config.actions))
 
     def step_wait(self) -> tuple[Any, NDArray[Any], NDArray[Any], list[dict[str, Any]]]:
-        sight = self._new_sight()
-        for rows, seating in self._parts:
-            seating.advance(seating.batch.rows, self._actions[rows], sight.part(rows))
-        rewards, dones = sight.rewards.astype(np.float32), sight.ended.copy()
+        sight = self._advance(self._actions)
         infos = self._infos(sight)
-        return self._deal(dones, sight), rewards, dones, infos
+        return *self._carry_on(sight), infos
+
+    def play(self, actions: Ints) -> tuple[Observations, NDArray[np.float32], Flags]:
+        """`step` for actions that are known to be in the table, without the infos."""
+        return self._carry_on(self._advance(actions))
 
     def look(self) -> Observations:
         """The observations that the last step returned."""
-        return self._shown(self.batch.observe(self.batch.rows), self.batch.legal)
+        observations = np.concatenate([batch.observe(batch.rows) for batch in self.batches])
+        return self._shown(observations, self.batch.legal)
 
     def action_masks(self) -> NDArray[np.bool_]:
         return self.batch.legal.astype(np.bool_)
@@ -122,7 +136,7 @@ class BatchVecEnv(VecEnv):
         return [False for _ in self._get_indices(indices)]
 
     def get_images(self) -> Sequence[NDArray[np.uint8]]:
-        return [Game(self.batch.copy(row)).picture() for row in self.batch.rows]
+        return [Game(batch.copy(row)).picture() for batch in self.batches for row in batch.rows]
 
     def close(self) -> None:
         """There is nothing to release."""
@@ -130,6 +144,16 @@ class BatchVecEnv(VecEnv):
     def _new_sight(self) -> Sight:
         config = self.batch.config
         return Sight.empty(self.num_envs, len(config.features), len(config.actions))
+
+    def _advance(self, actions: Ints) -> Sight:
+        sight = self._new_sight()
+        for rows, seating in self._parts:
+            seating.advance(seating.batch.rows, actions[rows], sight.part(rows))
+        return sight
+
+    def _carry_on(self, sight: Sight) -> tuple[Observations, NDArray[np.float32], Flags]:
+        rewards, dones = sight.rewards.astype(np.float32), sight.ended.copy()
+        return self._deal(dones, sight), rewards, dones
 
     def _deal(self, chosen: Flags, sight: Sight) -> Observations:
         for rows, seating in self._parts:
@@ -152,3 +176,12 @@ class BatchVecEnv(VecEnv):
                 "illegal_action": bool(forfeited),
             }
         return infos
+
+
+def _split(num_envs: int, tables: Sequence[Table]) -> list[slice]:
+    """Each table gets one env, and its share of the rest."""
+    if num_envs < len(tables):
+        raise InputError(f"num_envs {num_envs} is too few for {len(tables)} games and seats")
+    shares = np.cumsum([0, *(table.share for table in tables)])
+    edges = np.arange(len(shares)) + np.rint((num_envs - len(tables)) * shares / shares[-1])
+    return [slice(*pair) for pair in pairwise(edges.astype(int).tolist())]

@@ -12,7 +12,8 @@ def make_policy():
 
     def make(game="hvt", seats=(0,), scale=1.0, **how):
         config, rng = configure(game), np.random.default_rng(0)
-        manifest = Manifest.of(config, seats, **{"activation": "tanh", "temperature": 1.0, **how})
+        roles = {config.seats[seat].role for seat in seats}
+        manifest = Manifest.of(config, roles, **{"activation": "tanh", "temperature": 1.0, **how})
         inputs = len(config.features) + len(config.actions) * manifest.mask_is_input
         shapes = [(inputs, 16), (16, len(config.actions))]
         layers = [(rng.normal(0, scale, shape), rng.normal(0, 1, shape[1])) for shape in shapes]

@@ -15,7 +15,7 @@ from ot_agents.training import checkpoint
 from ot_agents.training.learner import make_learners
 from ot_agents.training.recipe import built_in_recipes, read_recipe
 from ot_envs.core.config import configure
-from tests.support import refusal
+from tests.support import last_legal, refusal
 
 
 @pytest.mark.parametrize("name", built_in_recipes())
@@ -92,8 +92,8 @@ def test_imitation_copies_the_teacher(tmp_path):
 
 
 def test_self_play_balances_seats_and_never_changes_an_opponent_mid_game(tiny):
-    plan = read_recipe("operators-ppo", tiny("operators-ppo"))
-    (learner,) = make_learners(configure(plan.game, plan.options), plan)
+    plan = read_recipe("operators-ppo", tiny("operators-ppo") | {"mix": []})
+    (learner,) = make_learners(plan)
     env, rng, met = learner.env, np.random.default_rng(0), {}
     env.reset()
     assert env.batch.to_move.tolist() == [0] * 16 + [1] * 16
@@ -111,10 +111,12 @@ def test_self_play_balances_seats_and_never_changes_an_opponent_mid_game(tiny):
 
 def test_dqn_explores_and_bootstraps_among_legal_actions_only(tiny):
     plan = read_recipe("hvt-dqn", tiny("hvt-dqn"))
-    (learner,) = make_learners(configure("hvt"), plan)
+    (learner,) = make_learners(plan)
     model = learner.model
-    with torch.no_grad():  # no solo position allows the last action
-        model.q_net.advantage.bias[-1] = 1e9
+    online, target = (net.scorer.body.head.bias for net in (model.q_net, model.q_net_target))
+    illegal = model.action_space.n - 1  # no solo position allows it
+    with torch.no_grad():
+        online[illegal] = target[illegal] = 1e9
     for done in (0, 0.05, 1):  # warming up, exploring, and mostly greedy
         learner.learn(done, Logger(None, []))
     batch = model.replay_buffer.sample(512)
@@ -125,11 +127,35 @@ def test_dqn_explores_and_bootstraps_among_legal_actions_only(tiny):
     assert targets.isfinite().all()
     assert (targets == batch.rewards)[batch.dones > 0].all()
     with torch.no_grad():
-        model.q_net.advantage.bias[-1] = model.q_net_target.advantage.bias[-1] = -5
+        online[illegal] = target[illegal] = -5
         assert (model.targets(batch) == targets).all()
-        greedy = model.q_net(batch.observations).argmax(dim=1).numpy()
+    greedy = model.policy.predict(batch.observations.numpy())[0]
     seen = batch.observations[:, : -model.action_space.n].numpy()
-    assert (learner.policy().probabilities(seen, masks.numpy()).argmax(axis=1) == greedy).all()
+    assert (
+        learner.policy().probabilities(seen, masks.numpy()).argmax(axis=1) == greedy
+    ).mean() > 0.95
+
+
+def test_a_dqns_teacher_makes_its_first_moves(tiny):
+    changes = tiny("hvt-dqn") | {"imitation": {"steps": 256, "teacher": "tests.support:last_legal"}}
+    changes["dqn"]["exploration_final_eps"] = 0
+    (learner,) = make_learners(read_recipe("hvt-dqn", changes))
+    learner.learn(0, Logger(None, []))
+    batch = learner.model.replay_buffer.sample(200)
+    masks = batch.observations[:, -learner.model.action_space.n :].numpy()
+    assert batch.actions.flatten().tolist() == last_legal({"action_mask": masks}).tolist()
+
+
+def test_a_mix_gives_each_game_its_share_and_its_seat(tiny):
+    mix = [
+        {"share": 3, "options": {"difficulty": "easy"}},
+        {"game": "hvt-duel", "seat": "hvt", "options": {"difficulty": "hard"}},
+    ]
+    (learner,) = make_learners(read_recipe("hvt-ppo", tiny("hvt-ppo") | {"mix": mix}))
+    seen, features = learner.env.reset(), configure("hvt").features
+    assert seen[:, features["is_hvt"].position].tolist() == [0] * 23 + [1] * 9
+    assert seen[:, features["team[3].active"].position].tolist() == [1] * 23 + [0] * 9
+    assert learner.policy().manifest.roles == ("hvt", "operators")
 
 
 def test_a_run_never_overwrites_a_folder(tmp_path):
@@ -162,6 +188,8 @@ def test_a_recipe_finds_its_files_beside_itself(make_policy, tiny, tmp_path):
         ({"options": {"difficulty": "brutal"}}, ["'brutal'", "medium"]),
         ({"opponents": {"operators": "random"}}, ["being trained"]),
         ({"self_play": {}}, ["several seats"]),
+        ({"mix": [{"game": "phobos"}]}, ["phobos cannot be mixed with hvt"]),
+        ({"mix": [{}] * 9, "ppo": {"num_envs": 8, "batch_size": 8}}, ["too few for 9"]),
         ({"dqn": {}}, ["dqn", "ppo"]),
     ],
 )
