@@ -17,12 +17,16 @@ if TYPE_CHECKING:
     from .rollouts import rollout
     from .seed_runs import train_seeds
     from .solver import solve
+    from .suites import evaluate_suite
+    from .tournament import cross_play
     from .training.convert import from_sb3
     from .training.trainer import train
     from .training.vec_env import make_sb3_env
 
 __all__ = [
+    "cross_play",
     "evaluate",
+    "evaluate_suite",
     "export",
     "from_sb3",
     "load",
@@ -38,7 +42,9 @@ __all__ = [
 ]
 
 _MODULES = {
+    "cross_play": "tournament",
     "evaluate": "evaluation",
+    "evaluate_suite": "suites",
     "export": "onnx_export",
     "from_sb3": "training.convert",
     "load": "players",

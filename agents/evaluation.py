@@ -1,5 +1,6 @@
 """How good a player is: its score beside the baselines' on the same deals, and the optimum."""
 
+from itertools import product
 from typing import Any
 
 from ot_envs.core.config import configure
@@ -7,8 +8,8 @@ from ot_envs.core.players import BUILT_IN
 
 from .episodes import span_of
 from .matches import Match
-from .players import Agents, seat_players
-from .scores import Report
+from .players import Agents, seat_players, sides_of
+from .scores import Report, mean_interval, score_of
 from .solver import is_solvable, solve_config
 from .workers import open_workers
 
@@ -28,21 +29,24 @@ def evaluate(
 ) -> Report:
     """A rollout's report, on episodes that no training or rollout deals.
 
-    Each seat also gets `baselines`: the score of `random` and of `scripted` in its side's place.
-    Where the game is solved, the report has the exact `optimum` unless that is turned off.
+    Each seat also gets `baselines`: the score of `random` and of `scripted` in its side's place,
+    and its `lead` over them, deal by deal. Where the game is solved, the report has the exact
+    `optimum` and the `regret`, unless that is turned off.
     """
     config = configure(game, options)
     players, spans = seat_players(config, agents), [span_of(episodes)]
     match = Match(config, players, seed, PURPOSE)
     with open_workers(threads, ray) as workers:
-        report = match.play(spans, workers)
-        for side in dict.fromkeys(seat.side for seat in config.seats):
-            seats = [seat.name for seat in config.seats if seat.side == side]
-            for name in BUILT_IN:
-                instead = Match(config, players | dict.fromkeys(seats, name), match.seed, PURPOSE)
-                scores = instead.play(spans, workers)["seats"]
-                for seat in seats:
-                    report["seats"][seat].setdefault("baselines", {})[name] = scores[seat]
+        report, returns = match.play_keeping_returns(spans, workers)
+        for seats, name in product(sides_of(config), BUILT_IN):
+            instead = Match(config, players | dict.fromkeys(seats, name), match.seed, PURPOSE)
+            theirs = instead.play_keeping_returns(spans, workers)[1]
+            column = config.seat_index(seats[0])
+            lead, ci95 = mean_interval((returns[:, column] > 0) * 1.0 - (theirs[:, column] > 0))
+            baseline = score_of(theirs[:, column]) | {"lead": lead, "lead_ci95": ci95}
+            for seat in seats:
+                report["seats"][seat].setdefault("baselines", {})[name] = baseline
     if optimum and is_solvable(config):
-        report["optimum"] = solve_config(config)["value"]
+        report["optimum"] = best = solve_config(config)["value"]
+        report["regret"] = best - report["seats"][config.seat_names[0]]["win_rate"]
     return report

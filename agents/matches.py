@@ -5,6 +5,9 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import chain
 
+import numpy as np
+from numpy.typing import NDArray
+
 from ot_envs.core.config import Config
 from ot_envs.core.players import Lineup, PlayerLike
 from ot_envs.core.seeds import check_seed
@@ -61,3 +64,11 @@ class Match:
         play_chunk(config, Lineup(config, range(len(config.seats)), None), 0, "warm-up", range(1))
         totals = tally(config, chain(earlier, played()))
         return self.heading | totals | {"decisions_per_second": rate}
+
+    def play_keeping_returns(
+        self, spans: Sequence[range], workers: Workers
+    ) -> tuple[Report, NDArray[np.float64]]:
+        """`play`, and each episode's result for each seat."""
+        kept = []
+        report = self.play(spans, workers, [lambda results: kept.append(results.returns)])
+        return report, np.concatenate(kept)

@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 from pkgutil import resolve_name
+from typing import Any
 
 from ot_envs import InputError, Player
 from ot_envs.core.config import Config, configure
@@ -16,10 +17,11 @@ from ot_envs.errors import unknown
 
 from .extras import explaining_extras
 from .policy import NetworkPlayer, Policy
+from .pretrained import PretrainedPlayer
 from .search import SearchPlayer
 
 POLICY_FILE = "policy.safetensors"  # inside a run's folder
-NAMES = (*BUILT_IN, "search", "optimal", "clairvoyant")
+NAMES = (*BUILT_IN, "pretrained", "search", "optimal", "clairvoyant")
 
 Agent = PlayerLike | PathLike
 Agents = Agent | Mapping[str, Agent] | None
@@ -28,8 +30,8 @@ Agents = Agent | Mapping[str, Agent] | None
 def load(name: PathLike, game: str | None = None, seat: str | None = None) -> Player:
     """A player by name, or from a policy file, a run's folder or an .onnx export.
 
-    "search@N" sets the search's budget, and "PATH@T" a policy's temperature. "module:attribute"
-    imports a player, or a function from a batch of observations to actions.
+    "search@N" sets the search's budget, and "pretrained@T" or "PATH@T" a policy's temperature.
+    "module:attribute" imports a player, or a function from a batch of observations to actions.
     Given a game, and perhaps a seat, the player is refused now if it cannot play there.
     """
     if not isinstance(name, str | os.PathLike):
@@ -38,16 +40,26 @@ def load(name: PathLike, game: str | None = None, seat: str | None = None) -> Pl
     if game is not None:
         config = configure(game)
         usual = getattr(player, "seats_in", lambda _: [0])(config)
-        Lineup(config, usual if seat is None else [config.seat_index(seat)], player)
+        seats = usual if seat is None else [config.seat_index(seat)]
+        Lineup(config, seats, player)
+        if seat is not None or len({each.role for each in config.seats}) == 1:
+            return _settled(player, config, seats[0])
     elif seat is not None:
         raise InputError(f"seat={seat!r} needs a game")
     return player
+
+
+def _settled(player: Player, config: Config, seat: int) -> Player:
+    """`pretrained` as the policy itself, which can be stamped, saved and exported."""
+    return player.policy_for(config, seat) if isinstance(player, PretrainedPlayer) else player
 
 
 def _find(name: str) -> Player:
     word = name.strip().lower()
     if word in BUILT_IN:
         return BUILT_IN[word]()
+    if word == "pretrained":
+        return PretrainedPlayer()
     if word == "search":
         return SearchPlayer()
     if word in ("optimal", "clairvoyant"):
@@ -82,9 +94,11 @@ def _adjusted(name: str, setting: str) -> Player:
         raise InputError(f"a number follows the @ in {name}@{setting}") from None
     if isinstance(player, SearchPlayer):
         return SearchPlayer(number)
+    if isinstance(player, PretrainedPlayer):
+        return PretrainedPlayer(number)
     if isinstance(player, Policy):
         return player.at_temperature(number)
-    raise InputError(f"{name} takes no @ setting; search and policy files do")
+    raise InputError(f"{name} takes no @ setting; search, pretrained and policy files do")
 
 
 def _imported(name: str) -> Player:
@@ -107,11 +121,26 @@ def seat_players(config: Config, agents: Agents) -> dict[str, PlayerLike]:
     else:
         given = dict.fromkeys(config.seat_names, agents or "random")
     find = cache(_find)  # seats that share a player are asked together
-    chosen = {seat: given.get(seat, "random") for seat in config.seat_names}
-    return {
-        seat: find(os.fspath(a)) if isinstance(a, str | os.PathLike) else a
-        for seat, a in chosen.items()
-    }
+    players = {}
+    for index, seat in enumerate(config.seat_names):
+        agent = given.get(seat, "random")
+        player: Any = find(os.fspath(agent)) if isinstance(agent, str | os.PathLike) else agent
+        players[seat] = _settled(player, config, index)
+    return dict(players)
+
+
+def sides_of(config: Config) -> list[list[str]]:
+    """The seats' names, for each side, the first seat's side first."""
+    sides = dict.fromkeys(seat.side for seat in config.seats)
+    return [[seat.name for seat in config.seats if seat.side == side] for side in sides]
+
+
+def can_sit(player: PlayerLike, config: Config, seat: str) -> bool:
+    try:
+        Lineup(config, [config.seat_index(seat)], as_player(player))
+    except InputError:
+        return False
+    return True
 
 
 def describe_player(player: PlayerLike) -> dict[str, str]:

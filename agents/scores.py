@@ -6,6 +6,7 @@ from statistics import NormalDist
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ot_envs import __version__
 from ot_envs.core.config import Config
@@ -13,15 +14,31 @@ from ot_envs.core.config import Config
 from .episodes import Results
 
 Report = dict[str, Any]
-_Z = NormalDist().inv_cdf(0.975)
+Z95 = NormalDist().inv_cdf(0.975)
 
 
 def wilson_interval(wins: int, games: int) -> tuple[float, float]:
     """The 95% interval of a win rate. Unlike the normal one, it holds up near 0 and 1."""
-    centre = wins + _Z**2 / 2
-    spread = _Z * sqrt(wins * (games - wins) / games + _Z**2 / 4)
-    total = games + _Z**2
+    centre = wins + Z95**2 / 2
+    spread = Z95 * sqrt(wins * (games - wins) / games + Z95**2 / 4)
+    total = games + Z95**2
     return max(0.0, (centre - spread) / total), min(1.0, (centre + spread) / total)
+
+
+def mean_interval(values: NDArray[np.float64]) -> tuple[float, list[float]]:
+    """A mean with its normal 95% interval: for differences between games on the same deals."""
+    mean, margin = float(values.mean()), Z95 * float(values.std()) / sqrt(len(values))
+    return mean, [mean - margin, mean + margin]
+
+
+def score_of(returns: NDArray[np.float64]) -> Report:
+    """Of one seat's results."""
+    return _score(int((returns > 0).sum()), float(returns.sum()), len(returns))
+
+
+def _score(wins: int, total: float, games: int) -> Report:
+    ci95 = list(wilson_interval(wins, games))
+    return {"win_rate": wins / games, "ci95": ci95, "mean_return": total / games}
 
 
 def tally(config: Config, chunks: Iterable[Results]) -> Report:
@@ -34,11 +51,7 @@ def tally(config: Config, chunks: Iterable[Results]) -> Report:
         wins += (chunk.returns > 0).sum(axis=0)
         returns += chunk.returns.sum(axis=0)
     seats = {
-        seat: {
-            "win_rate": won / episodes,
-            "ci95": list(wilson_interval(won, episodes)),
-            "mean_return": total / episodes,
-        }
+        seat: _score(won, total, episodes)
         for seat, won, total in zip(config.seat_names, wins.tolist(), returns.tolist(), strict=True)
     }
     return {

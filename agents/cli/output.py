@@ -42,13 +42,15 @@ def _value(value: object) -> str:
 
 
 def match(report: Report) -> Iterator[str]:
-    rows = [("seat", "player", "wins", "95% interval", "mean return")]
+    rows = [("seat", "player", "wins", "95% interval", "mean return", "")]
     for seat, score in report["seats"].items():
-        rows.append((seat, report["agents"][seat]["name"], *_score(score)))
+        rows.append((seat, report["agents"][seat]["name"], *_score(score), ""))
         for name, baseline in score.get("baselines", {}).items():
-            rows.append(("", f"beside {name}", *_score(baseline)))
+            margin = 100 * (baseline["lead_ci95"][1] - baseline["lead"])
+            lead = f"lead {100 * baseline['lead']:+.2f} +/- {margin:.2f} points"
+            rows.append(("", f"beside {name}", *_score(baseline), lead))
     if "optimum" in report:
-        rows.append(("", "exact optimum", f"{report['optimum']:.2%}", "", ""))
+        rows.append(("", "exact optimum", f"{report['optimum']:.2%}", "", "", _regret(report)))
     yield from table(rows)
     rate = report["decisions_per_second"]  # 0 if a resumed job had nothing left to play
     pace = f" ({rate:,.0f} a second)" if rate else ""
@@ -62,6 +64,38 @@ def match(report: Report) -> Iterator[str]:
         yield f"{report['resumed_episodes']:,} of the episodes were already in the folder"
     if "dataset" in report:
         yield f"wrote {report['dataset']}"
+
+
+def cross_table(report: Report) -> Iterator[str]:
+    scores, ratings = report["scores"], report["ratings"]
+    rows = [("player", "Elo", "95% interval", *(f"against {name}" for name in scores))]
+    for name in sorted(scores, key=lambda name: -ratings[name]["elo"]):
+        low, high = ratings[name]["ci95"]
+        cells = [_pair(scores[name].get(rival)) for rival in scores]
+        rows.append((name, f"{ratings[name]['elo']:+.0f}", f"{low:+.0f} to {high:+.0f}", *cells))
+    yield from table(rows)
+    yield (
+        f"{report['game']}: each player's share of the points, over {report['episodes']:,} deals "
+        f"in each seat that it can take; {report['illegal_actions']} illegal"
+    )
+
+
+def _pair(score: Report | None) -> str:
+    return (
+        "" if score is None else "{:.1%} ({:.1%} to {:.1%})".format(score["score"], *score["ci95"])
+    )
+
+
+def suite(report: Report) -> Iterator[str]:
+    rows = [(name, *_score(score), _regret(score)) for name, score in report["tasks"].items()]
+    yield from table([(report["suite"], "wins", "95% interval", "mean return", ""), *rows])
+    yield f"{sum(task['illegal_actions'] for task in report['tasks'].values())} illegal"
+    if report["skipped"]:
+        yield f"the player cannot take: {', '.join(report['skipped'])}"
+
+
+def _regret(report: Report) -> str:
+    return f"regret {100 * report['regret']:+.2f} points" if "regret" in report else ""
 
 
 def seed_runs(report: Report) -> Iterator[str]:

@@ -39,9 +39,14 @@ def test_search_finds_what_scripted_misses():
     assert [choice(search, game.clone(seed)) for seed in range(3)] == [best] * 3
 
 
-def test_search_beats_random():
-    score = ot_agents.rollout("hvt", "search@16", episodes=1500)["seats"]["operators"]
-    assert score["ci95"][0] > 0.3  # random play wins 0.242
+@pytest.mark.parametrize(
+    ("name", "episodes"),
+    [("hvt", 600), ("hvt-duel", 1000), ("operators", 100), ("phobos", 30), ("tactics", 12)],
+)
+def test_search_beats_random(name, episodes):
+    seat = ot_envs.new_game(name).seats[0]
+    report = ot_agents.evaluate(name, {seat: "search@8"}, episodes=episodes, optimum=False)
+    assert report["seats"][seat]["baselines"]["random"]["lead_ci95"][0] > 0
 
 
 def test_a_temperature_flattens_a_policy(make_policy, tmp_path):

@@ -4,29 +4,40 @@ from typing import Annotated
 
 import typer
 
-import ot_envs
+from ot_envs import InputError
 
 from .. import output
 from ..arguments import (
     AgentFlags,
     AsJson,
-    Episodes,
-    GameName,
     RayAddress,
-    Seed,
     Settings,
     Threads,
+    number_flag,
+    read_agents,
+    read_settings,
     read_table,
     read_workers,
 )
 
 
 def command(
-    game: GameName,
+    game: Annotated[
+        str | None, typer.Argument(metavar="[GAME]", help="A name from `ot-envs list`.")
+    ] = None,
     agent: AgentFlags = None,
+    versus: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME", help="Add a rival. All play all, in both seats, for ratings."),
+    ] = None,
+    suite: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Play this suite's tasks, or GAME's only.")
+    ] = None,
     settings: Settings = None,
-    episodes: Episodes = 20_000,
-    seed: Seed = 0,
+    episodes: Annotated[
+        int | None, number_flag("How many games to play; 20,000 by default.")
+    ] = None,
+    seed: Annotated[int | None, number_flag("The same seed plays the same games.")] = None,
     optimum: Annotated[
         bool, typer.Option(help="Solve the game too, where that can be done.")
     ] = True,
@@ -34,12 +45,33 @@ def command(
     ray: RayAddress = None,
     as_json: AsJson = False,
 ) -> None:
-    """Score players beside random, scripted and the exact optimum."""
-    from ... import evaluate
+    """Score players beside the baselines and the optimum, against each other, or on a suite."""
+    from ... import cross_play, evaluate, evaluate_suite
 
-    agents, options = read_table(game, agent, settings)
-    if not agents:
-        raise ot_envs.InputError("eval needs a player: give --agent NAME or --agent SEAT=NAME")
+    if not agent:
+        raise InputError("eval needs a player: give --agent NAME or --agent SEAT=NAME")
     job = read_workers(threads, ray)
-    report = evaluate(game, agents, episodes=episodes, seed=seed, optimum=optimum, **job, **options)
-    output.show(report, as_json, output.match)
+    job |= {key: n for key, n in (("episodes", episodes), ("seed", seed)) if n is not None}
+    if suite is not None:
+        if versus or settings or {episodes, seed} != {None}:
+            raise InputError("a suite fixes --versus, --set, --episodes and --seed; drop them")
+        report = evaluate_suite(suite, _only(agent, "--suite"), game=game, **job)
+        output.show(report, as_json, output.suite)
+    elif game is None:
+        raise InputError("eval needs a GAME or --suite NAME; see `ot-envs list`")
+    elif versus:
+        players = [_only(agent, "--versus"), *versus]
+        report = cross_play(game, players, **job, **read_settings(game, settings))
+        output.show(report, as_json, output.cross_table)
+    else:
+        agents, options = read_table(game, agent, settings)
+        output.show(
+            evaluate(game, agents, optimum=optimum, **job, **options), as_json, output.match
+        )
+
+
+def _only(flags: list[str], mode: str) -> str:
+    agents = read_agents(flags, [""])
+    if list(agents) != [""]:
+        raise InputError(f"{mode} chooses the seats, so it takes one --agent NAME")
+    return agents[""]

@@ -1,0 +1,209 @@
+"""Rebuilds docs/baselines.md's tables and learning curves, from the training onwards.
+
+    python -m experiments.baselines [--only recipes|suite|search|pages] [--runs DIR] [--ship]
+
+Each part adds its figures to docs/baselines.json. A finished run in DIR is reused and an unfinished
+one is resumed. `--ship` first makes the runs of `SHIPPED` the package's `pretrained` policies.
+"""
+
+import argparse
+import json
+import shutil
+from collections.abc import Iterator
+from pathlib import Path
+
+from matplotlib.figure import Figure
+from matplotlib.ticker import EngFormatter, PercentFormatter
+
+import ot_agents
+from ot_agents import pretrained
+from ot_agents.scores import Report
+from ot_agents.suites import read_suite
+from ot_agents.training.recipe import built_in_recipes, read_recipe
+from ot_envs.core.config import configure
+
+from .pages import DOCS, fill, table
+
+FIGURES = DOCS / "baselines.json"
+SUITE, PLAYERS = "standard-v1", ("random", "scripted", "pretrained")
+SHIPPED = ("hvt-all-ppo", "hvt-duel-imitation", "operators-ppo", "phobos-ppo", "tactics-ppo")
+SEEDS = {"hvt-ppo": (0, 1, 2), "hvt-dqn": (0, 1, 2)}
+EPISODES = {"hvt": 400_000, "operators": 20_000, "phobos": 20_000, "tactics": 2000}
+SEARCHES = {  # options, episodes and budgets
+    "hvt": ({"team": "fighter,demo,medic", "target": "Gregor Vanchev"}, 4000, (4, 32, 256)),
+    "operators": ({"mode": "elite"}, 1200, (4, 32, 256)),
+    "phobos": ({}, 400, (4, 32, 256)),
+    "tactics": ({"scenario": "sabotage", "squad": "fireteam"}, 80, (4, 16, 64)),
+}
+PANELS = {
+    "HVT, Medium": ("hvt-ppo", "hvt-dqn", "hvt-all-ppo"),
+    "The duel's HVT player": ("hvt-duel-imitation", "hvt-duel-ppo"),
+    "Operators, Elite Skirmish": ("operators-ppo", "operators-dqn"),
+    "Phobos Rising!": ("phobos-ppo", "phobos-dqn"),
+    "Operator Tactics, solo": ("tactics-ppo", "tactics-dqn"),
+}
+
+
+def train(runs: Path, name: str, seed: int = 0) -> Path:
+    """The folder of the run's first policy."""
+    folder = runs / (f"{name}-{seed}" if seed else name)
+    ot_agents.train(name, folder, resume=True, seed=seed)
+    return min(folder.rglob("policy.safetensors")).parent
+
+
+def measure_recipes(runs: Path) -> Report:
+    figures = {}
+    for name in built_in_recipes():
+        plan = read_recipe(name)
+        config = configure(plan.game, plan.options)
+        seat = plan.seat or config.seat_names[0]
+        rivals = dict.fromkeys(config.seat_names, "scripted")
+        job = {"episodes": EPISODES[config.rules.name], "optimum": False, **plan.options}
+        figures[name] = []
+        for seed in SEEDS.get(name, (0,)):
+            folder = train(runs, name, seed)
+            report = ot_agents.evaluate(plan.game, rivals | {seat: folder}, **job)
+            points = json.loads((folder / "curve.json").read_text())["points"]
+            curve = [[point["steps"], round(point["win_rate"], 4)] for point in points]
+            figures[name].append(report["seats"][seat] | {"seat": seat, "curve": curve})
+    return figures
+
+
+def measure_suite() -> Report:
+    kept = ("win_rate", "ci95", "mean_return", "episodes")
+    reports = {player: ot_agents.evaluate_suite(SUITE, player)["tasks"] for player in PLAYERS}
+    return {
+        task: {player: {key: reports[player][task][key] for key in kept} for player in PLAYERS}
+        for task in read_suite(SUITE).tasks
+    }
+
+
+def measure_search() -> Report:
+    figures = {}
+    for game, (options, episodes, budgets) in SEARCHES.items():
+        seat, *others = configure(game).seat_names
+        figures[game] = {
+            budget: ot_agents.evaluate(
+                game,
+                dict.fromkeys(others, "scripted") | {seat: f"search@{budget}"},
+                episodes=episodes,
+                optimum=False,
+                **options,
+            )["seats"][seat]
+            for budget in budgets
+        }
+    return figures
+
+
+def percent(rate: float) -> str:
+    return f"{rate:.{2 if rate < 0.1 else 1}%}"
+
+
+def with_interval(score: Report) -> str:
+    low, high = (percent(end).rstrip("%") for end in score["ci95"])
+    return f"{percent(score['win_rate'])} ({low} to {high})"
+
+
+def suite_rows(figures: Report) -> Iterator[list[str]]:
+    yield ["task", "games", "`random`", "`scripted`", "`pretrained`", "its draws", "optimum"]
+    for name, task in read_suite(SUITE).tasks.items():
+        *others, ours = (figures[name][player] for player in PLAYERS)
+        draws = 1 - 2 * ours["win_rate"] + ours["mean_return"]
+        yield [
+            f"`{name}`",
+            f"{ours['episodes']:,}",
+            *(percent(score["win_rate"]) for score in others),
+            with_interval(ours),
+            percent(draws) if draws > 1e-9 else "",
+            percent(task.optimum) if task.optimum else "",
+        ]
+
+
+def recipe_rows(figures: Report) -> Iterator[list[str]]:
+    yield ["recipe", "steps", "starts by copying", "`random`", "`scripted`", "trained, by seed"]
+    for name, runs in figures.items():
+        plan, baselines = read_recipe(name), runs[0]["baselines"]
+        yield [
+            f"`{name}`" + " (shipped)" * (name in SHIPPED),
+            f"{plan.steps / 1e6:g}M",
+            f"`{plan.imitation.teacher}`, {plan.imitation.steps / 1e6:g}M" if plan.imitation else "",
+            *(percent(baselines[player]["win_rate"]) for player in PLAYERS[:2]),
+            ", ".join(map(with_interval, runs)),
+        ]
+
+
+def gap_rows(figures: Report) -> Iterator[list[str]]:
+    optimum = read_suite(SUITE).tasks["hvt-medium"].optimum
+    yield ["recipe", "share of the gap from `random` to the optimum, by seed", "mean"]
+    for name in SEEDS:
+        floor = figures[name][0]["baselines"]["random"]["win_rate"]
+        shares = [(run["win_rate"] - floor) / (optimum - floor) for run in figures[name]]
+        yield [f"`{name}`", ", ".join(map(percent, shares)), percent(sum(shares) / len(shares))]
+
+
+def search_rows(figures: Report) -> Iterator[list[str]]:
+    yield ["game", "games", "`random`", "`scripted`", "budget", "wins", "lead over `scripted`"]
+    for game, by_budget in figures.items():
+        options, episodes, _ = SEARCHES[game]
+        for row, (budget, score) in enumerate(by_budget.items()):
+            rates = [percent(score["baselines"][player]["win_rate"]) for player in PLAYERS[:2]]
+            heading = [", ".join([f"`{game}`", *options.values()]), f"{episodes:,}", *rates]
+            usual = score["baselines"]["scripted"]
+            lead, margin = usual["lead"], usual["lead_ci95"][1] - usual["lead"]
+            points = f"{100 * lead:+.1f} ± {100 * margin:.1f}"
+            yield [*([""] * 4 if row else heading), str(budget), percent(score["win_rate"]), points]
+
+
+def draw_curves(figures: Report) -> None:
+    figure = Figure(figsize=(11, 6), dpi=100, layout="constrained")
+    *panels, spare = figure.subplots(2, 3).flat
+    spare.remove()
+    for axes, (title, names) in zip(panels, PANELS.items(), strict=True):
+        for colour, name in enumerate(names):
+            for seed, run in enumerate(figures[name]):
+                label = None if seed else name
+                axes.plot(*zip(*run["curve"], strict=True), ".-", color=f"C{colour}", label=label)
+        for (player, score), style in zip(run["baselines"].items(), (":", "--"), strict=True):
+            axes.axhline(score["win_rate"], color="grey", linestyle=style, label=player)
+        axes.set(title=title, xlabel="training decisions", ylabel="win rate")
+        axes.xaxis.set_major_formatter(EngFormatter(sep=""))
+        axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+        axes.grid(alpha=0.3)
+        axes.legend(loc="lower right", fontsize="small")
+    figure.savefig(DOCS / "baselines.png")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--only", choices=["recipes", "suite", "search", "pages"])
+    parser.add_argument("--runs", type=Path, default=Path("runs/baselines"))
+    parser.add_argument("--ship", action="store_true")
+    given = parser.parse_args()
+    for name in SHIPPED if given.ship else ():
+        trained = train(given.runs, name) / "policy.safetensors"
+        shutil.copyfile(trained, pretrained.FOLDER / f"{name}.safetensors")
+
+    parts = {
+        "recipes": lambda: measure_recipes(given.runs),
+        "suite": measure_suite,
+        "search": measure_search,
+    }
+    for name in (name for name in parts if given.only in (None, name)):
+        measured = parts[name]()
+        earlier = json.loads(FIGURES.read_text()) if FIGURES.exists() else {}
+        FIGURES.write_text(json.dumps(earlier | {name: measured}))
+
+    figures = json.loads(FIGURES.read_text())
+    page = DOCS / "baselines.md"
+    if "suite" in figures:
+        fill(page, "suite", table(suite_rows(figures["suite"])))
+    if "search" in figures:
+        fill(page, "search", table(search_rows(figures["search"])))
+    if "recipes" in figures:
+        fill(page, "recipes", table(recipe_rows(figures["recipes"])))
+        fill(page, "gap", table(gap_rows(figures["recipes"])))
+        draw_curves(figures["recipes"])
+
+
+if __name__ == "__main__":
+    main()
