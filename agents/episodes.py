@@ -1,6 +1,6 @@
 """Playing whole episodes in a batch. Episode i depends only on the seed, the purpose and i."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -29,11 +29,19 @@ class Results:
     actions: Ints | None = None  # if recorded: all of the first episode's, then the next one's
 
 
-def play_out(batch: Batch, lineup: Lineup, *, record: bool = False) -> Results:
-    """Deal each game of the batch and play it to its end."""
+def play_out(
+    batch: Batch,
+    lineup: Lineup,
+    *,
+    record: bool = False,
+    watch: Callable[[], None] | None = None,
+) -> Results:
+    """Deal each game of the batch and play it to its end. `watch` is called before every move."""
     batch.deal()
     rows, moves = batch.rows, []
     while len(rows := lineup.waiting(batch, rows)):
+        if watch:
+            watch()
         actions = lineup.choose(batch, rows)
         batch.advance(rows, actions)
         if record:

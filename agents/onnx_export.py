@@ -2,38 +2,50 @@
 
 import json
 from pathlib import Path
+from typing import Any
 
 from ot_envs import Game, InputError, __version__
 from ot_envs.core.config import Config, configure
 from ot_envs.core.files import PathLike, replacing
 from ot_envs.core.players import Lineup
 
-from .episodes import episode_batch
+from .episodes import episode_batch, play_out
 from .onnx_graph import to_onnx
+from .onnx_tables import tables_for
 from .players import load
 from .policy import Policy
 from .scores import Report
 
 _TEST_VECTORS = 16
+_GAMES_TRIED = 200  # a game may end before a seat has had a choice
 
 
 def export(
-    policy: Policy | PathLike, out: PathLike, *, game: str | None = None, seat: str | None = None
+    policy: Policy | PathLike,
+    out: PathLike,
+    *,
+    game: str | None = None,
+    seat: str | None = None,
+    **options: Any,
 ) -> Path:
-    """Write `out`, an .onnx file, and its .manifest.json beside it. Returns the first."""
+    """Write `out`, an .onnx file, and its .manifest.json beside it. Returns the first.
+
+    The game's `options` and `pack` are those of the manifest's cards, tables and test vectors.
+    """
     path = Path(out).expanduser()
     if path.suffix.lower() != ".onnx":
         raise InputError(f"the export's name must end in .onnx, not {str(out)!r}")
-    player = policy if isinstance(policy, Policy) else load(policy)
+    player = policy if isinstance(policy, Policy) else load(policy, game, game and seat)
     if not isinstance(player, Policy):
         raise InputError(f"only a trained policy can be exported, not {str(policy)!r}")
-    config = configure(game or player.manifest.game)
-    for index in [config.seat_index(seat)] if seat else player.seats_in(config):
+    config = configure(game or player.manifest.game, options)
+    seats = [config.seat_index(seat)] if seat else player.seats_in(config)
+    for index in seats:
         player.check_seat(config, index)
 
     with replacing(path) as draft, replacing(_manifest_path(path)) as manifest_draft:
         draft.write_bytes(to_onnx(player).SerializeToString())
-        manifest_draft.write_text(json.dumps(_manifest(player, config)), encoding="utf-8")
+        manifest_draft.write_text(json.dumps(_manifest(player, config, seats)), encoding="utf-8")
     return path
 
 
@@ -50,39 +62,52 @@ def _manifest_path(export: Path) -> Path:
     return export.with_suffix(".manifest.json")
 
 
-def _manifest(policy: Policy, config: Config) -> Report:
+def _manifest(policy: Policy, config: Config, seats: list[int]) -> Report:
     return {
         **policy.manifest.model_dump(mode="json"),
         "version": __version__,
+        "options": config.options.model_dump(mode="json"),
         "pack_hash": config.pack_hash,
         "policy_hash": policy.digest,
         "encoding": "observation[position] = clip(value / scale, low, 1)",
         "features": [{"name": name, **f._asdict()} for name, f in config.features.items()],
         "cards": config.pack.model_dump(mode="json"),
-        "test_vectors": _test_vectors(policy, config),
+        "tables": tables_for(config),
+        "test_vectors": [_test_vector(policy, game) for game in _positions(config, seats)],
     }
 
 
-def _test_vectors(policy: Policy, config: Config) -> list[Report]:
-    """The policy's answers in its first few decisions of games played at random."""
-    seats, vectors = policy.seats_in(config), list[Report]()
-    lineup = Lineup(config, range(len(config.seats)), "random")
-    batch = episode_batch(config, 0, "export", 0, 1)
-    while len(vectors) < _TEST_VECTORS:
-        if not len(lineup.waiting(batch, batch.rows)):
-            batch.deal()
-        if batch.to_move[0] in seats:
-            observations = batch.observe(batch.rows)
-            (shares,) = policy.probabilities(observations, batch.legal)
-            vectors.append(
-                {
-                    "position": Game(batch).describe(),
-                    "observation": observations[0].tolist(),
-                    "action_mask": batch.legal[0].tolist(),
-                    "probabilities": shares.tolist(),
-                    "action": int(shares.argmax()),
-                    "action_name": Game(batch).action_name(shares.argmax()),
-                }
-            )
-        batch.advance(batch.rows, lineup.choose(batch, batch.rows))
-    return vectors
+def _positions(config: Config, seats: list[int]) -> list[Game]:
+    """One from each of several random games, running from a first decision to a last."""
+    games = filter(None, (_decisions(config, seats, episode) for episode in range(_GAMES_TRIED)))
+    return [
+        decisions[round(i / (_TEST_VECTORS - 1) * (len(decisions) - 1))]
+        for i, decisions in zip(range(_TEST_VECTORS), games, strict=False)
+    ]
+
+
+def _decisions(config: Config, seats: list[int], episode: int) -> list[Game]:
+    """Each position of a random game in which one of the seats has a real choice."""
+    batch, found = episode_batch(config, 0, "export", episode, 1), []
+
+    def keep() -> None:
+        if batch.to_move[0] in seats and batch.legal.sum() > 1:
+            found.append(Game(batch.copy()))
+
+    play_out(batch, Lineup(config, range(len(config.seats)), "random"), watch=keep)
+    return found
+
+
+def _test_vector(policy: Policy, game: Game) -> Report:
+    seen = game.observe()
+    (shares,) = policy.probabilities(seen["observation"][None], seen["action_mask"][None])
+    return {
+        "seat": game.to_move,
+        "position": game.describe(),
+        "choices": {game.actions[a]: game.action_name(a) for a in game.legal_actions()},
+        "observation": seen["observation"].tolist(),
+        "action_mask": seen["action_mask"].tolist(),
+        "probabilities": shares.tolist(),
+        "action": int(shares.argmax()),
+        "action_name": game.action_name(shares.argmax()),
+    }

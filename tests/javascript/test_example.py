@@ -1,0 +1,121 @@
+"""The JavaScript example, under Node, against the Python game and policy."""
+
+import json
+import subprocess
+from pathlib import Path
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+
+import ot_agents
+import ot_envs
+from ot_envs.core.config import configure
+from ot_envs.games.hvt import RULES
+from ot_envs.games.hvt.options import DIFFICULTIES
+from tests.agents.conftest import make_policy  # noqa: F401
+from tests.support import edited_pack
+
+EXAMPLE = Path(__file__).parents[2] / "examples" / "javascript"
+DECISIONS = 7  # the target, five cards and a variable
+
+
+@pytest.fixture
+def policy(make_policy):  # noqa: F811
+    return make_policy("hvt-duel")
+
+
+def node(*arguments, stdin=None):
+    done = subprocess.run(["node", *arguments], input=stdin, capture_output=True, encoding="utf-8")
+    assert done.returncode == 0, done.stderr
+    return done.stdout
+
+
+def ask_javascript(export, openings):
+    files = export, export.with_suffix(".manifest.json")
+    driver = Path(__file__).with_name("driver.mjs")
+    return json.loads(node(driver, *files, stdin=json.dumps(openings)))
+
+
+def deal_openings(pack, count):
+    """Teams of every size from every card, and hands in any order."""
+    rng = np.random.default_rng(0)
+
+    def some(cards, size):
+        return [cards[i].name for i in rng.choice(len(cards), size, replace=False)]
+
+    return [
+        {
+            "difficulty": difficulty,
+            "team": some(pack.operators, level.operators),
+            "hand": some(pack.challenges, 8),
+            "uniforms": rng.random(DECISIONS).tolist(),
+        }
+        for difficulty, level in DIFFICULTIES.items()
+        for _ in range(count // len(DIFFICULTIES))
+    ]
+
+
+def check_opening(policy, opening, answer, options):
+    table = {key: opening[key] for key in ("difficulty", "team")}
+    game = ot_envs.new_game("hvt-duel", seed=0, **table, **options)
+    named = [answer["target"], *answer["line_up"], f"variable {answer['variable']}:"]
+    steps = zip(named, answer["inputs"], opening["uniforms"], strict=True)
+    for step, (name, inputs, uniform) in enumerate(steps):
+        seen = game.observe("hvt")
+        assert inputs["action_mask"] == seen["action_mask"].tolist()
+        # To float32's last digit: the engine multiplies by 1 / scale.
+        np.testing.assert_allclose(inputs["observation"], seen["observation"], rtol=2e-7)
+        observations, masks = seen["observation"][None], seen["action_mask"][None]
+        turn = SimpleNamespace(observations=observations, masks=masks, uniforms=np.array([uniform]))
+        (ours,) = policy.act(turn)
+        (theirs,) = (a for a in game.legal_actions() if name in game.action_name(a))
+        if theirs != ours:  # only a dead heat for the best action may fall either way
+            (shares,) = policy.probabilities(observations, masks)
+            assert (policy.manifest.temperature, shares[theirs]) == (0, pytest.approx(shares[ours]))
+        game.apply(theirs, dice=opening["hand"] if step == 0 else None)
+
+
+@pytest.mark.parametrize("temperature", [0, 1])
+def test_javascript_sees_and_chooses_as_python_does(policy, temperature, tmp_path):
+    policy = policy.at_temperature(temperature)
+    openings = deal_openings(configure("hvt-duel").pack, 300)
+    answers = ask_javascript(ot_agents.export(policy, tmp_path / "hvt.onnx"), openings)
+    for opening, answer in zip(openings, answers, strict=True):
+        check_opening(policy, opening, answer, {})
+    assert len({answer["target"] for answer in answers}) > 1
+
+
+def test_javascript_follows_the_exports_pack_and_rulings(policy, tmp_path):
+    pack = edited_pack(
+        RULES,
+        tmp_path,
+        ('"Sela Okafor", archetype = "hacker"', '"Sela Okafor", archetype = "medic"'),
+        ('["demo", "technician"]\nthreshold = 2', '["fighter", "spy"]\nthreshold = 5'),
+    )
+    options = {"criticals": "tagged", "wounded_deploy": "free", "hvt_picks_target": True}
+    options["pack"] = pack
+    openings = deal_openings(configure("hvt-duel", options).pack, 40)
+    answers = ask_javascript(ot_agents.export(policy, tmp_path / "hvt.onnx", **options), openings)
+    for opening, answer in zip(openings, answers, strict=True):
+        check_opening(policy, opening, answer, options)
+
+
+def test_javascript_refuses_an_impossible_opening(policy, tmp_path):
+    good = deal_openings(configure("hvt-duel").pack, 4)[0]
+    mistakes = {
+        "no card is named Nobody": {"team": ["Nobody"]},
+        "team of 0": {"team": []},
+        "8 different cards": {"hand": good["hand"][:7] + good["hand"][:1]},
+    }
+    export = ot_agents.export(policy, tmp_path / "hvt.onnx")
+    answers = ask_javascript(export, [good | mistake for mistake in mistakes.values()])
+    for words, answer in zip(mistakes, answers, strict=True):
+        assert words in answer["error"]
+
+
+def test_the_demo_prints_an_opening(policy, tmp_path):
+    lines = node(EXAMPLE / "main.js", ot_agents.export(policy, tmp_path / "hvt.onnx")).splitlines()
+    said = {key: value.strip().split(", ") for key, value in (line.split(":", 1) for line in lines)}
+    assert list(said) == ["Team", "Target", "Hand", "Line-up", "Variable"]
+    assert len(set(said["Line-up"]) & set(said["Hand"])) == 5
