@@ -5,14 +5,11 @@ calling the game's rules.
 """
 
 import time
-from functools import cache
-from statistics import fmean
 from typing import Any
 
 from ot_envs import InputError
 from ot_envs.core.config import Config, configure
 
-from ..progress import progress_bar
 from ..scores import Report, stamp
 
 _EXACT, _BOUNDED = ("hvt", "hvt-coop"), "hvt-duel"
@@ -31,30 +28,25 @@ def is_solvable(config: Config) -> bool:
     return config.name in _EXACT
 
 
+def has_solver(config: Config) -> bool:
+    return config.name in (*_EXACT, _BOUNDED)
+
+
 def require_solver(config: Config) -> None:
-    if config.name not in (*_EXACT, _BOUNDED):
+    if not has_solver(config):
         choices = ", ".join((*_EXACT, _BOUNDED))
         raise InputError(f"{config.name} has no solver; choose from: {choices}")
 
 
 def solve_config(config: Config) -> Report:
     require_solver(config)
-    from .duel import Duel
-    from .matchups import Cards
-    from .solo import Solo
+    from .draws import Solver
 
-    duel = config.name == _BOUNDED
-    start, cards, value = time.perf_counter(), Cards(config), 0.0
-    value_of = cache(lambda matchup: (Duel if duel else Solo)(cards, matchup).value)
-    teams, targets = cards.teams(), cards.targets()
-    with progress_bar("solving", len(teams)) as advance:
-        for team, chance in teams.items():
-            by_target = [value_of(cards.matchup(team, target)) for target in targets]
-            value += chance * (min(by_target) if duel else fmean(by_target))
-            advance(1)
+    start = time.perf_counter()
+    solution = Solver().solve(config)
     return stamp(config) | {
-        "value": value,
-        "upper_bound": duel,
-        "setups": value_of.cache_info().currsize,
+        "value": solution.value,
+        "upper_bound": not is_solvable(config),
+        "setups": solution.setups,
         "seconds": time.perf_counter() - start,
     }

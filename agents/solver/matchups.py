@@ -66,7 +66,7 @@ class Cards:
         return Matchup(alike, self._targets_like(alike)[target])
 
     def teams(self) -> dict[tuple[int, ...], float]:
-        """The chance of each team being dealt."""
+        """The chance of each team being dealt, as its cards in ascending order."""
         setup = self.setup
         teams: dict[tuple[int, ...], float] = {(): 1.0}
         for slot in range(setup.team_size):
@@ -77,10 +77,7 @@ class Cards:
                 for card in left:
                     grown[tuple(sorted((*team, card)))] += chance / len(left)
             teams = grown
-        alike: dict[tuple[int, ...], float] = defaultdict(float)
-        for team, chance in teams.items():
-            alike[self.matchup(team, 0).team] += chance
-        return alike
+        return teams
 
     def targets(self) -> list[int]:
         """The ones that can be drawn or chosen."""

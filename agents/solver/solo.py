@@ -23,7 +23,10 @@ class Solo(Mission):
         alone = np.where(np.eye(cards.challenges, dtype=bool), 0, ILLEGAL)
         self._last_card = self._turn_card(CHALLENGES - 1, alone, self._ending)
         self._kept: dict[int, tuple[Indices, Chances]] = {}
-        self.value = float(self.values(0, np.zeros(1, np.int64))[0, 0])
+        first = np.where(np.eye(cards.challenges, dtype=bool), np.arange(cards.challenges), ILLEGAL)
+        after_first = self.values(1, 1 << np.arange(cards.challenges))
+        self.by_first_card: Chances = self._turn_card(0, first, after_first)[0]
+        self.value = float(self.by_first_card.mean())
 
     def values(self, cleared: int, outlooks: Indices) -> Chances:
         deck = self._cards.challenges

@@ -1,0 +1,70 @@
+"""A report for a game's designer: who wins how often, by setting and by card."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from ot_envs.core.config import configure
+from ot_envs.core.names import words
+from ot_envs.core.seeds import check_seed
+from ot_envs.registry import find_game
+
+from ..episodes import span_of
+from ..players import Agent, describe_player, seat_players
+from ..scores import Report, stamp
+from ..solver import has_solver, is_solvable, require_solver
+from ..workers import open_workers
+from .games import plan_for
+from .stand_ins import stand_ins
+from .study import Study
+
+FORMAT = 1
+
+
+def measure(
+    game: str,
+    agents: Mapping[str, Agent] | None = None,
+    *,
+    episodes: int | None = None,
+    seed: int = 0,
+    exact: bool | None = None,
+    threads: int | None = None,
+    **options: Any,
+) -> Report:
+    """Play `episodes` games of each setting in the game's plan. `options` are held fixed.
+
+    Seats that `agents` leaves out are `scripted`. The solver takes every setting if `exact`, none
+    if that is False, and by default those that are quick.
+    """
+    config = configure(game, options)
+    options = {"_".join(words(key)): value for key, value in options.items()}
+    if exact:
+        require_solver(config)
+    plan, seed = plan_for(config), check_seed(seed)
+    span = span_of(plan.episodes if episodes is None else episodes)
+    players = seat_players(
+        config, dict.fromkeys(config.seat_names, "scripted") | {**(agents or {})}
+    )
+
+    study = Study(config, options, plan)
+    with open_workers(threads) as workers:
+        study.play(players, span, seed, workers)
+    if exact is not False:
+        study.solve(everything=bool(exact))
+
+    played = [setting.sample for setting in study.settings.values()]
+    return stamp(config) | {
+        "format": FORMAT,
+        "summary": find_game(game).load().summary,
+        "seed": seed,
+        "agents": {seat: describe_player(player) for seat, player in players.items()},
+        "episodes": len(span),
+        "total_episodes": len(span) * len(played),
+        "illegal_actions": sum(int(sample.forfeited.sum()) for sample in played),
+        "solver": "exact" if is_solvable(config) else "upper_bound" if has_solver(config) else None,
+        "pack": Path(pack).name if (pack := options.get("pack")) else None,
+        "stand_ins": stand_ins(config.pack),
+        "subject": plan.subject,
+        "overall": study.base.score(),
+        "tables": study.tables(),
+    }

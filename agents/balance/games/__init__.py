@@ -1,0 +1,19 @@
+"""What there is to ask about each game."""
+
+from collections.abc import Callable
+
+from ot_envs.core.config import Config
+
+from ..plan import Plan
+from . import any_game, hvt, operators, phobos, tactics
+
+_PLANS: dict[str, Callable[[Config], Plan]] = {
+    "hvt": hvt.plan,
+    "operators": operators.plan,
+    "phobos": phobos.plan,
+    "tactics": tactics.plan,
+}
+
+
+def plan_for(config: Config) -> Plan:
+    return _PLANS.get(config.rules.name, any_game.plan)(config)

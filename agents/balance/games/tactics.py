@@ -1,0 +1,84 @@
+"""Operator Tactics: scenarios, conditions, classes and squads."""
+
+from typing import cast
+
+import numpy as np
+
+from ot_envs.core.config import Config
+from ot_envs.core.kernels import Ints, Records
+from ot_envs.games.tactics import catalog
+from ot_envs.games.tactics.options import CAMPAIGN, FORMATS, GM, SKIRMISH, SoloOptions
+from ot_envs.games.tactics.pack import TacticsPack
+from ot_envs.games.tactics.state import MAX_UNITS, SIDE_SLOTS
+
+from ..plan import Breakdown, Comparison, Label, Plan, card_set, heading, settings, union
+
+
+def plan(config: Config) -> Plan:
+    options, pack = cast(SoloOptions, config.options), cast(TacticsPack, config.pack)
+    scenarios = [
+        (Label(heading(card.name), "", card.stand_in), {"scenario": card.name})
+        for card in pack.scenarios
+    ]
+    budgets = [
+        (Label(heading(name), f"{FORMATS[name].points:,} points"), {"budget": name})
+        for name in ("skirmish" if options.mode == SKIRMISH else "solo", "standard", "advanced")
+    ]
+    # Left alone, blue would copy red's list.
+    rival = {"blue_squad": ("build",)} if getattr(options, "blue_squad", ()) is None else {}
+    pairs = [
+        (
+            Label(card.name, "", card.stand_in),
+            {"squad": (card.name,) * 2, "budget": "skirmish"} | rival,
+        )
+        for card in pack.classes
+    ]
+    presets = [
+        (
+            Label(card.name, f"{len(card.operators)} operators", card.stand_in),
+            {"squad": (card.name,)} | rival,
+        )
+        for card in pack.presets
+    ]
+    tables: list[Comparison | Breakdown] = [
+        Comparison(
+            "Scenarios", "All three jobs are of this kind." * (options.mode == CAMPAIGN), scenarios
+        ),
+        Comparison("Budget", "", budgets),
+        Comparison("Supply", "", settings("supply", catalog.SUPPLY_STATES)),
+        Comparison("Light", "", settings("visibility", catalog.VISIBILITIES)),
+        Comparison(
+            "Fixed checks use the operator's rating",
+            "In force, a check such as TACT 4+ needs the stated number. "
+            "Here it needs the operator's own rating.",
+            [(Label("All games"), {})],
+            {"fixed_checks": "attribute"},
+        ),
+        Comparison(
+            "Classes",
+            "Two operators of one class with their usual weapons and no other gear, on the "
+            "400-point budget. A support class is not meant to do well alone.",
+            pairs,
+        ),
+        Comparison(
+            "Squads",
+            "The pack's ready-made squads that fit the budget.",
+            [(Label("Built by the player"), {"squad": ("build",)}), *presets],
+        ),
+    ]
+    if options.squad == ("build",):
+        note = "Games in which the squad recruited this class."
+        if options.mode == SKIRMISH:
+            note = "How often a squad with this class beats one without it, whichever its colour."
+        labels = [Label(name) for name in catalog.CLASSES]
+        tables.append(Breakdown("Classes recruited", note, "chosen", labels, _classes))
+    subject = "red" if options.mode == SKIRMISH else "the squad"
+    return Plan(subject, 300 if options.mode in (CAMPAIGN, GM) else 1000, tables)
+
+
+def _classes(states: Records) -> Ints:
+    """As the first job begins."""
+    enlisted = states["operators"][:, None] >> np.arange(MAX_UNITS) & 1 == 1
+    beginning = (states["campaign"]["job"] == 0) & (states["mission"]["turn"] == 1)
+    classes = card_set(states["units"]["kind"], enlisted & beginning[:, None])
+    return union(classes.reshape(len(states), -1, SIDE_SLOTS))
