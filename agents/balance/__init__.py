@@ -65,6 +65,7 @@ def measure(
         "pack": Path(pack).name if (pack := options.get("pack")) else None,
         "stand_ins": stand_ins(config.pack),
         "subject": plan.subject,
+        "note": plan.note,
         "overall": study.base.score(),
         "tables": study.tables(),
     }

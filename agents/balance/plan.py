@@ -52,6 +52,7 @@ class Plan(NamedTuple):
     subject: str  # side 0, whose wins are counted
     episodes: int  # unless the user says: enough to learn from, and few enough to wait for
     tables: Sequence[Comparison | Breakdown]
+    note: str = ""
 
 
 def settings(option: str, values: Iterable[Any]) -> list[tuple[Label, Changes]]:

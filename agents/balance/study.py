@@ -63,7 +63,7 @@ class Study:
         return self.settings.setdefault(config.options.model_dump_json(), Setting(config))
 
     def _rows(self, table: Comparison) -> list[tuple[Label, list[Setting]]]:
-        """Each row's setting, and then the ruling's. None at all, if there is nothing to compare."""
+        """Each row's setting, and then the ruling's. No rows, if they have nothing to compare."""
         rows, distinct = [], set[str]()
         for label, changes in table.rows:
             wanted = [changes, {**changes, **table.ruling}] if table.ruling else [changes]

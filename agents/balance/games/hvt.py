@@ -52,14 +52,15 @@ def plan(config: Config) -> Plan:
     tables.append(
         Breakdown(
             "Scenarios",
-            "The scenario has no effect on play, so these rows show how far chance alone moves a rate.",
+            "The scenario has no effect on play, so these rows differ by chance alone.",
             "dealt",
             [Label(name) for name in pack.scenarios],
             lambda states: card_set(states["scenario"]),
             exact=lambda solution: dict.fromkeys(range(len(pack.scenarios)), solution.value),
         )
     )
-    return Plan("the operators", 100_000, tables)
+    note = "The report on hvt-duel has one more ruling: whether the HVT player aims counterattacks."
+    return Plan("the operators", 100_000, tables, "" if isinstance(options, DuelOptions) else note)
 
 
 def _operators(pack: HvtPack, options: SoloOptions) -> Breakdown:

@@ -57,7 +57,7 @@ def plan(config: Config) -> Plan:
         Comparison(
             "Classes",
             "Two operators of one class with their usual weapons and no other gear, on the "
-            "400-point budget. A support class is not meant to do well alone.",
+            "400-point budget.",
             pairs,
         ),
         Comparison(
@@ -66,6 +66,10 @@ def plan(config: Config) -> Plan:
             [(Label("Built by the player"), {"squad": ("build",)}), *presets],
         ),
     ]
+    if options.mode == SKIRMISH:
+        note = "How often the side with the objective wins, whichever its colour."
+        labels = [Label(heading(name)) for name in catalog.SCENARIOS]
+        tables.insert(1, Breakdown("The attacker, by scenario", note, "dealt", labels, _attacks))
     if options.squad == ("build",):
         note = "Games in which the squad recruited this class."
         if options.mode == SKIRMISH:
@@ -74,6 +78,12 @@ def plan(config: Config) -> Plan:
         tables.append(Breakdown("Classes recruited", note, "chosen", labels, _classes))
     subject = "red" if options.mode == SKIRMISH else "the squad"
     return Plan(subject, 300 if options.mode in (CAMPAIGN, GM) else 1000, tables)
+
+
+def _attacks(states: Records) -> Ints:
+    mission = states["mission"][:, None]
+    attacking = (mission["attacker"] == np.arange(2)) & (mission["turn"] == 1)
+    return card_set(mission["scenario"], attacking)
 
 
 def _classes(states: Records) -> Ints:
