@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ot_envs.core.kernels import Ints, Records
+from ot_envs.core.kernels import Flags, Ints, Records
 
 if TYPE_CHECKING:
     from ..solver.draws import Solution
@@ -19,6 +19,13 @@ class Label(NamedTuple):
     name: str
     detail: str = ""
     stand_in: bool = False
+
+
+class Lottery(NamedTuple):
+    """Takes a choice away from the players: `when` one of `actions` is legal, one is drawn."""
+
+    actions: range
+    when: Callable[[Records], Flags]
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,6 +53,7 @@ class Breakdown:
     holds: Callable[[Records], Ints]
     changes: Changes = field(default_factory=dict)
     exact: "Callable[[Solution], Mapping[int, float]] | None" = None
+    lottery: Lottery | None = None
 
 
 class Plan(NamedTuple):

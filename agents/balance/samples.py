@@ -1,6 +1,6 @@
 """Playing the games of one setting, and the rates that they give."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from math import sqrt
 from statistics import NormalDist
@@ -8,15 +8,17 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ot_envs.core.batch import Batch
 from ot_envs.core.config import Config
 from ot_envs.core.kernels import Flags, Ints
-from ot_envs.core.players import Lineup
+from ot_envs.core.players import Lineup, PlayerLike, Turn
+from ot_envs.core.sampling import pick_legal
 from ot_envs.core.spec import NOBODY
 
 from ..episodes import chunks_of, episode_batch, play_out
 from ..scores import Report, wilson_interval
 from ..workers import Workers
-from .plan import Breakdown
+from .plan import Breakdown, Lottery
 
 PURPOSE = "balance"
 _Z = NormalDist().inv_cdf(0.975)
@@ -63,6 +65,26 @@ def difference(before: Sample, after: Sample) -> Report:
         "win_rate": net / games,
         "ci95": [max(-1.0, (net - spread) / total), min(1.0, (net + spread) / total)],
     }
+
+
+class LotteryLineup(Lineup):
+    """Every seat's player, and perhaps a lottery that overrules them."""
+
+    def __init__(
+        self, config: Config, players: Mapping[str, PlayerLike], lottery: Lottery | None
+    ) -> None:
+        super().__init__(config, range(len(config.seats)), players)
+        self._lottery = lottery
+
+    def choose(self, batch: Batch, rows: Ints) -> Ints:
+        chosen = super().choose(batch, rows)
+        if self._lottery:
+            actions, when = self._lottery
+            tickets = batch.legal[rows, actions.start : actions.stop]
+            drawn = tickets.any(axis=1) & when(batch.states)[rows]
+            uniforms = Turn(batch, rows[drawn]).uniforms
+            chosen[drawn] = actions.start + pick_legal(tickets[drawn], uniforms)
+        return chosen
 
 
 def play(

@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING, Any
 
 from ot_envs import InputError
 from ot_envs.core.config import Config, configure
-from ot_envs.core.players import Lineup, PlayerLike
+from ot_envs.core.players import PlayerLike
 
 from ..progress import progress_bar
 from ..scores import Report
 from ..solver import has_solver
 from ..workers import Workers
 from . import samples
-from .plan import Breakdown, Changes, Comparison, Label, Plan
+from .plan import Breakdown, Changes, Comparison, Label, Lottery, Plan
 
 if TYPE_CHECKING:
     from ..solver.draws import Solution
@@ -25,6 +25,7 @@ class Setting:
     """One set of options. However many rows show it, it is played once."""
 
     config: Config
+    lottery: Lottery | None = None
     breakdowns: list[Breakdown] = field(default_factory=list)
     sample: samples.Sample = field(init=False)
     solution: "Solution | None" = None
@@ -36,15 +37,15 @@ class Setting:
 class Study:
     def __init__(self, config: Config, options: Mapping[str, Any], plan: Plan) -> None:
         self._options = options
-        self.base = Setting(config)
-        self.settings = {config.options.model_dump_json(): self.base}
+        self.settings: dict[tuple[str, Lottery | None], Setting] = {}
+        self.base = self._setting(config)
         # Each one is called once the games are played.
         self._tables: list[Callable[[], Report]] = []
         for table in plan.tables:
             if isinstance(table, Comparison):
                 self._tables.append(partial(self._compare, table, self._rows(table)))
             elif varied := self._vary(table.changes):
-                setting = self._setting(varied)
+                setting = self._setting(varied, table.lottery)
                 setting.breakdowns.append(table)
                 self._tables.append(partial(self._break_down, table, setting))
 
@@ -59,8 +60,9 @@ class Study:
         kept = all(getattr(config.options, key) == getattr(base.options, key) for key in pinned)
         return config if kept else None
 
-    def _setting(self, config: Config) -> Setting:
-        return self.settings.setdefault(config.options.model_dump_json(), Setting(config))
+    def _setting(self, config: Config, lottery: Lottery | None = None) -> Setting:
+        key = config.options.model_dump_json(), lottery
+        return self.settings.setdefault(key, Setting(config, lottery))
 
     def _rows(self, table: Comparison) -> list[tuple[Label, list[Setting]]]:
         """Each row's setting, and then the ruling's. No rows, if they have nothing to compare."""
@@ -83,7 +85,7 @@ class Study:
             for setting in self.settings.values():
                 config = setting.config  # an option may add seats: they get their side's player
                 seated = {s.name: players.get(s.name, by_side[s.side]) for s in config.seats}
-                lineup = Lineup(config, range(len(config.seats)), seated)
+                lineup = samples.LotteryLineup(config, seated, setting.lottery)
                 setting.sample = samples.play(
                     config, lineup, setting.breakdowns, span, seed, workers, advance
                 )
@@ -117,12 +119,14 @@ class Study:
     def _break_down(self, table: Breakdown, setting: Setting) -> Report:
         index = setting.breakdowns.index(table)
         exact = table.exact(setting.solution) if table.exact and setting.solution else {}
-        rows = [
+        rows: list[Report] = [
             label._asdict() | setting.sample.score_with(index, card) | {"exact": exact.get(card)}
             for card, label in enumerate(table.labels)
         ]
         games = sum(row["games"] for row in rows)
         seen = [row for row in rows if row["games"] or row["exact"] is not None]
+        if all(row["games"] == len(setting.sample.winners) for row in seen):
+            seen = []  # every game had the same cards, so nothing tells them apart
         # Cards that play alike can differ in an exact value's last digits.
         seen.sort(
             key=lambda row: (round(row["exact"] or 0, 12), row["win_rate"] or 0), reverse=True

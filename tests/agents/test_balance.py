@@ -149,6 +149,24 @@ def test_a_characters_row_follows_its_team_on_either_side():
         assert row["stand_in"]
 
 
+def test_a_lottery_gives_every_ability_a_turn():
+    report = measure(
+        "operators", episodes=400, variants="renegades", mission="skirmish", team_size=2
+    )
+    games = [row["games"] for row in rows(report, "Abilities").values()]
+    # Four characters take two each of the twenty: 160 games an ability, give or take 10.
+    assert (len(games), sum(games)) == (20, 400 * 8)
+    assert 120 < min(games) <= max(games) < 200
+
+
+def test_phobos_counts_one_top_card_and_one_team_a_campaign():
+    report = measure("phobos", episodes=100, campaign=True, ops_cards=8, team_points=12)
+    assert sum(row["games"] for row in rows(report, "Ops cards").values()) == 100
+    costs = {"gear": 1, "cadre": 2, "vehicle": 3}  # §7
+    assert sum(costs[r["detail"]] * r["games"] for r in rows(report, "Units").values()) <= 1200
+    assert table(report, "Units")["unseen"] == ["ExoHuman"]  # a special unit is not for sale
+
+
 def test_a_card_that_both_sides_hold_is_not_counted():
     held = np.array([[[1, 0]], [[0, 1]], [[1, 1]], [[0, 1]], [[0, 0]], [[1, 0]]])
     score = Sample(np.array([0, 1, 0, 0, 0, -1]), np.zeros(6, bool), held).score_with(0, 0)

@@ -9,9 +9,9 @@ from ot_envs.games.hvt.options import DIFFICULTIES, DuelOptions, SoloOptions
 from ot_envs.games.hvt.pack import HvtPack
 from ot_envs.games.hvt.state import CHALLENGES, KIA
 
-from ..plan import Breakdown, Comparison, Label, Plan, card_set, heading, settings, union
+from ..plan import Breakdown, Changes, Comparison, Label, Plan, card_set, heading, settings, union
 
-_RULINGS = [
+_RULINGS: list[tuple[str, str, Changes]] = [
     (
         "Criticals only where tagged",
         "In force, any natural 1 kills and any natural 6 heals. "
@@ -47,7 +47,7 @@ def plan(config: Config) -> Plan:
     tables += [Comparison(title, note, levels, ruling) for title, note, ruling in _RULINGS]
     if options.team is None:
         pools = settings("pool", ("named", "generic", "all"))
-        tables += [Comparison("Operator deck", "", pools), _operators(pack, options)]
+        tables += [Comparison("Operator deck", "", pools), _operators(pack)]
     tables += _opposition(pack, options)
     tables.append(
         Breakdown(
@@ -63,7 +63,7 @@ def plan(config: Config) -> Plan:
     return Plan("the operators", 100_000, tables, "" if isinstance(options, DuelOptions) else note)
 
 
-def _operators(pack: HvtPack, options: SoloOptions) -> Breakdown:
+def _operators(pack: HvtPack) -> Breakdown:
     def team(states: Records) -> Ints:
         return union(card_set(states["team"]["card"], states["team"]["status"] != KIA))
 

@@ -7,11 +7,12 @@ import numpy as np
 
 from ot_envs.core.config import Config
 from ot_envs.core.kernels import Ints, Records
+from ot_envs.games.operators import actions, agenda
 from ot_envs.games.operators.options import MAX_TEAM, OperatorsOptions, Variant
 from ot_envs.games.operators.pack import ABILITIES, OperatorsPack
 from ot_envs.games.operators.setup import MISSIONS
 
-from ..plan import Breakdown, Comparison, Label, Plan, card_set, heading, settings, union
+from ..plan import Breakdown, Comparison, Label, Lottery, Plan, card_set, heading, settings, union
 
 
 def plan(config: Config) -> Plan:
@@ -54,10 +55,15 @@ def _characters(
     draft = {} if "renegades" in options.variants else {"variants": ("renegades",)}
     yield Breakdown("Characters drafted in Renegades", note, "chosen", labels, teams, draft)
     yield Breakdown(
-        "Abilities drafted in Renegades",
-        "How often the team with this ability wins, whichever its colour.",
-        "chosen",
+        "Abilities",
+        "How often the team with this ability wins, when abilities are banned and drafted at "
+        "random.",
+        "dealt",
         [Label(name) for name in ABILITIES],
         lambda states: union(states["teams"]["members"]["abilities"]),
         draft,
+        lottery=Lottery(
+            range(actions.ABILITY, actions.ABILITY + len(ABILITIES)),
+            lambda states: np.isin(states["stage"], (agenda.BAN, agenda.PICK_ABILITY)),
+        ),
     )

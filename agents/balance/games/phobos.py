@@ -6,13 +6,14 @@ import numpy as np
 
 from ot_envs.core.config import Config
 from ot_envs.core.kernels import Flags, Ints, Records
+from ot_envs.games.phobos import actions
 from ot_envs.games.phobos.options import PhobosOptions
-from ot_envs.games.phobos.pack import PhobosPack
-from ot_envs.games.phobos.state import MOVE_PART
+from ot_envs.games.phobos.pack import MAX_UNITS, PhobosPack
+from ot_envs.games.phobos.state import DEPLOYMENT, MOVE_PART
 
-from ..plan import Breakdown, Comparison, Label, Plan, card_set, settings
+from ..plan import Breakdown, Changes, Comparison, Label, Lottery, Plan, card_set, settings
 
-_RULINGS = [
+_RULINGS: list[tuple[str, str, Changes]] = [
     (
         "Every positive counts",
         "In force, a NET Run gives one outcome. Here it gives one for each positive.",
@@ -49,7 +50,7 @@ def plan(config: Config) -> Plan:
         Comparison(
             "Missions",
             "The mission is known from the start, so the player can recruit for it. "
-            "A mission that is drawn and revealed in play is harder.",
+            "In a normal game it is revealed during play.",
             missions,
         ),
         Comparison("Starting Team Points", "", points),
@@ -63,14 +64,24 @@ def plan(config: Config) -> Plan:
             _top_card,
         ),
     ]
-    if options.team is None:
-        units = [Label(troop.name, troop.kind, troop.stand_in) for troop in pack.troops]
-        units += [
-            Label(f"{gear.front.name} / {gear.back.name}", "gear", gear.stand_in)
-            for gear in pack.gear
-        ]
-        note = "Games in which the Team set out with this unit."
-        tables.append(Breakdown("Units", note, "chosen", units, _first_team))
+    units = [Label(troop.name, troop.kind, troop.stand_in) for troop in pack.troops]
+    units += [Label(f"{g.front.name} / {g.back.name}", "gear", g.stand_in) for g in pack.gear]
+    recruiting = Lottery(
+        range(actions.RECRUIT, actions.RECRUIT_BACK + MAX_UNITS),
+        lambda states: _first_mission(states) & (states["phase"] == DEPLOYMENT),
+    )
+    note = "Games in which the Team set out with this unit"
+    tables += [
+        Breakdown(
+            "Units",
+            f"{note}, when the starting Team Points are spent at random.",
+            "dealt",
+            units,
+            _first_team,
+            lottery=recruiting,
+        ),
+        Breakdown("Units recruited", f"{note}.", "chosen", units, _first_team),
+    ]
     return Plan("the Team", 10_000, tables)
 
 

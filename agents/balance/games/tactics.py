@@ -26,6 +26,7 @@ def plan(config: Config) -> Plan:
     ]
     # Left alone, blue would copy red's list.
     rival = {"blue_squad": ("build",)} if getattr(options, "blue_squad", ()) is None else {}
+    against = " Blue builds its own squad." if rival else ""
     pairs = [
         (
             Label(card.name, "", card.stand_in),
@@ -57,12 +58,12 @@ def plan(config: Config) -> Plan:
         Comparison(
             "Classes",
             "Two operators of one class with their usual weapons and no other gear, on the "
-            "400-point budget.",
+            f"400-point budget.{against}",
             pairs,
         ),
         Comparison(
             "Squads",
-            "The pack's ready-made squads that fit the budget.",
+            f"The pack's ready-made squads that fit the budget.{against}",
             [(Label("Built by the player"), {"squad": ("build",)}), *presets],
         ),
     ]
