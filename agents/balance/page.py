@@ -21,7 +21,7 @@ class Axis(NamedTuple):
     @classmethod
     def of(cls, scores: Iterable[Report], *also: float) -> "Axis":
         drawn = [x for s in scores for x in (*(s["ci95"] or ()), s["exact"]) if x is not None]
-        low, high = min([*drawn, *also]), max([*drawn, *also])
+        low, high = (round(end([*drawn, *also]), 12) for end in (min, max))
         step = next(s for s in _STEPS if ceil(high / s) - floor(low / s) <= _MOST_STEPS)
         first = floor(low / step)
         return cls([i * step for i in range(first, max(ceil(high / step), first + 1) + 1)])

@@ -2,7 +2,10 @@
 import { Opponent } from "./opponent.js";
 
 export async function demo(model, manifest, say) {
-  const team = deal(manifest.cards.operators.filter((card) => !card.generic), 3);
+  const team = deal(
+    manifest.cards.operators.filter((card) => !card.generic),
+    3,
+  );
   const duel = (await Opponent.load(model, manifest)).face(team);
   say(`Team:     ${team.join(", ")}`);
   say(`Target:   ${await duel.chooseTarget()}`);

@@ -1,10 +1,11 @@
-// The HVT player's opening of a duel, from an export and its manifest. Runs in Node and in browsers.
+// The HVT player's opening of a duel, from an export and its manifest, in Node or a browser.
 import * as ort from "onnxruntime-web";
 
 export class Opponent {
   /** `model` is the .onnx file's bytes or URL, and `manifest` the parsed .manifest.json. */
   static async load(model, manifest, random = Math.random) {
-    if (manifest.format !== 1 || manifest.rules !== "hvt" || !manifest.roles.includes("hvt")) {
+    const { format, rules, roles } = manifest; // no roles: it plays any seat
+    if (format !== 1 || rules !== "hvt" || (roles.length && !roles.includes("hvt"))) {
       throw new Error("this example needs a format 1 export of the hvt seat of hvt-duel");
     }
     const session = await ort.InferenceSession.create(model);
@@ -16,7 +17,7 @@ export class Opponent {
     return new Duel(this, team);
   }
 
-  /** Choose among the `legal` actions' names, given unscaled features by name. The rest are 0. */
+  /** Which of the `legal` action names to play. `values` has features by name; the rest are 0. */
   async choose(values, legal) {
     const { features, actions, temperature } = this.manifest;
     const observation = Float32Array.from(features, ({ name, scale, low }) =>
@@ -58,7 +59,8 @@ class Duel {
   /** Five of the eight challenges' names, in the order that the team will meet them. */
   async lineUp(hand) {
     if (this.target === undefined) throw new Error("choose the target first");
-    if (hand.length !== 8 || new Set(hand).size !== 8) throw new Error("a hand is 8 different cards");
+    if (hand.length !== 8 || new Set(hand).size !== 8)
+      throw new Error("a hand is 8 different cards");
     this.hand = hand.map((name) => find(this.cards.challenges, name)).sort((a, b) => a - b);
     this.line = [];
     while (this.line.length < this.start.challenges_left) {
@@ -122,7 +124,9 @@ class Duel {
 
   #matches(target) {
     const { operators, targets } = this.cards;
-    return this.team.map((card) => targets[target].vulnerable_to.includes(operators[card].archetype));
+    return this.team.map((card) =>
+      targets[target].vulnerable_to.includes(operators[card].archetype),
+    );
   }
 
   #hits(target) {
@@ -145,5 +149,5 @@ function find(cards, name) {
 function sample(shares, uniform) {
   let left = uniform * shares.reduce((a, b) => a + b);
   const index = shares.findIndex((share) => (left -= share) < 0);
-  return index < 0 ? shares.findLastIndex((share) => share > 0) : index; // rounding, at the very top
+  return index < 0 ? shares.findLastIndex((share) => share > 0) : index; // by rounding
 }

@@ -9,7 +9,10 @@ const opponent = await Opponent.load(model, JSON.parse(manifest), () => uniforms
 const { session } = opponent;
 opponent.session = {
   run(feeds) {
-    inputs.push({ observation: [...feeds.observation.data], action_mask: [...feeds.action_mask.data] });
+    inputs.push({
+      observation: [...feeds.observation.data],
+      action_mask: [...feeds.action_mask.data],
+    });
     return session.run(feeds);
   },
 };

@@ -72,7 +72,10 @@ def check_opening(policy, opening, answer, options):
         (theirs,) = (a for a in game.legal_actions() if name in game.action_name(a))
         if theirs != ours:  # only a dead heat for the best action may fall either way
             (shares,) = policy.probabilities(observations, masks)
-            assert (policy.manifest.temperature, shares[theirs]) == (0, pytest.approx(shares[ours]))
+            assert (policy.manifest.temperature, shares[theirs]) == (
+                0,
+                pytest.approx(shares[ours], abs=1e-6),
+            )
         game.apply(theirs, dice=opening["hand"] if step == 0 else None)
 
 

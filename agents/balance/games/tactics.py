@@ -27,10 +27,12 @@ def plan(config: Config) -> Plan:
     # Left alone, blue would copy red's list.
     rival = {"blue_squad": ("build",)} if getattr(options, "blue_squad", ()) is None else {}
     against = " Blue builds its own squad." if rival else ""
-    pairs = [
+    # A campaign needs three operators, and three of the dearer classes need the larger budget.
+    size, budget = (3, "advanced") if options.mode == CAMPAIGN else (2, "skirmish")
+    uniform = [
         (
             Label(card.name, "", card.stand_in),
-            {"squad": (card.name,) * 2, "budget": "skirmish"} | rival,
+            {"squad": (card.name,) * size, "budget": budget} | rival,
         )
         for card in pack.classes
     ]
@@ -57,9 +59,9 @@ def plan(config: Config) -> Plan:
         ),
         Comparison(
             "Classes",
-            "Two operators of one class with their usual weapons and no other gear, on the "
-            f"400-point budget.{against}",
-            pairs,
+            f"A squad of {size} of one class, with their usual weapons and no other gear, on the "
+            f"{FORMATS[budget].points:,}-point budget.{against}",
+            uniform,
         ),
         Comparison(
             "Squads",
