@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 RUN := runs/demo-$(shell date +%Y%m%d-%H%M%S)
 
-.PHONY: demo test test-ecosystem lint bench install
+.PHONY: demo test test-ecosystem test-install test-javascript lint bench install
 
 demo: install
 	@echo "== 1. Train the operators on Medium, and score them on fresh deals"
@@ -23,6 +23,13 @@ test: install
 # RLlib holds Gymnasium at 1.2.2, so the frameworks get an environment of their own.
 test-ecosystem: .venv-ecosystem/installed
 	PYTHONDONTWRITEBYTECODE= .venv-ecosystem/bin/pytest -q tests/ecosystem
+
+test-install: install
+	$(BIN)/pytest -q -n 2 tests/install
+
+test-javascript: install
+	npm ci --prefix examples/javascript --ignore-scripts --no-audit --no-fund
+	$(BIN)/pytest -q tests/javascript
 
 lint: install
 	$(BIN)/ruff check .

@@ -14,6 +14,7 @@ from .onnx_graph import to_onnx
 from .onnx_tables import tables_for
 from .players import load
 from .policy import Policy
+from .pretrained import PretrainedPlayer
 from .scores import Report
 
 _TEST_VECTORS = 16
@@ -36,6 +37,9 @@ def export(
     if path.suffix.lower() != ".onnx":
         raise InputError(f"the export's name must end in .onnx, not {str(out)!r}")
     player = policy if isinstance(policy, Policy) else load(policy, game, game and seat)
+    if isinstance(player, PretrainedPlayer):
+        hint = f", and --seat from: {', '.join(configure(game).seat_names)}" if game else ""
+        raise InputError(f"there are several pretrained policies; choose one with --game{hint}")
     if not isinstance(player, Policy):
         raise InputError(f"only a trained policy can be exported, not {str(policy)!r}")
     config = configure(game or player.manifest.game, options)

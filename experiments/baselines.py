@@ -123,10 +123,11 @@ def recipe_rows(figures: Report) -> Iterator[list[str]]:
     yield ["recipe", "steps", "starts by copying", "`random`", "`scripted`", "trained, by seed"]
     for name, runs in figures.items():
         plan, baselines = read_recipe(name), runs[0]["baselines"]
+        copied = plan.imitation
         yield [
             f"`{name}`" + " (shipped)" * (name in SHIPPED),
             f"{plan.steps / 1e6:g}M",
-            f"`{plan.imitation.teacher}`, {plan.imitation.steps / 1e6:g}M" if plan.imitation else "",
+            f"`{copied.teacher}`, {copied.steps / 1e6:g}M" if copied else "",
             *(percent(baselines[player]["win_rate"]) for player in PLAYERS[:2]),
             ", ".join(map(with_interval, runs)),
         ]

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from math import sqrt
-from statistics import NormalDist
 from typing import NamedTuple
 
 import numpy as np
@@ -16,12 +15,11 @@ from ot_envs.core.sampling import pick_legal
 from ot_envs.core.spec import NOBODY
 
 from ..episodes import chunks_of, episode_batch, play_out
-from ..scores import Report, wilson_interval
+from ..scores import Z95, Report, wilson_interval
 from ..workers import Workers
 from .plan import Breakdown, Lottery
 
 PURPOSE = "balance"
-_Z = NormalDist().inv_cdf(0.975)
 
 
 class Sample(NamedTuple):
@@ -60,7 +58,7 @@ def difference(before: Sample, after: Sample) -> Report:
     was, now, games = before.winners == 0, after.winners == 0, len(before.winners)
     gained, lost = int(np.count_nonzero(now & ~was)), int(np.count_nonzero(was & ~now))
     net, total = gained - lost, games + 2
-    spread = _Z * sqrt(gained + lost + 1 - net**2 / total)
+    spread = Z95 * sqrt(gained + lost + 1 - net**2 / total)
     return {
         "win_rate": net / games,
         "ci95": [max(-1.0, (net - spread) / total), min(1.0, (net + spread) / total)],

@@ -1,6 +1,9 @@
+import sys
+
 import numpy as np
 import pytest
 
+from ot_agents.cli import main
 from ot_agents.policy import Manifest, Policy
 from ot_agents.training.recipe import read_recipe
 from ot_envs.core.config import configure
@@ -36,3 +39,18 @@ def tiny():
         return small | ({"imitation": {"steps": 256}} if plan.imitation else {})
 
     return changes
+
+
+@pytest.fixture
+def cli(monkeypatch, capsys, tmp_path):
+    """Run a command in an empty folder: its exit code, stdout and stderr."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(line):
+        monkeypatch.setattr(sys, "argv", ["ot-envs", *line.split()])
+        with pytest.raises(SystemExit) as stop:
+            main()
+        out, err = capsys.readouterr()
+        return stop.value.code or 0, out, err
+
+    return run

@@ -19,7 +19,6 @@ from ot_agents.solver.draws import Solver
 from ot_envs.core.config import configure
 from ot_envs.core.players import Lineup
 from ot_envs.games import hvt, operators
-from tests.agents.test_cli import cli  # noqa: F401
 from tests.suite.games import every_game
 from tests.support import edited_pack, run_python
 
@@ -223,7 +222,7 @@ def test_every_game_gets_a_page_that_needs_nothing_else(name):
     assert ("Some values in this pack are stand-ins" in page.text) == (not name.startswith("hvt"))
 
 
-def test_names_from_a_pack_stay_plain_text(cli, tmp_path):  # noqa: F811
+def test_names_from_a_pack_stay_plain_text(cli, tmp_path):
     names = {
         "Hostage Rescue": "<script>alert(1)</script>",
         "Sela Okafor": "<img src=x onerror=alert(1)> &amp; {{ 7 * 7 }}",
@@ -277,7 +276,7 @@ print(json.dumps([report, page.render(report)]))
     assert "won by north" in Page(html).text
 
 
-def test_the_command_repeats_itself_and_names_its_players(cli, tmp_path):  # noqa: F811
+def test_the_command_repeats_itself_and_names_its_players(cli, tmp_path):
     line = "balance hvt-duel --set difficulty=hard --agent hvt=random --episodes 5000 --json"
     reports = [
         json.loads(cli(f"{line} --out {i}/r.html {flags}")[1])
@@ -299,7 +298,7 @@ def test_the_command_repeats_itself_and_names_its_players(cli, tmp_path):  # noq
         ("phobos --exact", "no solver"),
     ],
 )
-def test_a_mistake_is_named_and_leaves_the_last_report(cli, tmp_path, flags, words):  # noqa: F811
+def test_a_mistake_is_named_and_leaves_the_last_report(cli, tmp_path, flags, words):
     last = tmp_path / f"{flags.split()[0]}-balance.html"
     last.write_text("kept")
     code, _, error = cli(f"balance {flags}")

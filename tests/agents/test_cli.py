@@ -7,23 +7,7 @@ from contextlib import suppress
 import pytest
 
 import ot_envs
-from ot_agents.cli import main
 from tests.support import run_python
-
-
-@pytest.fixture
-def cli(monkeypatch, capsys, tmp_path):
-    """Run a command in an empty folder: its exit code, stdout and stderr."""
-    monkeypatch.chdir(tmp_path)
-
-    def run(line):
-        monkeypatch.setattr(sys, "argv", ["ot-envs", *line.split()])
-        with pytest.raises(SystemExit) as stop:
-            main()
-        out, err = capsys.readouterr()
-        return stop.value.code or 0, out, err
-
-    return run
 
 
 def test_list_names_games_and_options(cli):

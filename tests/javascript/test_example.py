@@ -13,7 +13,6 @@ import ot_envs
 from ot_envs.core.config import configure
 from ot_envs.games.hvt import RULES
 from ot_envs.games.hvt.options import DIFFICULTIES
-from tests.agents.conftest import make_policy  # noqa: F401
 from tests.support import edited_pack
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "javascript"
@@ -21,8 +20,8 @@ DECISIONS = 7  # the target, five cards and a variable
 
 
 @pytest.fixture
-def policy(make_policy):  # noqa: F811
-    return make_policy("hvt-duel")
+def policy():
+    return ot_agents.load("pretrained", "hvt-duel", "hvt")
 
 
 def node(*arguments, stdin=None):
