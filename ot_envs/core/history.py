@@ -16,10 +16,15 @@ class Move(NamedTuple):
     dice: list[int | str]
 
 
-def narrate(batch: Batch, seat: int | None) -> Iterator[str]:
-    """What that seat saw happen; with None, what any seat saw."""
+def length(batch: Batch) -> int:
+    """The moves so far, counting the deal."""
+    return len(batch.history or ())
+
+
+def narrate(batch: Batch, seat: int | None, start: int = 0) -> Iterator[str]:
+    """What that seat saw happen from move `start` on; with None, what any seat saw."""
     names = _names(batch)
-    for _, events in _read(batch):
+    for _, events in _read(batch, start):
         for kind, audience, values in events:
             if kind != CHANCE and (seat is None or audience >> seat & 1):
                 yield batch.config.rules.events.narrate(kind, values.tolist(), names)
@@ -40,6 +45,6 @@ def _names(batch: Batch) -> Mapping[str, Sequence[str]]:
     return batch.config.rules.names(batch.config.scene(batch.states[0]))
 
 
-def _read(batch: Batch) -> Iterator[tuple[int, list[Any]]]:
-    for action, raw in batch.history or ():
+def _read(batch: Batch, start: int = 0) -> Iterator[tuple[int, list[Any]]]:
+    for action, raw in (batch.history or [])[start:]:
         yield action, np.frombuffer(raw, Event.dtype).tolist()

@@ -4,6 +4,7 @@ Both try the move with a script that is too short, read off the question that it
 answer, and try again with one more answer.
 """
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
@@ -17,6 +18,7 @@ from .names import find_name
 from .table import MAX_SCRIPT, TABLES
 
 Dice = Sequence[int | str]
+_FACE = re.compile(r" *[0-9]{1,9} *")  # "3" for 3
 
 
 @dataclass(frozen=True)
@@ -81,8 +83,9 @@ def _wanted(batch: Batch, question: _Question) -> str:
 
 def _ticket(batch: Batch, question: _Question, entry: object) -> int:
     if question.deck == DIE:
-        if isinstance(entry, int | np.integer) and 1 <= entry <= question.choices:
-            return int(entry) - 1
+        face = int(entry) if isinstance(entry, str) and _FACE.fullmatch(entry) else entry
+        if isinstance(face, int | np.integer) and 1 <= face <= question.choices:
+            return int(face) - 1
     elif isinstance(entry, str):
         deck, names = _deck(batch, question)
         index = find_name(deck, entry, names)

@@ -117,6 +117,10 @@ class Rules(Generic[S, U, P]):
     action_name: Callable[[Scene[S, U, P], int, int], str]  # of a legal (verb, argument)
     describe: Callable[[Scene[S, U, P], int], str]
     picture: "Callable[[Scene[S, U, P], int], Image] | None" = None  # else the text is drawn
+    # For the terminal's menu: the facts that a person needs beside a legal action's name, and
+    # the verbs whose actions' names end in a coordinate that the text and the picture show.
+    action_note: Callable[[Scene[S, U, P], int, int], str] | None = None
+    place_verbs: Sequence[int] = ()
 
 
 @dataclass(frozen=True)

@@ -31,6 +31,7 @@ RULES = Rules(
     action_name=text.action_name,
     describe=text.describe,
     picture=picture.draw,
+    action_note=text.action_note,
 )
 
 SOLO = GameSpec("HVT: lead a team through five challenges to the target", RULES, SoloOptions)

@@ -9,7 +9,7 @@ from .confrontation import face_to_hit, living_archetypes
 from .duel import is_hvt, place_of
 from .gauntlet import face_needed
 from .options import OPERATORS_SIDE
-from .pack import ARCHETYPES, HAND, ChallengeCard, HvtPack
+from .pack import ARCHETYPES, HAND, ChallengeCard, HvtPack, TargetCard
 from .setup import Setup
 from .state import CHALLENGES, KIA, MAX_TEAM, NONE, STATUSES, TURNS, State
 
@@ -69,17 +69,24 @@ def action_name(scene: HvtScene, verb: int, argument: int) -> str:
             return f"counterattack {team[argument]}"
 
 
+def action_note(scene: HvtScene, verb: int, argument: int) -> str:
+    if verb != actions.CHOOSE_TARGET:
+        return ""
+    card = scene.pack.targets[argument]
+    return f"{weakness(card)}; attacks {' '.join(f'{a.threshold}+' for a in card.attacks)}"
+
+
 def describe(scene: HvtScene, seat: int) -> str:
     state, pack = scene.state, scene.pack
     lines = [f"Scenario: {pack.scenarios[state.scenario]}"]
     if state.target != NONE:
         lines.append(f"Target: {pack.targets[state.target].name}, {state.hp} HP")
-        lines += [f"  {line}" for line in target_notes(scene)]
+        lines += [f"  {line}" for line in _target_notes(scene)]
     lines.append(progress(scene))
     if state.challenge != NONE:
         lines.append(f"  {_ratings(pack.challenges[state.challenge])}")
     for slot, name in enumerate(team_names(scene)):
-        lines.append(f"  {name}: {', '.join(operator_notes(scene, slot))}")
+        lines.append(f"  {name}: {', '.join(_operator_notes(scene, slot))}")
     if cards := hand(scene, seat):
         lines.append("Hand:")
         for index, place in cards:
@@ -103,9 +110,13 @@ def variable_text(scene: HvtScene, index: int) -> str:
     return f"{variable.threshold}+{tags if scene.setup.tagged_criticals else ''}"
 
 
-def target_notes(scene: HvtScene) -> Iterator[str]:
+def weakness(card: TargetCard) -> str:
+    return f"{' or '.join(card.vulnerable_to) or 'nobody'}, {card.threshold}+"
+
+
+def _target_notes(scene: HvtScene) -> Iterator[str]:
     card = scene.pack.targets[scene.state.target]
-    yield f"vulnerable to {' or '.join(card.vulnerable_to) or 'nobody'}, {card.threshold}+"
+    yield f"vulnerable to {weakness(card)}"
     for i, attack in enumerate(card.attacks):
         if scene.state.attack in (NONE, i):
             yield f"{attack.name}, {attack.threshold}+"
@@ -126,10 +137,16 @@ def progress(scene: HvtScene) -> str:
     return line
 
 
-def operator_notes(scene: HvtScene, slot: int) -> Iterator[str]:
-    state, setup, operator = scene.state, scene.setup, scene.state.team[slot]
+def _operator_notes(scene: HvtScene, slot: int) -> Iterator[str]:
+    operator = scene.state.team[slot]
     yield STATUSES[operator.status]
     yield ARCHETYPES[operator.archetype] + " with Init" * bool(operator.init)
+    yield from operator_rolls(scene, slot)
+    yield from operator_marks(scene, slot)
+
+
+def operator_rolls(scene: HvtScene, slot: int) -> Iterator[str]:
+    state, setup, operator = scene.state, scene.setup, scene.state.team[slot]
     if operator.status == KIA:
         return
     if state.variable != NONE:
@@ -138,6 +155,12 @@ def operator_notes(scene: HvtScene, slot: int) -> Iterator[str]:
     if state.target != NONE:
         target = setup.targets[state.target]
         yield f"hits on {face_to_hit(operator, target, living_archetypes(state))}+"
+
+
+def operator_marks(scene: HvtScene, slot: int) -> Iterator[str]:
+    state, operator = scene.state, scene.state.team[slot]
+    if operator.status == KIA:
+        return
     if operator.heals and state.attack == NONE:
         yield f"heals left: {operator.heals}"
     if not operator.deployed:

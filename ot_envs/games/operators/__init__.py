@@ -31,6 +31,7 @@ RULES = Rules(
     action_name=text.action_name,
     describe=text.describe,
     picture=picture.draw,
+    action_note=text.action_note,
 )
 
 GAME = GameSpec("Operators: red and blue build a bag each and battle", RULES, OperatorsOptions)

@@ -2,83 +2,140 @@
 
 from PIL.Image import Image
 
-from ...core.canvas import AMBER, BLUE, GREEN, INK, LIGHT, MUTED, PANEL, PAPER, RED, Canvas, Point
-from . import text
-from .options import MAX_TEAM
-from .pack import TRACK
-from .state import ASIDE
+from ...core import bits
+from ...core.canvas import AMBER, BLUE, GREEN, INK, LIGHT, MUTED, PANEL, PAPER, RED, Box, Canvas
+from . import agenda, icons, text
+from .icons import draw_token
+from .pack import ABILITIES, BOARD_GEAR, KINDS, TRACK
+from .state import ASIDE, USES, Operator, Team
 from .text import OperatorsScene
 from .tokens import kind_at
 
-_WIDTH, _HEIGHT, _MARGIN = 1024, 720, 16
-_BOARD_WIDTH, _BOARD_HEIGHT = 190, 176
-_BOARD_TOPS, _BAG_TOPS = (64, 528), (252, 390)
+_WIDTH, _HEIGHT, _MARGIN = 1024, 768, 16
+_INNER = _WIDTH - 2 * _MARGIN
+_BOARD_WIDTH, _BOARD_HEIGHT, _BOARD_TOPS = 300, 184, (66, 546)
+_BAG_HEIGHT, _BAG_TOPS = 134, (260, 402)
+_ROW_LEFT = 540  # where the drawn tokens start
 _TEAM_COLOURS = (RED, BLUE)
-
-# By kind.
-_LABELS = ("Kn", "B", "3B", "Gr", "Fl", "He", "Ve", "Sh", "Pi", "HP", "$1", "$2", "$3", "$4", "Ho")
-_FILLS = ("#e88a80",) * 4 + (LIGHT,) + ("#8fbbe8",) * 3 + ("#8fd19c",) * 2 + (AMBER,) * 4 + (MUTED,)
 
 
 def draw(scene: OperatorsScene, seat: int) -> Image:
     canvas = Canvas(_WIDTH, _HEIGHT)
-    canvas.text((_MARGIN, 10), text.headline(scene), 20)
-    canvas.text((_MARGIN, 38), text.card_text(scene), 14, MUTED)
-    canvas.text((_WIDTH - _MARGIN, 38), text.status(scene), 16, AMBER, "ra")
-    for side, team in enumerate(scene.state.teams):
-        for place in range(team.joined):
+    canvas.header(text.headline(scene), text.status(scene), _MARGIN)
+    canvas.text((_MARGIN, 50), text.card_text(scene), 14, MUTED, "lm", width=_INNER)
+    for side in range(len(_TEAM_COLOURS)):
+        for place in range(scene.setup.team_size):
             _draw_board(canvas, scene, side, place)
-        _draw_bag(canvas, scene, side)
-    return canvas.image
-
-
-def _draw_token(canvas: Canvas, at: Point, kind: int, radius: int, faded: bool = False) -> None:
-    canvas.draw.circle(at, radius, None if faded else _FILLS[kind], _FILLS[kind] if faded else INK)
-    canvas.text(at, _LABELS[kind], radius - 1, _FILLS[kind] if faded else INK, "mm")
+        if scene.state.stage > agenda.DRAFT:
+            _draw_bag(canvas, scene, side)
+    if scene.state.stage <= agenda.DRAFT:
+        _draw_draft(canvas, scene)
+    _draw_key(canvas)
+    return canvas.finish()
 
 
 def _draw_board(canvas: Canvas, scene: OperatorsScene, side: int, place: int) -> None:
-    team = scene.state.teams[side]
-    operator, pitch = team.members[place], (_WIDTH - 2 * _MARGIN) / MAX_TEAM
-    left = _WIDTH / 2 + pitch * (place - (scene.setup.team_size - 1) / 2) - _BOARD_WIDTH / 2
-    top, ink = _BOARD_TOPS[side], INK if operator.life else MUTED
-    outline = AMBER if place == team.place and scene.state.draws else _TEAM_COLOURS[side]
-    canvas.card(
-        (left, top, _BOARD_WIDTH, _BOARD_HEIGHT), PAPER if operator.life else PANEL, outline
+    team, size = scene.state.teams[side], scene.setup.team_size
+    pitch = min(_BOARD_WIDTH, (_INNER + 8) / size)
+    left, top, width = _WIDTH / 2 + pitch * (place - size / 2) + 4, _BOARD_TOPS[side], pitch - 8
+    box = left, top, width, _BOARD_HEIGHT
+    if place >= team.joined:
+        canvas.card(box, None, PANEL)
+        return
+    operator = team.members[place]
+    fighting = bool(place == team.place and scene.state.draws and operator.life)
+    if fighting:
+        canvas.card((left - 3, top - 3, width + 6, _BOARD_HEIGHT + 6), AMBER)
+    canvas.card(box, PAPER if operator.life else PANEL)
+    canvas.card((left, top, width, 28), _TEAM_COLOURS[side] if operator.life else PANEL)
+    name, ink = text.name_of(scene, operator), LIGHT if operator.life else MUTED
+    canvas.text((left + 10, top + 14), name, 17, ink, "lm", width=width - 76, bold=True)
+    role = "fighting" if fighting else "" if operator.life else "out"
+    canvas.text((left + width - 10, top + 15), role, 13, ink, "rm")
+    _draw_tracks(canvas, operator, box)
+    _draw_offers(canvas, scene, operator, box)
+
+
+def _draw_tracks(canvas: Canvas, operator: Operator, box: Box) -> None:
+    (left, top, width, _), ink = box, INK if operator.life else MUTED
+    tracks = (
+        ("life", operator.life, RED),
+        ("armor", operator.armor, BLUE),
+        ("money", operator.money, AMBER),
     )
-    name = text.name_of(scene, operator)[:18] + " (out)" * (not operator.life)
-    canvas.text((left + 10, top + 7), name, 16, _TEAM_COLOURS[side] if operator.life else MUTED)
-    tracks = (("life", operator.life, RED), ("armor", operator.armor, BLUE))
-    for i, (label, value, colour) in enumerate([*tracks, ("money", operator.money, AMBER)]):
-        row = top + 32 + 16 * i
-        canvas.text((left + 10, row - 1), label, 11, ink)
+    pitch = (width - 78) / TRACK
+    for i, (label, value, colour) in enumerate(tracks):
+        row = top + 42 + 17 * i
+        canvas.text((left + 9, row), label, 12, ink, "lm")
+        canvas.text((left + width - 9, row), str(value), 13, ink, "rm", bold=True)
         for point in range(TRACK):
-            x = left + 50 + 13 * point
-            canvas.draw.rectangle(
-                (x, row, x + 10, row + 11), colour if point < value else None, MUTED
-            )
+            cell = left + 51 + pitch * point, row - 6, pitch - 2, 12
+            canvas.block(cell, colour if point < value else "#80808038")
+
+
+def _draw_offers(canvas: Canvas, scene: OperatorsScene, operator: Operator, box: Box) -> None:
+    (left, top, width, _), ink = box, INK if operator.life else MUTED
+    pitch = (width - 10) / BOARD_GEAR
     for i, (kind, price) in enumerate(text.board(scene, operator)):
-        x = left + 22 + 29 * i
-        _draw_token(canvas, (x, top + 100), kind, 13)
-        canvas.text((x, top + 123), f"${price}", 11, ink, "mm")
+        x = left + 5 + pitch * (i + 0.5)
+        draw_token(canvas, (x, top + 106), kind, min(17, pitch / 2 - 1), faded=not operator.life)
+        canvas.text((x, top + 133), f"${price}", 12, ink, "mm")
     for i, note in enumerate(text.ability_notes(scene, operator)):
-        canvas.text((left + 10, top + 135 + 16 * i), note, 13, ink if "$" in note else GREEN)
+        developed, at = note in ABILITIES, (left + 10, top + 153 + 17 * i)
+        canvas.text(at, note, 13, GREEN if developed else ink, "lm", bold=developed)
 
 
 def _draw_bag(canvas: Canvas, scene: OperatorsScene, side: int) -> None:
-    """What is left in the bag, and below it the battle's tokens, with the current draw large."""
-    team, top = scene.state.teams[side], _BAG_TOPS[side]
-    canvas.card((_MARGIN, top, _WIDTH - 2 * _MARGIN, 126), PANEL, _TEAM_COLOURS[side])
-    canvas.text((_MARGIN + 12, top + 8), text.team_title(scene, side), 15)
-    canvas.text((_MARGIN + 12, top + 48), f"Bag: {team.in_bag}", 14, MUTED, "lm")
-    for i, (kind, count) in enumerate((k, n) for k, n in enumerate(team.kinds) if n):
-        _draw_token(canvas, (112 + 59 * i, top + 48), kind, 13)
-        canvas.text((128 + 59 * i, top + 48), f"x{count}", 13, LIGHT, "lm")
-    canvas.text((_MARGIN + 12, top + 95), "Drawn", 14, MUTED, "lm")
-    x, crowded = 112.0, min(29, 560 / max(team.earlier, 1))
+    team, top, colour = scene.state.teams[side], _BAG_TOPS[side], _TEAM_COLOURS[side]
+    canvas.card((_MARGIN, top, _INNER, _BAG_HEIGHT), PANEL)
+    canvas.icon((_MARGIN + 58, top + 64), 54, icons.SACK, colour)
+    canvas.text((_MARGIN + 58, top + 72), str(team.in_bag), 28, LIGHT, "mm", bold=True)
+    canvas.text((_MARGIN + 58, top + 97), "in the bag", 11, LIGHT, "mm")
+    canvas.text((136, top + 18), text.team_title(scene, side), 15, anchor="lm", width=860)
+    held = [(kind, count) for kind, count in enumerate(team.kinds) if count]
+    across = 6 if len(held) <= 12 else 8
+    pitch = (_ROW_LEFT - 152) / across
+    for i, (kind, count) in enumerate(held):
+        x, y, radius = 136 + pitch * (i % across), top + 60 + 44 * (i // across), pitch / 4
+        draw_token(canvas, (x + radius, y), kind, radius)
+        canvas.text((x + 2 * radius + 3, y), f"x{count}", 13, LIGHT, "lm")
+    canvas.line([(_ROW_LEFT - 10, top + 38), (_ROW_LEFT - 10, top + 124)], "#ffffff20", 1)
+    _draw_row(canvas, scene, team, top)
+
+
+def _draw_row(canvas: Canvas, scene: OperatorsScene, team: Team, top: float) -> None:
+    """The current draw, large, above the battle's earlier tokens."""
+    left, room = _ROW_LEFT + 56, _WIDTH - _MARGIN - _ROW_LEFT - 80
+    canvas.text((_ROW_LEFT, top + 60), "Drawn", 13, MUTED, "lm")
+    canvas.text((_ROW_LEFT, top + 117), "Earlier", 13, MUTED, "lm")
     for index in range(team.drawn):
-        kind, earlier = kind_at(scene.setup, team, index), index < team.earlier
-        x += 10 * (index == team.earlier)
-        faded = earlier or team.row[index].use == ASIDE
-        _draw_token(canvas, (x, top + 95), kind, 13 if earlier else 21, faded)
-        x += crowded if earlier else 48
+        kind, use = kind_at(scene.setup, team, index), team.row[index].use
+        if index < team.earlier:
+            x = left + 11 + index * min(25, room / team.earlier)
+            draw_token(canvas, (x, top + 117), kind, 11, faded=True)
+        else:
+            pitch = min(72, room / (team.drawn - team.earlier))
+            x = left + 26 + (index - team.earlier) * pitch
+            draw_token(canvas, (x, top + 60), kind, 26, faded=use == ASIDE)
+            canvas.text((x, top + 95), USES[use], 11, MUTED, "mm", width=pitch)
+
+
+def _draw_draft(canvas: Canvas, scene: OperatorsScene) -> None:
+    """Until the teams are made, the middle of the table holds what is left to pick."""
+    state = scene.state
+    characters = [scene.pack.characters[i].name for i in bits.members(state.free_characters)]
+    abilities = [ABILITIES[i] for i in bits.members(state.free_abilities)]
+    pitch = (_INNER + 8) / 5
+    for top, names, fill, ink in ((274, characters, PAPER, INK), (368, abilities, PANEL, LIGHT)):
+        for i, name in enumerate(names):
+            x, y = _MARGIN + pitch * (i % 5), top + 40 * (i // 5)
+            canvas.card((x, y, pitch - 8, 34), fill)
+            canvas.text((x + pitch / 2 - 4, y + 17), name, 15, ink, "mm", width=pitch - 20)
+
+
+def _draw_key(canvas: Canvas) -> None:
+    x = _MARGIN + 10.0
+    for kind in icons.PICTURED:
+        draw_token(canvas, (x, _HEIGHT - 19), kind, 10)
+        canvas.text((x + 14, _HEIGHT - 19), KINDS[kind], 12, MUTED, "lm")
+        x += 42 + 5.5 * len(KINDS[kind])

@@ -98,6 +98,10 @@ def action_name(scene: OperatorsScene, verb: int, argument: int) -> str:
     return _DECISIONS[state.stage][1].format(thing)
 
 
+def action_note(scene: OperatorsScene, verb: int, argument: int) -> str:
+    return ", ".join(scene.pack.characters[argument].gear) if verb == actions.CHARACTER else ""
+
+
 def describe(scene: OperatorsScene, seat: int) -> str:
     state = scene.state
     lines = [headline(scene), *filter(None, [card_text(scene)])]

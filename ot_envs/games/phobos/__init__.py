@@ -31,6 +31,8 @@ RULES = Rules(
     action_name=text.action_name,
     describe=text.describe,
     picture=picture.draw,
+    action_note=text.action_note,
+    place_verbs=(actions.CELL,),
 )
 
 SOLO = GameSpec("Phobos Rising!: lead a team on a mission or a campaign", RULES, PhobosOptions)

@@ -7,7 +7,7 @@ from ...core.spec import OVER, Scene
 from . import actions, board, cards, combat, effects, odds, rolls, team
 from . import state as phases
 from . import vocabulary as do
-from .pack import MAX_UNITS, PhobosPack
+from .pack import PhobosPack
 from .setup import Setup
 from .state import ENDINGS, NONE, UNDER_WAY, State
 from .values import value_of
@@ -56,6 +56,7 @@ _USING = {
     phases.ONE_SHOT: "spend",
     phases.SPECIAL_ACTION: "flip",
 }
+_BUYING = (phases.DEPLOYMENT, phases.SPECIAL_ACTION)
 _PHRASES = {
     "nothing": "do nothing",
     "gain_ops": "gain {} Ops",
@@ -132,6 +133,15 @@ def action_name(scene: PhobosScene, verb: int, argument: int) -> str:
             return _PLAIN_ACTIONS[verb]
 
 
+def action_note(scene: PhobosScene, verb: int, argument: int) -> str:
+    if verb not in (actions.RECRUIT, actions.RECRUIT_BACK):
+        return ""
+    state, setup = scene.state, scene.setup
+    cost = [f"{setup.costs[argument]} TP"] * (state.phase in _BUYING)
+    flipped = (verb == actions.RECRUIT_BACK) << argument
+    return ", ".join([*cost, *_counter_notes(setup, argument, flipped)])
+
+
 def _going(scene: PhobosScene, cell: int) -> str:
     state = scene.state
     if state.phase != phases.MOVEMENT:
@@ -168,10 +178,13 @@ def _effect_text(effect: Effect) -> str:
 
 
 def describe(scene: PhobosScene, seat: int) -> str:
-    lines = [heading(scene), tracks(scene), *mission_notes(scene), "Map:", *_map_lines(scene)]
+    lines = [heading(scene), _tracks(scene), *_mission_notes(scene), "Map:", *_map_lines(scene)]
     lines += [f"  {line}" for line in _site_notes(scene)]
     lines.append(f"Team: {team_values(scene)}")
     lines += [f"  {name}: {', '.join(notes)}" for _, name, notes in roster(scene)]
+    if scene.state.decks.card != NONE:
+        card = scene.pack.ops[scene.state.decks.card]
+        lines.append(f"Card: {card.name}: {card_text(card.effects)}")
     return "\n".join([*lines, *table_notes(scene), status(scene)])
 
 
@@ -184,7 +197,7 @@ def heading(scene: PhobosScene) -> str:
     return line
 
 
-def tracks(scene: PhobosScene) -> str:
+def _tracks(scene: PhobosScene) -> str:
     state, decks = scene.state, scene.state.decks
     return (
         f"NET {state.net} of {scene.setup.net_top}, {state.team_points} TP. Ops deck {decks.left}, "
@@ -192,16 +205,21 @@ def tracks(scene: PhobosScene) -> str:
     )
 
 
-def mission_notes(scene: PhobosScene) -> Iterator[str]:
+def _mission_notes(scene: PhobosScene) -> Iterator[str]:
     state, pack = scene.state, scene.pack
     if state.mission == NONE:
         yield "Mission: face down"
         return
     card = pack.missions[state.mission]
-    dice = odds.objective_dice(state, scene.setup, team.full_values(state, scene.setup))
     yield f"Mission: {card.name}, Nexus in {pack.map.cells[state.nexus].number}"
-    yield (
-        f"  NET + {card.opfor} OPFOR, then {card.positives} positives from "
+    yield f"  {objective(scene)}"
+
+
+def objective(scene: PhobosScene) -> str:
+    state, card = scene.state, scene.pack.missions[scene.state.mission]
+    dice = odds.objective_dice(state, scene.setup, team.full_values(state, scene.setup))
+    return (
+        f"NET + {card.opfor} OPFOR, then {card.positives} positives from "
         f"{' + '.join(card.symbols)} + NET (dice: {dice})"
     )
 
@@ -243,24 +261,25 @@ def team_values(scene: PhobosScene) -> str:
 def roster(scene: PhobosScene) -> Iterator[tuple[int, str, list[str]]]:
     """Each unit of the Team, with its name and what its counter shows."""
     state, setup, named = scene.state, scene.setup, side_names(scene.pack)
-    for unit in range(MAX_UNITS):
-        if bits.has(state.team, unit):
-            index = team.face_of(state.flipped, unit)
-            face = setup.faces[index]
-            notes = ["crashed"] * bool(bits.has(team.crashed(state, setup), unit))
-            notes += _value_notes(face.values)
-            if bits.has(team.troops(state, setup), unit):
-                notes.append(f"move {face.move}" + "a" * bool(face.air))
-            elif bits.has(team.one_shots(setup, state.team, state.flipped), unit):
-                notes.append("one shot")
-            yield unit, named[index], notes
+    for unit in bits.members(state.team):
+        notes = ["crashed"] * bool(bits.has(team.crashed(state, setup), unit))
+        notes += _counter_notes(setup, unit, state.flipped)
+        yield unit, named[team.face_of(state.flipped, unit)], notes
+
+
+def _counter_notes(setup: Setup, unit: int, flipped: int) -> list[str]:
+    face = setup.faces[team.face_of(flipped, unit)]
+    notes = _value_notes(face.values)
+    if not bits.has(setup.gear, unit):
+        notes.append(f"move {face.move}" + "a" * bool(face.air))
+    elif team.one_shots(setup, 1 << unit, flipped):
+        notes.append("one shot")
+    return notes
 
 
 def table_notes(scene: PhobosScene) -> Iterator[str]:
-    """The cards, dice and OPFOR that are on the table now."""
+    """The OPFOR and the dice that are on the table now, and what is known of the Ops deck."""
     state, pack, battle, decks = scene.state, scene.pack, scene.state.battle, scene.state.decks
-    if decks.card != NONE:
-        yield f"Card: {pack.ops[decks.card].name}: {card_text(pack.ops[decks.card].effects)}"
     if battle.hits_to_win:
         counters = (
             f"{count} {'crashed ' * (i % 2)}{pack.opfor[i // 2].name}"

@@ -31,6 +31,8 @@ RULES = Rules(
     action_name=text.action_name,
     describe=text.describe,
     picture=picture.draw,
+    action_note=text.action_note,
+    place_verbs=(actions.PLACE, actions.DOOR),
 )
 
 SOLO = GameSpec("Operator Tactics: a squad against the Enemy AI", RULES, SoloOptions)

@@ -6,13 +6,14 @@ from functools import cache
 from ...core import bits
 from ...core.bits import members
 from ...core.spec import NOBODY, OVER, Scene
-from . import actions, catalog, events, stages
+from . import actions, catalog, events, menu, stages
 from .answers import member
 from .board import CELLS, DIRECTIONS, SIZE, SOLID, cell_at, cell_name, cell_of
 from .mapfile import symbol
 from .options import CAMPAIGN, SKIRMISH
 from .pack import TacticsPack
 from .setup import Setup
+from .squad import price
 from .state import CHARGES_SET, MAX_UNITS, NONE, OVERRIDDEN, SIDE_SLOTS, State, Unit
 from .units import apparent_cell, roster
 
@@ -30,6 +31,11 @@ _ACCEPTING = {
     stages.OBLIGATION: "roll for it",
     stages.BORROWED_GEAR: "return the gear",
 }
+_KEY = (
+    "   A place is column/row. L light and H heavy cover, # wall, + door, / opening,",
+    "   D difficult, P platform, R roof, S stairs, lower case toxic, ~ smoke, x body,",
+    "   ? contact, O objective, X extraction, * a place on offer",
+)
 
 
 @cache
@@ -104,6 +110,31 @@ def action_name(scene: TacticsScene, verb: int, argument: int) -> str:
             return actions.ACTIONS.names[verb + argument].replace("_", " ")
 
 
+def action_note(scene: TacticsScene, verb: int, argument: int) -> str:
+    state, setup, pack = scene.state, scene.setup, scene.pack
+    match verb:
+        case actions.FOE | actions.FRIEND:
+            unit = state.units[member(state.task, verb, argument)]
+            return ", ".join(condition(scene, unit, state.to_move))
+        case actions.RECRUIT:
+            model = setup.profiles[argument].model
+            ratings = zip(catalog.ATTRIBUTES, model.ratings, strict=True)
+            return f"{model.points} points, " + " ".join(f"{name} {n}+" for name, n in ratings)
+        case actions.WEAPON:
+            weapon = pack.weapons[argument]
+            return ", ".join([f"{weapon.cost} points", "/".join(weapon.bands), *weapon.properties])
+        case actions.ARMOR:
+            return f"AR {argument}, MOBI {pack.armor[argument].mobi:+}"
+        case actions.ITEM:
+            item = setup.items[argument]
+            return f"{price(state, setup, item.cost)} points, slots: {item.slots}"
+        case _ if verb < actions.DEEDS:
+            cost = menu.cost(state.units[state.task.unit], verb + argument)
+            return {0: "free", 1: ""}.get(cost, f"{cost} actions")
+        case _:
+            return ""
+
+
 def describe(scene: TacticsScene, seat: int) -> str:
     lines = [*headlines(scene, seat), *_map(scene, seat)]
     for unit in known_units(scene, seat):
@@ -166,16 +197,28 @@ def markers(scene: TacticsScene) -> dict[int, str]:
 
 
 def _map(scene: TacticsScene, seat: int) -> Iterator[str]:
-    """Two characters a cell: a unit's name, or the map file's symbol. Smoke is ~."""
+    """Two characters a cell: a unit's name, or the map file's symbol and a mark."""
     state, board = scene.state, scene.state.board
-    over = {cell: f"{marker} " for cell, marker in markers(scene).items()}
-    for slot in members(state.present):
-        over[int(apparent_cell(state.units[slot], seat))] = unit_name(scene, slot)
-    yield "   " + "".join(f"{x:<10}" for x in range(1, SIZE + 1, 5)).rstrip()
+    marked, offered = markers(scene), offered_cells(scene, seat)
+    units = (state.units[slot] for slot in members(state.present))
+    names = {int(apparent_cell(unit, seat)): unit_name(scene, unit.slot) for unit in units}
+
+    def drawn(cell: int) -> str:
+        mark = "*" if cell in offered else " ~"[smoky(scene, cell)]
+        return names.get(cell) or (marked.get(cell) or symbol(board, cell)) + mark
+
+    yield "   " + "".join(f"{x:<4}" for x in range(1, SIZE + 1, 2)).rstrip()
     for y in range(SIZE):
-        cells = (cell_at(x, y) for x in range(SIZE))
-        drawn = (over.get(c) or symbol(board, c) + (" ~"[smoky(scene, c)]) for c in cells)
-        yield f"{y + 1:>2} {''.join(drawn).rstrip()}"
+        yield f"{y + 1:>2} {''.join(drawn(cell_at(x, y)) for x in range(SIZE)).rstrip()}"
+    yield from _KEY
+
+
+def offered_cells(scene: TacticsScene, seat: int) -> set[int]:
+    """The cells that the seat is choosing among, if it is being asked where."""
+    state = scene.state
+    if state.to_move != seat or state.task.stage >= stages.REACTION:
+        return set()
+    return {int(cell_of(state.origin, place)) for place, open_ in enumerate(state.places) if open_}
 
 
 def smoky(scene: TacticsScene, cell: int) -> bool:

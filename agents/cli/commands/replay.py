@@ -1,0 +1,57 @@
+"""`ot-envs replay`."""
+
+import re
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ot_envs import InputError
+
+
+def command(
+    file: Annotated[Path, typer.Argument(metavar="RECORD", help="A record's JSON file.")],
+    seat: Annotated[
+        str | None,
+        typer.Option(help="Show only what this seat saw. A GIF is the first seat's by default."),
+    ] = None,
+    moves: Annotated[
+        str | None, typer.Option(metavar="A-B", help="Only these moves; 0 is the deal.")
+    ] = None,
+    gif: Annotated[Path | None, typer.Option(help="Write this animation, not the text.")] = None,
+) -> None:
+    """Print a recorded game or draw it. Exits with 1 if today's rules play it differently."""
+    from ...records import story
+    from ...records.file import read_record
+    from ...records.gif import write_gif
+    from ...records.replay import RulesDifferError, positions
+    from ...terminal import say
+
+    record = read_record(file)
+    span = _span(moves, len(record.moves))
+    if gif is not None and gif.suffix.lower() != ".gif":
+        raise InputError(f"--gif takes the name of a .gif file, not {gif}")
+    try:
+        if gif is not None:
+            write_gif(record, span, seat, gif)
+            say(f"wrote {gif}")
+        elif seat is None:
+            say(*story.as_recorded(record, span))
+        else:
+            for line in story.as_seen(record, span, seat):
+                say(line)
+        for _ in positions(record):
+            pass
+    except RulesDifferError as difference:
+        say(f"{file}: {difference}")
+        raise typer.Exit(1) from None
+
+
+def _span(typed: str | None, last: int) -> range:
+    if typed is None:
+        return range(last + 1)
+    if found := re.fullmatch(r"\s*(\d{1,9})\s*-\s*(\d{1,9})\s*", typed):
+        first, final = map(int, found.groups())
+        if first <= min(final, last):
+            return range(first, final + 1)
+    raise InputError(f"--moves takes A-B, within 0-{last}, not {typed!r}")

@@ -1,0 +1,71 @@
+"""Who sits where."""
+
+import os
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from functools import cache
+
+from ot_envs import InputError
+from ot_envs.core.config import Config
+from ot_envs.core.players import Lineup
+
+from ..players import NAMES, seat_players
+
+_BEST_FIRST = ("optimal", "pretrained")
+_FOR_ANY_GAME = "search"
+
+
+@cache
+def seated(config: Config, seat: str, name: str) -> Lineup:
+    """The player of that name, if it can take the seat."""
+    player = seat_players(config, {seat: name})[seat]
+    return Lineup(config, [config.seat_index(seat)], player)
+
+
+def best_player(config: Config, seat: str) -> str:
+    """The name of the strongest fair player that can take the seat."""
+    for name in _BEST_FIRST:
+        with suppress(InputError):
+            seated(config, seat, name)
+            return name
+    return _FOR_ANY_GAME
+
+
+def people_for(
+    config: Config, wanted: str | None, named: Mapping[str, str], saved: Mapping[str, str] | None
+) -> list[str]:
+    """The seats asked for; else those of a saved game; else the first without a named player."""
+    if wanted is None:
+        taken = by_seat(config, named) | by_seat(config, saved or {})
+        free = [seat for seat in config.seat_names if seat not in taken]
+        if not free:
+            raise InputError("every seat has an agent; choose yours with --seat")
+        return free[:1] if saved is None else free
+    if wanted.strip().lower() == "all":
+        people = list(config.seat_names)
+    else:
+        people = list(by_seat(config, dict.fromkeys(wanted.split(","), "")))
+    if both := [seat for seat in by_seat(config, named) if seat in people]:
+        raise InputError(f"{both[0]} is given to both --seat and --agent")
+    return people
+
+
+def agents_for(
+    config: Config, seats: Sequence[str], given: Mapping[str, str], saved: Mapping[str, str] | None
+) -> dict[str, str]:
+    """For each of these seats: the player given, or the saved game's, or the best."""
+    given, saved = by_seat(config, given), by_seat(config, saved or {})
+    for seat in seats:
+        if seat in saved and seat not in given and not _runs_no_code(saved[seat]):
+            raise InputError(f"{seat} was played by {saved[seat]!r}; name it again with --agent")
+    return {seat: (saved | given).get(seat) or best_player(config, seat) for seat in seats}
+
+
+def by_seat(config: Config, names: Mapping[str, str]) -> dict[str, str]:
+    return {config.seat_names[config.seat_index(seat)]: name for seat, name in names.items()}
+
+
+def _runs_no_code(name: str) -> bool:
+    """A record may come from anybody, so it cannot have a module imported."""
+    player = name.partition("@")[0]
+    return player.strip().lower() in NAMES or os.path.exists(player)  # noqa: PTH110 (never raises)

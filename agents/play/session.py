@@ -1,0 +1,67 @@
+"""One game between people and players, with no screen in it."""
+
+from collections.abc import Mapping
+
+from ot_envs import Game, InputError
+from ot_envs.core import history
+from ot_envs.core.files import PathLike
+from ot_envs.core.seeds import purpose_keys
+
+from ..records.file import Sitting, write_record
+from ..records.replay import record_of
+from ..solver.player import ClairvoyantPlayer
+from .seating import best_player, seated
+
+
+class Session:
+    """`agents` names the players by seat; people have the other seats."""
+
+    def __init__(self, game: Game, seed: int, agents: Mapping[str, str], hint: str | None) -> None:
+        config = self.config = game._config
+        self.seed, self.agents, self._adviser = seed, dict(agents), hint
+        self.people = [seat for seat in game.seats if seat not in agents]
+        self._told = dict.fromkeys(self.people, 0)
+        # Whoever cannot play is refused before the game starts.
+        for seat, name in agents.items():
+            seated(config, seat, name)
+        for seat in self.people:
+            if hint and isinstance(seated(config, seat, hint).players[0], ClairvoyantPlayer):
+                raise InputError("clairvoyant looks at hidden cards, so it gives no hints")
+        self._stand_at(game)
+
+    def _stand_at(self, game: Game) -> None:
+        # The dice to come depend only on the seed and the move's number, so a game that is
+        # resumed goes on just as it would have.
+        (key,) = purpose_keys(self.seed, "play", history.length(game._batch), 1).tolist()
+        self.game = game.clone(key)
+
+    def play(self, action: int) -> None:
+        game = self.game.clone()  # if this is interrupted, the game is as it was
+        game.apply(action)
+        self._stand_at(game)
+
+    def let_agents_move(self) -> None:
+        while (seat := self.game.to_move) in self.agents:
+            self.play(self._choice(self.agents[seat], seat))
+
+    def hint(self, seat: str) -> tuple[str, int]:
+        """Who advises, and what."""
+        name = self._adviser or best_player(self.config, seat)
+        return name, self._choice(name, seat)
+
+    def _choice(self, name: str, seat: str) -> int:
+        batch = self.game._batch
+        action = int(seated(self.config, seat, name).choose(batch, batch.rows)[0])
+        if action not in self.game.legal_actions():
+            # The game's own refusal would list that seat's choices, which may be secret.
+            raise InputError(f"{name} chose an illegal move for {seat}")
+        return action
+
+    def news(self, seat: str) -> list[str]:
+        """What the seat has seen happen since it was last told."""
+        batch = self.game._batch
+        start, self._told[seat] = self._told[seat], history.length(batch)
+        return list(history.narrate(batch, self.config.seat_index(seat), start))
+
+    def save(self, path: PathLike) -> None:
+        write_record(record_of(self.game, Sitting(seed=self.seed, agents=self.agents)), path)

@@ -1,0 +1,170 @@
+"""From a game to its record, and back through today's rules."""
+
+import hashlib
+from collections.abc import Iterator
+from typing import Any
+
+from ot_envs import Game, InputError, __version__
+from ot_envs.core import history
+from ot_envs.core.batch import Batch
+from ot_envs.core.config import Config, configure
+from ot_envs.core.files import PathLike
+from ot_envs.core.models import parse
+from ot_envs.core.names import plain, words
+from ot_envs.core.scripts import Dice, play_script
+from ot_envs.core.seeds import seed_keys
+from ot_envs.registry import find_game
+
+from ..terminal import inert
+from .file import GameRecord, Move, Sitting, Step
+
+
+class RulesDifferError(InputError):
+    """Today's rules part from a record at move `number`; 0 is the deal."""
+
+    def __init__(self, record: GameRecord, number: int, reason: str) -> None:
+        where = title(record, number) if number else "the deal"
+        super().__init__(inert(f"today's rules differ at {where}: {reason}{_changes(record)}"))
+        self.number = number
+
+
+def title(record: GameRecord, number: int) -> str:
+    move = record.moves[number - 1]
+    return f"move {number} ({move.seat}: {move.name or move.action})"
+
+
+def latest_news(game: Game, seat: str | None = None) -> list[str]:
+    """What a seat saw of the last move, or of the deal."""
+    index = None if seat is None else game._config.seat_index(seat)
+    return list(history.narrate(game._batch, index, -1))
+
+
+def record_of(game: Game, play: Sitting | None = None) -> GameRecord:
+    """The game is played again from its log, which names each move as it stood."""
+    if not isinstance(game, Game):
+        raise InputError(f"a record is made from a Game, not from a {type(game).__name__}")
+    config, script = game._config, list(history.moves(game._batch))
+    if not script or script[0].action is not None:
+        raise InputError(
+            "this game has no log since its deal, as after resample or in a batch; "
+            "record one from new_game or a single env"
+        )
+    if game._batch.forfeited.item():
+        raise InputError("this game was forfeited by an illegal action, which no record can hold")
+    again = _deal(config, script[0].dice)
+    deal, moves = Step(**_outcome(again, script[0].dice)), []
+    for action, dice in script[1:]:
+        seat = again.to_move
+        assert seat is not None
+        assert action is not None
+        name = again.action_name(action)
+        again.apply(action, dice)
+        moves.append(Move(seat=seat, action=action, name=name, **_outcome(again, dice)))
+    own_pack = config.pack != configure(config.name).pack
+    return GameRecord(
+        format=1,
+        game=config.name,
+        version=__version__,
+        rules_revision=config.rules.revision,
+        options=config.options.model_dump(mode="json"),
+        pack=config.pack.model_dump(mode="json", exclude_defaults=True) if own_pack else None,
+        pack_hash=config.pack_hash,
+        play=play,
+        deal=deal,
+        moves=tuple(moves),
+        returns=_returns(game),
+    )
+
+
+def _deal(config: Config, dice: Dice) -> Game:
+    return Game(play_script(Batch.of(config, seed_keys(0), log=True), 0, dice))
+
+
+def _outcome(game: Game, dice: Dice) -> dict[str, Any]:
+    return {"dice": dice, "log": latest_news(game), "position": _position(game)}
+
+
+def _position(game: Game) -> str:
+    """An id's observation never changes, whereas the log may be reworded."""
+    seen = (game.observe(seat)["observation"].astype("<f4").tobytes() for seat in game.seats)
+    return hashlib.sha256(b"".join(seen)).hexdigest()[:8]
+
+
+def _returns(game: Game) -> dict[str, int] | None:
+    return {seat: round(value) for seat, value in game.returns.items()} if game.is_over else None
+
+
+def positions(record: GameRecord) -> Iterator[Game]:
+    """One game, moved on after each yield: as dealt, and then after each move.
+
+    Raises `RulesDifferError` at the first step that does not go as it was recorded.
+    """
+    number = 0
+    try:
+        game = _deal(_config_of(record), record.deal.dice)
+        for number, step in enumerate((record.deal, *record.moves)):
+            if isinstance(step, Move):
+                _play(game, step)
+            _compare(game, step)
+            if number == len(record.moves):
+                _compare_endings(game, record)
+            yield game
+    except InputError as error:
+        raise RulesDifferError(record, number, str(error)) from None
+
+
+def last_position(record: GameRecord, path: PathLike) -> Game:
+    try:
+        *_, game = positions(record)
+    except RulesDifferError as error:
+        raise InputError(f"record {path} cannot be played on, as {error}") from None
+    return game
+
+
+def _config_of(record: GameRecord) -> Config:
+    entry = find_game(record.game)
+    spec = entry.load()
+    options = parse(spec.options, record.options, "options")
+    if record.pack is None:
+        return Config(entry.name, options, configure(entry.name).pack)
+    return Config(entry.name, options, parse(spec.rules.pack, record.pack, "pack"))
+
+
+def _play(game: Game, move: Move) -> None:
+    if game.to_move is None:
+        raise InputError("the game is already over")
+    if words(game.to_move) != words(move.seat):
+        raise InputError(f"{game.to_move} is to move")
+    game.apply(move.action, move.dice)
+
+
+def _compare(game: Game, step: Step) -> None:
+    if step.position is None or plain(step.position) == _position(game):
+        return
+    then = {words(line) for line in step.log}
+    now = [line for line in latest_news(game) if words(line) not in then]
+    raise InputError("it leads to another position" + f", where {' '.join(now)!r}" * bool(now))
+
+
+def _compare_endings(game: Game, record: GameRecord) -> None:
+    now = _returns(game)
+    by_seat = [{words(s): value for s, value in (r or {}).items()} for r in (now, record.returns)]
+    if by_seat[0] != by_seat[1]:
+        raise InputError(f"the game ends, with {result(now)}" if now else "play goes on")
+
+
+def result(returns: dict[str, int] | None) -> str:
+    return ", ".join(f"{seat} {value:+}" for seat, value in (returns or {}).items())
+
+
+def _changes(record: GameRecord) -> str:
+    """What is known to have changed since the record was written."""
+    try:
+        today = configure(record.game)
+    except InputError:
+        return ""
+    if today.rules.revision != record.rules_revision:
+        return f" (rules revision {record.rules_revision} then, {today.rules.revision} now)"
+    if record.pack is None and plain(record.pack_hash or today.pack_hash) != today.pack_hash:
+        return " (the built-in pack has changed)"
+    return ""

@@ -1,0 +1,59 @@
+"""Rebuild the README's GIF and the picture on each game's page, from games that players play.
+
+python experiments/pictures.py
+"""
+
+from pathlib import Path
+
+from PIL import Image
+
+import ot_envs
+from ot_agents.play.session import Session
+from ot_agents.records.gif import write_gif
+from ot_agents.records.replay import record_of
+
+DOCS = Path(__file__).parents[1] / "docs"
+
+# For each page: the game, its seed and options, the seat, and what its text shows at the moment.
+PAGES = {
+    "hvt": ("hvt-duel", 3, {"difficulty": "easy"}, "hvt", ["Wounded", "heal or deploy"]),
+    "operators": (
+        "operators",
+        1,
+        {"mission": "capture_the_point", "team_size": 4, "mode": "elite"},
+        "red",
+        [": out", "earlier", "press on"],
+    ),
+    "phobos": ("phobos", 4, {}, "team", ["Nexus in", "Card:", "OPFOR:", "crashed"]),
+    "tactics": (
+        "tactics",
+        4,
+        {"squad": "fireteam", "scenario": "recovery"},
+        "squad",
+        ["round 3", "action for"],
+    ),
+}
+DEMO_SEED = 0
+
+
+def positions(name, seed, options, player):
+    game = ot_envs.new_game(name, seed=seed, **options)
+    session = Session(game, seed, {}, player)
+    while not session.game.is_over:
+        yield session.game
+        session.play(session.hint(session.game.to_move)[1])
+    yield session.game
+
+
+def main():
+    for page, (name, seed, options, seat, signs) in PAGES.items():
+        played = positions(name, seed, options, "scripted")
+        game = next(g for g in played if all(sign in g.describe(seat) for sign in signs))
+        Image.fromarray(game.picture(seat)).save(DOCS / "games" / f"{page}.png", optimize=True)
+    *_, game = positions("hvt", DEMO_SEED, {}, "optimal")
+    record = record_of(game)
+    write_gif(record, range(len(record.moves) + 1), None, DOCS / "demo.gif")
+
+
+if __name__ == "__main__":
+    main()
