@@ -52,6 +52,7 @@ class GameRecord(Model):
     deal: Step
     moves: tuple[Move, ...]
     returns: dict[Name, Annotated[int, Field(ge=-1, le=1)]] | None = None  # None until the end
+    checksum: str | None = None  # of the rest of the file; one typed by hand has none
 
     @model_validator(mode="after")
     def _ends_with_a_move(self) -> Self:
@@ -61,7 +62,7 @@ class GameRecord(Model):
 
 
 def write_record(record: GameRecord, path: PathLike) -> None:
-    contents = record.model_dump(mode="json", exclude_defaults=True)
+    contents = record.model_dump(mode="json", exclude={"checksum"}, exclude_defaults=True)
     contents["checksum"] = _checksum(contents)
     entries = (f" {_json(key)}: {_laid_out(key, value)}" for key, value in contents.items())
     raw = ("{\n" + ",\n".join(entries) + "\n}\n").encode()
@@ -127,9 +128,9 @@ def _checked(contents: Any, path: PathLike) -> GameRecord:
     found = contents.get(keys.get(("format",)), FORMAT)
     if isinstance(found, int) and found > FORMAT:
         raise InputError(f"record {path} has format {found}; upgrade ot-envs, which reads {FORMAT}")
-    checksum = contents.pop(keys.get(("checksum",)), None)
     record = parse(GameRecord, contents, f"record {path}")
-    if checksum is not None and _gist(checksum) != _checksum(contents):
+    contents.pop(keys.get(("checksum",)), None)
+    if record.checksum is not None and plain(record.checksum) != _checksum(contents):
         raise InputError(
             f'record {path} has been altered since it was written; delete its "checksum" '
             "if that was meant"

@@ -101,7 +101,8 @@ def test_a_game_is_played_to_its_end_with_a_typo_a_save_and_a_resume(terminal, n
     assert terminal.type("quit").endswith(f"--resume {name}.json\nexit 0$ ")
 
     terminal.type(f"ot-envs play --resume {name}.json --hint scripted")
-    assert (shown := terminal.type("look")) == before
+    shown = terminal.type("look")
+    assert shown == before
     while not shown.endswith("$ "):
         shown = terminal.follow_hint()
     assert shown.endswith(f"ot-envs replay {name}.json\nexit 0$ ")

@@ -1,6 +1,5 @@
 """The table as a picture: the map from above, and the units beside it."""
 
-from collections.abc import Iterator
 from math import atan2, cos, pi, sin
 from types import SimpleNamespace
 from typing import cast
@@ -50,7 +49,7 @@ def draw(scene: TacticsScene, seat: int) -> Image:
     for unit in own:
         _draw_arc(table, scene, unit)
     for unit in own if actor is None else [actor]:
-        _draw_sight_lines(table, scene, unit, 1 if actor is None else 2.5)
+        _draw_sight_lines(table, scene, unit, acting=actor is not None)
     for unit in units:
         _draw_unit(table, scene, unit, _centre(apparent_cell(unit, seat)))
     if actor is not None:
@@ -158,20 +157,16 @@ def _draw_arc(table: Canvas, scene: TacticsScene, unit: Unit) -> None:
         table.shape([(x, y), *rim], f"{_colour(scene, unit)}50")
 
 
-def _in_view(scene: TacticsScene, unit: Unit) -> Iterator[tuple[Unit, int]]:
-    """Each foe that the unit sees and may attack, with the cover that it has from there."""
-    state = scene.state
-    for slot in bits.members(targets(state, unit)):
-        foe = state.units[slot]
-        if board.sees(state.board, unit.cell, foe.cell):
-            yield foe, board.cover(state.board, foe.cell, unit.cell)
-
-
-def _draw_sight_lines(table: Canvas, scene: TacticsScene, unit: Unit, weight: float) -> None:
-    for foe, cover in _in_view(scene, unit):
-        ends = [_centre(unit.cell), _centre(foe.cell)]
+def _draw_sight_lines(table: Canvas, scene: TacticsScene, unit: Unit, *, acting: bool) -> None:
+    """To each foe that the acting unit sees and may attack; from any other, to the nearest."""
+    state, weight = scene.state, 2.5 if acting else 1.5
+    cells = (state.units[slot].cell for slot in bits.members(targets(state, unit)))
+    seen = [cell for cell in cells if board.sees(state.board, unit.cell, cell)]
+    seen.sort(key=lambda cell: board.distance(unit.cell, cell))
+    for cell in seen if acting else seen[:1]:
+        ends = [_centre(unit.cell), _centre(cell)]
         table.line(ends, "#00000060", weight + 1)
-        table.line(ends, _SHOTS[cover][1], weight)
+        table.line(ends, _SHOTS[board.cover(state.board, cell, unit.cell)][1], weight)
 
 
 def _draw_unit(canvas: Canvas, scene: TacticsScene, unit: Unit, at: Point) -> None:
