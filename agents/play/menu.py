@@ -93,11 +93,12 @@ class Menu:
 
     def _matching(self, wanted: tuple[str, ...]) -> list[Choice]:
         """By a name's first words or else by any of them, where a word may be cut short."""
-        names = [(choice, words(choice.name)) for choice in self.choices]
+        # Half a coordinate, or one turned round, must not pick a place.
+        names = [(c, words(c.name.removesuffix(c.place or ""))) for c in self.choices]
         return [choice for choice, name in names if name[: len(wanted)] == wanted] or [
             choice
             for choice, name in names
-            if not choice.place and all(any(_starts(w, part) for w in name) for part in wanted)
+            if all(any(_starts(word, part) for word in name) for part in wanted)
         ]
 
     def nearest(self, typed: str, commands: Sequence[str]) -> str | None:

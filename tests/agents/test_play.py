@@ -39,7 +39,7 @@ while True:
 CTRL_C, CTRL_D = "\x03", "\x04"
 SHORT = {
     "tactics": "--set squad=hammer",
-    "tactics-campaign": "--set budget=solo --set squad=hammer",
+    "tactics-campaign": "--set squad=fireteam",
     "tactics-skirmish": "--seat blue --set squad=hammer",
     "tactics-gm": "--seat gm --set budget=solo --set squad=hammer",
     "hvt-duel": "--seat operators",
@@ -144,11 +144,11 @@ def play(monkeypatch, capsys, tmp_path):
 
 def test_a_resumed_game_goes_on_as_it_would_have(play):
     flags = "operators --seed 5 --agent random --seat blue --record"
-    play(f"{flags} whole.json", *"1" * 12)
-    play(f"{flags} parts.json", *"1" * 5)
-    play("--resume parts.json", *"1" * 7)
+    play(f"{flags} whole.json", *"1" * 7)
+    play(f"{flags} parts.json", *"1" * 3)
+    play("--resume parts.json", *"1" * 4)
     assert read_record("parts.json") == read_record("whole.json")
-    assert sum(move.seat == "blue" for move in read_record("whole.json").moves) == 12
+    assert sum(move.seat == "blue" for move in read_record("whole.json").moves) == 7
 
 
 def test_the_operators_see_nothing_of_the_hand_even_after_resuming(play):

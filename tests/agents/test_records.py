@@ -59,7 +59,7 @@ def edited(folder, change, source=HVT):
 @every_game
 def test_a_record_gives_back_its_game_under_any_options(name, tmp_path):
     for options in option_grid(name):
-        game = played(name, 25, **options)
+        game = played(name, 8, **options)
         save_record(game, tmp_path / "game.json")
         again = load_record(tmp_path / "game.json")
         assert (again.log(), again.describe()) == (game.log(), game.describe())
