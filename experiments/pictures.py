@@ -20,7 +20,7 @@ PAGES = {
     "operators": (
         "operators",
         1,
-        {"mission": "capture_the_point", "team_size": 4, "mode": "elite"},
+        {"mission": "capture_the_point", "team_size": 5, "mode": "elite"},
         "red",
         [": out", "earlier", "press on"],
     ),
@@ -30,10 +30,10 @@ PAGES = {
         4,
         {"squad": "fireteam", "scenario": "recovery"},
         "squad",
-        ["round 3", "action for"],
+        ["round 2", ": movement"],
     ),
 }
-DEMO_SEED = 0
+DEMO_SEED = 20  # a close win, with wounds, a medic and a loss
 
 
 def positions(name, seed, options, player):
