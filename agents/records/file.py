@@ -63,7 +63,7 @@ class GameRecord(Model):
 
 def write_record(record: GameRecord, path: PathLike) -> None:
     contents = record.model_dump(mode="json", exclude={"checksum"}, exclude_defaults=True)
-    contents["checksum"] = _checksum(contents)
+    contents["checksum"] = _checksum(_decoded(_json(contents), path))  # as it will be read
     entries = (f" {_json(key)}: {_laid_out(key, value)}" for key, value in contents.items())
     raw = ("{\n" + ",\n".join(entries) + "\n}\n").encode()
     if len(raw) > MAX_TEXT_BYTES:
@@ -94,7 +94,7 @@ def read_record(path: PathLike) -> GameRecord:
 def _decoded(text: str, path: PathLike) -> Any:
     too_deep = InputError(f"record {path} is nested more than {MAX_DEPTH} deep")
     try:
-        contents = json.loads(text, object_pairs_hook=_without_repeats)
+        contents = json.loads(text, object_pairs_hook=_without_repeats, parse_float=_number)
     except RecursionError:
         raise too_deep from None
     except ValueError as error:
@@ -105,6 +105,12 @@ def _decoded(text: str, path: PathLike) -> Any:
     if level:
         raise too_deep
     return contents
+
+
+def _number(typed: str) -> float:
+    """3.0 is 3."""
+    number = float(typed)
+    return int(number) if number.is_integer() else number
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -148,6 +154,4 @@ def _gist(value: Any) -> Any:
         return {"_".join(words(k)): _gist(v) for k, v in value.items() if v is not None}
     if isinstance(value, list):
         return [_gist(item) for item in value]
-    if isinstance(value, float) and value.is_integer():
-        value = int(value)
     return plain(unaccented(str(value))).removesuffix("+")

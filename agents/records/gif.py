@@ -9,6 +9,7 @@ from PIL import Image
 from ot_envs import InputError
 from ot_envs.core.canvas import AMBER, INK, Canvas
 from ot_envs.core.files import PathLike, replacing
+from ot_envs.core.names import words
 
 from ..progress import progress_bar
 from .file import GameRecord
@@ -22,7 +23,8 @@ _FRAME_MS, _LINE_MS, _LAST_MS = 700, 450, 4000
 
 
 def write_gif(record: GameRecord, span: range, seat: str | None, path: PathLike) -> None:
-    """From one seat, by default the first, and as far as today's rules follow the record."""
+    """From one seat, and as far as today's rules follow the record."""
+    seat = seat or _usual_seat(record)
     numbers = _worth_showing(record, span, seat)
     if len(numbers) > MAX_FRAMES:
         raise InputError(
@@ -47,13 +49,20 @@ def write_gif(record: GameRecord, span: range, seat: str | None, path: PathLike)
         )
 
 
-def _worth_showing(record: GameRecord, span: range, seat: str | None) -> list[int]:
+def _usual_seat(record: GameRecord) -> str:
+    """The first that a person had."""
+    seats = next(positions(record)).seats
+    agents = {words(seat) for seat in record.play.agents} if record.play else set()
+    return next((seat for seat in seats if words(seat) not in agents), seats[0])
+
+
+def _worth_showing(record: GameRecord, span: range, seat: str) -> list[int]:
     """The first and the last position, and each that brings the seat some news."""
     news = {}
     try:
         for number, game in enumerate(positions(record)):
             if number in span:
-                news[number] = latest_news(game, seat or game.seats[0])
+                news[number] = latest_news(game, seat)
     except RulesDifferError:
         if not news:
             raise
@@ -61,7 +70,7 @@ def _worth_showing(record: GameRecord, span: range, seat: str | None) -> list[in
     return [number for number, lines in news.items() if lines or number in ends]
 
 
-def _palette(record: GameRecord, numbers: Sequence[int], seat: str | None) -> Image.Image:
+def _palette(record: GameRecord, numbers: Sequence[int], seat: str) -> Image.Image:
     """With one for all frames, nothing flickers and only what changes is stored."""
     some = numbers[:: -(len(numbers) // _SAMPLES + 1)]
     pixels = np.vstack([np.asarray(frame) for frame, _ in _frames(record, some, seat)])
@@ -69,15 +78,14 @@ def _palette(record: GameRecord, numbers: Sequence[int], seat: str | None) -> Im
 
 
 def _frames(
-    record: GameRecord, numbers: Sequence[int], seat: str | None
+    record: GameRecord, numbers: Sequence[int], seat: str
 ) -> Iterator[tuple[Image.Image, int]]:
     with suppress(RulesDifferError):
         for number, game in enumerate(positions(record)):
             if number in numbers:
-                viewer = seat or game.seats[0]
-                news = latest_news(game, viewer)
-                move = label(record, number, named=is_own_move(record, number, viewer))
-                frame = _captioned(Image.fromarray(game.picture(viewer)), move, news)
+                news = latest_news(game, seat)
+                move = label(record, number, named=is_own_move(record, number, seat))
+                frame = _captioned(Image.fromarray(game.picture(seat)), move, news)
                 yield frame, _FRAME_MS + _LINE_MS * min(len(news), 5)
 
 

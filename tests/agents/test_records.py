@@ -104,6 +104,14 @@ def test_a_game_at_a_real_table_can_be_typed_in(tmp_path):
     assert load_record(tmp_path / "table.json").log()[-1].startswith("Every operator is KIA")
 
 
+def test_no_break_spaces_and_whole_numbers_with_a_point_change_nothing(replay):
+    save_record(played("hvt"), "plain.json")
+    retyped = json.dumps(json.loads(Path("plain.json").read_bytes(), parse_int=float))
+    assert '"format": 1.0' in retyped
+    Path("game.json").write_text(retyped.replace("deploy ", "deploy\xa0"), encoding="utf-8")
+    assert replay("game.json") == replay("plain.json")
+
+
 def test_the_dice_to_come_are_new(tmp_path):
     save_record(game := ot_envs.new_game("hvt", seed=0), tmp_path / "game.json")
     logs = []

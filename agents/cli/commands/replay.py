@@ -13,7 +13,9 @@ def command(
     file: Annotated[Path, typer.Argument(metavar="RECORD", help="A record's JSON file.")],
     seat: Annotated[
         str | None,
-        typer.Option(help="Show only what this seat saw. A GIF is the first seat's by default."),
+        typer.Option(
+            help="Show only what this seat saw. A GIF is by default yours, or the first's."
+        ),
     ] = None,
     moves: Annotated[
         str | None, typer.Option(metavar="A-B", help="Only these moves; 0 is the deal.")
