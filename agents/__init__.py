@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from .evaluation import evaluate
     from .onnx_export import export
     from .players import load
+    from .records import load_record, save_record
     from .rollouts import rollout
     from .seed_runs import train_seeds
     from .solver import solve
@@ -30,12 +31,14 @@ __all__ = [
     "export",
     "from_sb3",
     "load",
+    "load_record",
     "make_rllib_env",
     "make_sb3_env",
     "make_tianshou_env",
     "make_torchrl_env",
     "ray_cluster",
     "rollout",
+    "save_record",
     "solve",
     "train",
     "train_seeds",
@@ -48,12 +51,14 @@ _MODULES = {
     "export": "onnx_export",
     "from_sb3": "training.convert",
     "load": "players",
+    "load_record": "records",
     "make_rllib_env": "ecosystem.rllib",
     "make_sb3_env": "training.vec_env",
     "make_tianshou_env": "ecosystem.tianshou",
     "make_torchrl_env": "ecosystem.torchrl",
     "ray_cluster": "cluster",
     "rollout": "rollouts",
+    "save_record": "records",
     "solve": "solver",
     "train": "training.trainer",
     "train_seeds": "seed_runs",

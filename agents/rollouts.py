@@ -12,6 +12,7 @@ from .episodes import Results, episode_batch, play_out, span_of
 from .extras import explaining_extras
 from .matches import Match, Writer
 from .players import Agents, seat_players
+from .records import save_record
 from .scores import Report
 from .storage import jsonl
 from .workers import open_workers
@@ -70,12 +71,21 @@ def rollout(
     return report | notes
 
 
-def rerun(game: str, agents: Agents, episode: int, seed: int, **options: Any) -> Report:
-    """One episode of a rollout again, with its log."""
+def rerun(
+    game: str,
+    agents: Agents,
+    episode: int,
+    seed: int,
+    record: PathLike | None = None,
+    **options: Any,
+) -> Report:
+    """One episode of a rollout again, with its log. `record` is a file to keep it in."""
     if not 0 <= episode < 2**62:
         raise InputError(f"an episode's number is a whole number from 0 up, not {episode}")
     config = configure(game, options)
     match = Match(config, seat_players(config, agents), seed, _PURPOSE)
     batch = episode_batch(config, match.seed, _PURPOSE, episode, 1, log=True)
     (result,) = jsonl.rows(config, play_out(batch, match.lineup))
+    if record is not None:
+        save_record(Game(batch), record)
     return match.heading | result | {"log": Game(batch).log()}

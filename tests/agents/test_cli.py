@@ -18,6 +18,13 @@ def test_list_names_games_and_options(cli):
     assert "last_resort free" in cli("list hvt")[1]
 
 
+def test_a_rollouts_episode_can_be_kept_and_replayed(cli):
+    told = cli("rollout hvt-duel --agent pretrained --episode 41 --record game.json")[1]
+    code, replayed, _ = cli("replay game.json")
+    assert code == 0
+    assert [line for line in told.splitlines()[:-1] if line not in replayed] == []
+
+
 def test_solve_prints_a_stamped_value(cli):
     report = json.loads(
         cli("solve hvt --set team=fighter,demo,medic --set target=Vanchev --json")[1]
@@ -100,6 +107,11 @@ def test_each_seed_trains_as_it_would_alone(cli, tmp_path):
         ("rollout hvt --dataset games", ["'games'", "-v0"]),
         ("rollout hvt --dataset ../games-v0", ["'../games-v0'"]),
         ("rollout hvt --episode 3 --dataset games-v0", ["--episode", "--dataset"]),
+        ("rollout hvt --record game.json", ["--episode"]),
+        ("eval --agent random", ["GAME", "--suite"]),
+        ("eval --agent random --suite standard-v1 --seed 2", ["fixes", "--seed"]),
+        ("eval operators --agent red=random --versus scripted", ["one --agent NAME"]),
+        ("export pretrained --out p.onnx --set mode=elite", ["--game"]),
         ("train hvt-ppo --out run --seeds 0,x", ["'0,x'"]),
         ("train hvt-ppo --out run --seeds 1,1", ["[1, 1]"]),
         ("train hvt-ppo --out run --seeds 1,2 --seed 3", ["not both"]),

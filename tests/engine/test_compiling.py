@@ -64,6 +64,27 @@ assert ot_agents.rollout("pig", {"north": "scripted"})["seats"]["north"]["win_ra
     assert b"Passed API test" in run_python(PLAY + code, env=pig[1]).stdout
 
 
+def test_a_game_from_outside_gets_the_trainers_and_the_export(pig):
+    code = """
+import os, sys, gymnasium, ot_agents
+os.chdir(sys.argv[1])
+assert gymnasium.make_vec("example/Pig-v0", 5).reset(seed=0)[0]["observation"].shape == (5, 3)
+small = {"num_envs": 128, "batch_size": 256, "learning_rate": 0.01}
+for name, how in {
+    "ppo": {"ppo": small, "self_play": {}},
+    "dqn": {"dqn": small | {"caution": 1}, "imitation": {"steps": 20_000}},
+}.items():
+    run = ot_agents.train("recipe.toml", name, curve={"points": 1, "episodes": 50}, **how)
+    export = ot_agents.export(run.policy, f"{name}.onnx")
+    scores = ot_agents.cross_play("pig", {name: export, "random": "random"}, episodes=300)["scores"]
+    print(scores[name]["random"]["ci95"][0])
+"""
+    source, env = pig
+    source.with_name("recipe.toml").write_text('game = "pig"\nsteps = 40_000')
+    _, ppo, dqn = run_python(PLAY + code, source.parent, env=env).stdout.splitlines()
+    assert min(float(ppo), float(dqn)) > 0.5
+
+
 def test_no_way_of_stepping_compiles_a_second_version():
     for seat in ("hvt", "all"):
         envs = gym.make_vec("ot_envs/HVTDuel-v0", 3, seat=seat)

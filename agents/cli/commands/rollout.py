@@ -45,19 +45,26 @@ def command(
         str | None, typer.Option(metavar="I/N", help="Play only part I of N, counting from 0.")
     ] = None,
     episode: Annotated[int | None, number_flag("Rerun this one episode, with its log.")] = None,
+    record: Annotated[
+        Path | None, typer.Option(help="With --episode: keep it for `replay`.")
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
     """Play many games without a screen, and sum them up."""
     from ... import rollouts
 
     agents, options = read_table(game, agent, settings)
+    if episode is None and record is not None:
+        raise ot_envs.InputError("--record keeps one game; choose it with --episode")
     if episode is None:
         job = read_workers(threads, ray)
         job.update(shard=read_shard(shard), out=out, dataset=dataset)
         report = rollouts.rollout(game, agents, episodes=episodes, seed=seed, **job, **options)
         output.show(report, as_json, output.match)
     elif {out, dataset, shard, ray} == {None}:
-        output.show(rollouts.rerun(game, agents, episode, seed, **options), as_json, output.episode)
+        output.show(
+            rollouts.rerun(game, agents, episode, seed, record, **options), as_json, output.episode
+        )
     else:
         raise ot_envs.InputError(
             "--episode prints one game; drop --out, --dataset, --shard and --ray"
