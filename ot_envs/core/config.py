@@ -43,9 +43,7 @@ class Config:
 
     @cached_property
     def pack_hash(self) -> str:
-        """Of the pack's values: comments and layout do not count."""
-        values = self.pack.model_dump_json(exclude_defaults=True)
-        return hashlib.sha256(values.encode()).hexdigest()[:16]
+        return hash_of(self.pack)
 
     @cached_property
     def action_numbers(self) -> dict[str, int]:
@@ -87,11 +85,20 @@ def read_pack(rules: Rules[Any, Any, Any], path: PathLike) -> Pack:
     if not isinstance(path, str | os.PathLike):
         raise InputError(f"pack is the path of a TOML file, not {path!r}")
     contents = read_toml(path, "pack")
-    game = next((value for key, value in contents.items() if words(key) == ("game",)), rules.name)
-    if words(str(game)) != words(rules.name):
+    game = game_named_in(contents)
+    if game is not None and words(game) != words(rules.name):
         raise InputError(f"pack {path} is for the game {game!r}, not {rules.name!r}")
     pack: Pack = parse(rules.pack, contents, f"pack {path}")
-    return pack
+    return pack.model_copy(update={"game": rules.name})  # its spelling is no part of the hash
+
+
+def hash_of(pack: Pack) -> str:
+    """Of its values: comments and layout do not count."""
+    return hashlib.sha256(pack.model_dump_json(exclude_defaults=True).encode()).hexdigest()[:16]
+
+
+def game_named_in(contents: Mapping[str, Any]) -> str | None:
+    return next((str(value) for key, value in contents.items() if words(key) == ("game",)), None)
 
 
 @cache

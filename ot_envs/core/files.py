@@ -1,15 +1,15 @@
 """Reading files as people save them, and writing files whole or not at all."""
 
-import codecs
+import json
 import os
+import re
 import secrets
-import tomllib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
 
-from ..errors import InputError
+from ..errors import InputError, quoted
+from .documents import MAX_DEPTH, Document
 
 PathLike = str | os.PathLike[str]
 MAX_TEXT_BYTES = 1_000_000
@@ -22,11 +22,12 @@ def read_text(path: PathLike, what: str) -> str:
             raw = file.read(MAX_TEXT_BYTES + 1)
     except OSError as error:
         raise InputError(f"cannot read {what} {path}: {error.strerror}") from None
+    except (RuntimeError, ValueError):  # "~nobody", or a NUL
+        raise InputError(f"cannot read {what} {quoted(str(path))}: no such path") from None
     if len(raw) > MAX_TEXT_BYTES:
         raise InputError(f"{what} {path} is over the limit of {MAX_TEXT_BYTES:,} bytes")
-    utf16 = raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     try:
-        text = raw.decode("utf-16" if utf16 else "utf-8-sig")
+        text = raw.decode(json.detect_encoding(raw))
     except UnicodeDecodeError as error:
         line = raw.count(b"\n", 0, error.start) + 1
         raise InputError(f"{what} {path}, line {line}: not UTF-8; save it as UTF-8") from None
@@ -35,14 +36,22 @@ def read_text(path: PathLike, what: str) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
-def read_toml(path: PathLike, what: str) -> dict[str, Any]:
+def read_toml(path: PathLike, what: str) -> Document:
     text = read_text(path, what)
     try:
-        return tomllib.loads(text)
+        return Document(text)
     except RecursionError:
-        raise InputError(f"{what} {path} is nested too deeply") from None
+        raise InputError(f"{what} {path} is nested more than {MAX_DEPTH} levels deep") from None
     except ValueError as error:
-        raise InputError(f"{what} {path} is not valid TOML: {error}") from None
+        cause = str(error)
+    # The line is quoted, so that a curly quote or a stray character shows.
+    if at := re.search(r"at line (\d+)", cause):
+        cause += ": " + quoted(text.split("\n")[int(at[1]) - 1].strip(" "))
+    if cause.startswith(("Invalid value", "Expected newline")):
+        cause += '; text and "3+" go in straight quotes, true and false in lower case'
+    elif cause.startswith(("Unescaped", "Invalid hex")):
+        cause += "; a path with backslashes goes in 'single quotes'"
+    raise InputError(f"{what} {path} is not valid TOML: {cause}")
 
 
 @contextmanager

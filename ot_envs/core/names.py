@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Sequence
+from functools import lru_cache
 
 from ..errors import InputError, unknown
 
@@ -16,6 +17,7 @@ def plain(text: str) -> str:
     return "_".join(text.casefold().split())
 
 
+@lru_cache(maxsize=4096)
 def words(text: str) -> tuple[str, ...]:
     """The words of a name, without case, accents or punctuation."""
     return tuple(re.findall(r"[^\W_]+", unaccented(text).casefold()))

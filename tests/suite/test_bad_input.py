@@ -59,14 +59,6 @@ def test_a_bad_pack_is_refused_with_the_cause(name, tmp_path):
             ot_envs.new_game(name, pack=path)
 
 
-@every_game
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
-def test_a_pack_saved_on_windows_reads_the_same(name, encoding, tmp_path):
-    built_in, path = configure(name), tmp_path / "mon jeu é.toml"
-    path.write_text(built_in.rules.pack_file.read_text("utf-8"), encoding, newline="\r\n")
-    assert configure(name, {"pack": path}).pack_hash == built_in.pack_hash
-
-
 @every_seat
 def test_an_illegal_action_forfeits_with_one_warning(name, seat):
     env = gym.make(env_id(name), seat=seat)

@@ -1,10 +1,11 @@
 """The cards, as a pack file gives them."""
 
-from typing import Annotated, Literal, Self, get_args
+from collections.abc import Iterator
+from typing import Annotated, Literal, get_args
 
-from pydantic import Field, model_validator
+from pydantic import Field
 
-from ...core.models import Model, Name, Threshold, require_distinct
+from ...core.models import Model, Name, Problem, Threshold, names_in, repeats
 from ...core.spec import Component, Pack
 
 Archetype = Literal[
@@ -45,12 +46,10 @@ class TargetCard(Component):
     threshold: Threshold
     attacks: tuple[Attack, ...] = Field(min_length=ATTACKS, max_length=ATTACKS)
 
-    @model_validator(mode="after")
-    def _threshold_is_a_tier(self) -> Self:
+    def conflicts(self) -> Iterator[Problem]:
         # A Wounded attacker drops one tier, which means nothing for any other number.
         if self.threshold not in (GOOD, ORDINARY, BAD):
-            raise ValueError(f"threshold {self.threshold} is no tier; choose from: 2, 4, 5")
-        return self
+            yield Problem(("threshold",), f"{self.threshold} is no tier; choose from: 2, 4, 5")
 
 
 class ChallengeCard(Component):
@@ -62,10 +61,8 @@ class ChallengeCard(Component):
     crit_fail: tuple[VariableNumber, ...] = ()
     crit_success: tuple[VariableNumber, ...] = ()
 
-    @model_validator(mode="after")
-    def _one_tier_each(self) -> Self:
-        require_distinct("archetype", self.good + self.ordinary)
-        return self
+    def conflicts(self) -> Iterator[Problem]:
+        return repeats("archetype", names_in(self, "good", "ordinary"))
 
     def tier(self, archetype: Archetype) -> int:
         return GOOD if archetype in self.good else ORDINARY if archetype in self.ordinary else BAD
@@ -77,10 +74,6 @@ class HvtPack(Pack):
     targets: tuple[TargetCard, ...] = Field(min_length=1, max_length=MAX_TARGETS)
     challenges: tuple[ChallengeCard, ...] = Field(min_length=HAND, max_length=MAX_CHALLENGES)
 
-    @model_validator(mode="after")
-    def _distinct_names(self) -> Self:
-        require_distinct("scenario", self.scenarios)
-        require_distinct("operator", (card.name for card in self.operators))
-        require_distinct("target", (card.name for card in self.targets))
-        require_distinct("challenge", (card.name for card in self.challenges))
-        return self
+    def conflicts(self) -> Iterator[Problem]:
+        for what in ("scenario", "operator", "target", "challenge"):
+            yield from repeats(what, names_in(self, f"{what}s"))

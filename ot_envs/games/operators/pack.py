@@ -1,10 +1,11 @@
 """The boards, tokens and cards, as a pack file gives them."""
 
-from typing import Annotated, Literal, Self, get_args
+from collections.abc import Iterator
+from typing import Annotated, Literal, get_args
 
-from pydantic import Field, model_validator
+from pydantic import Field
 
-from ...core.models import Model, Name, require_distinct
+from ...core.models import Model, Name, Problem, names_in, repeats
 from ...core.spec import Component, Pack
 
 Equipment = Literal[
@@ -55,12 +56,10 @@ class Stack(Model):
 class StartingBag(Component):
     tokens: tuple[Stack, ...]
 
-    @model_validator(mode="after")
-    def _is_full(self) -> Self:
-        require_distinct("token", (stack.token for stack in self.tokens))
+    def conflicts(self) -> Iterator[Problem]:
+        yield from repeats("token", {("tokens", i): s.token for i, s in enumerate(self.tokens)})
         if (total := sum(stack.count for stack in self.tokens)) != STARTING_TOKENS:
-            raise ValueError(f"the counts add up to {total}, not {STARTING_TOKENS}")
-        return self
+            yield Problem(("tokens",), f"the counts add up to {total}, not {STARTING_TOKENS}")
 
 
 class BoardSide(Model):
@@ -104,12 +103,17 @@ class OperatorsPack(Pack):
     starting_bag: StartingBag
     characters: tuple[Character, ...] = Field(min_length=CHARACTERS, max_length=CHARACTERS)
 
-    @model_validator(mode="after")
-    def _is_a_whole_box(self) -> Self:
-        require_distinct("character", (character.name for character in self.characters))
-        require_distinct("ability", (a.name for c in self.characters for a in c.abilities))
-        require_distinct("point card", (card.name for card in self.point_cards))
+    def conflicts(self) -> Iterator[Problem]:
+        yield from repeats("point card", names_in(self, "point_cards"))
         for deck in POINT_DECKS:
             if all(card.deck != deck for card in self.point_cards):
-                raise ValueError(f"point_cards has no card of deck {deck}")
-        return self
+                yield Problem(("point_cards",), f"there is no card of deck {deck}")
+        yield from repeats("character", names_in(self, "characters"))
+        yield from repeats(
+            "ability",
+            {
+                ("characters", i, *place): name
+                for i, character in enumerate(self.characters)
+                for place, name in names_in(character, "abilities").items()
+            },
+        )

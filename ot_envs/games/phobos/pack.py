@@ -1,11 +1,12 @@
 """The map, counters, charts and cards, as a pack file gives them."""
 
-from collections.abc import Iterable
-from typing import Annotated, Literal, Self
+from collections.abc import Iterable, Iterator
+from typing import Annotated, Literal
 
-from pydantic import Field, model_validator
+from pydantic import Field
 
-from ...core.models import Model, Name, require_distinct
+from ...core.documents import Place
+from ...core.models import Model, Name, Problem, names_in, refusals, repeats
 from ...core.names import find_name
 from ...core.spec import Component, Pack
 from .vocabulary import MAX_AMOUNT, Effect, Effects, Symbol, flattened
@@ -18,6 +19,7 @@ MAX_INSTALLATIONS = 8
 MAX_MISSIONS = 4
 MAX_OPS = 14
 MAX_EFFECTS = 400
+MAX_ROW_EFFECTS = 40  # each die may repeat them, and the log holds Team Points in 32 bits
 MAX_NET = 12
 MAX_TEAM_POINTS = 99
 
@@ -50,17 +52,20 @@ class Cell(Model):
 class Map(Component):
     cells: tuple[Cell, ...] = Field(max_length=MAX_CELLS)
 
-    @model_validator(mode="after")
-    def _is_playable(self) -> Self:
-        require_distinct("cell", (str(cell.number) for cell in self.cells))
-        require_distinct("place", (f"row {cell.row}, column {cell.column}" for cell in self.cells))
+    def conflicts(self) -> Iterator[Problem]:
+        cells: dict[Place, Cell] = {("cells", i): cell for i, cell in enumerate(self.cells)}
+        yield from repeats("cell", {place: str(cell.number) for place, cell in cells.items()})
+        yield from repeats(
+            "place", {p: f"row {c.row}, column {c.column}" for p, c in cells.items()}
+        )
         if missing := sorted(set(PLACEMENTS) - {cell.number for cell in self.cells}):
-            raise ValueError(f"Random Placement needs cells 11 to 66; {missing[0]} is missing")
-        reached = self.distances()[0]
+            text = f"Random Placement needs cells 11 to 66; {missing[0]} is missing"
+            yield Problem(("cells",), text)
+            return
+        reached, first = self.distances()[0], self.cells[0]
         for i, cell in enumerate(self.cells):
             if i not in reached:
-                raise ValueError(f"no path joins cell {cell.number} to {self.cells[0].number}")
-        return self
+                yield Problem(("cells", i), f"no path joins cell {cell.number} to {first.number}")
 
     def distances(self) -> list[dict[int, int]]:
         """For each cell, the steps to every cell that a path joins it to."""
@@ -121,9 +126,13 @@ class Installation(Component):
 
 
 class SpecialAction(Component):
-    positive: Effects = Field(min_length=1)
+    positive: Effects = Field(min_length=1, max_length=MAX_ROW_EFFECTS)
     each_positive: bool = False
-    burnout: Effects = ()
+    burnout: Effects = Field((), max_length=MAX_ROW_EFFECTS)
+
+    def conflicts(self) -> Iterator[Problem]:
+        if (effects := len(flattened(self.positive + self.burnout))) > MAX_ROW_EFFECTS:
+            yield Problem((), f"it has {effects} effects; at most {MAX_ROW_EFFECTS} fit")
 
 
 class SpecialActions(Model):
@@ -149,7 +158,7 @@ class MissionCard(Component):
 class OpsCard(Component):
     name: Name
     starts_in_reserve: bool = False
-    effects: Effects
+    effects: Effects = Field(max_length=MAX_EFFECTS)
 
 
 class Scenario(Component):
@@ -161,8 +170,8 @@ class PhobosPack(Pack):
     scenario: Scenario
     terrain: tuple[Terrain, ...] = Field(min_length=1, max_length=MAX_CELLS)
     map: Map
-    troops: tuple[Troop, ...]
-    gear: tuple[Gear, ...] = ()
+    troops: tuple[Troop, ...] = Field(max_length=MAX_UNITS)
+    gear: tuple[Gear, ...] = Field((), max_length=MAX_UNITS)
     opfor: tuple[OpforCounter, ...] = Field(min_length=1, max_length=MAX_OPFOR)
     installations: tuple[Installation, ...] = Field(max_length=MAX_INSTALLATIONS)
     taz: Installation
@@ -170,26 +179,38 @@ class PhobosPack(Pack):
     missions: tuple[MissionCard, ...] = Field(min_length=2, max_length=MAX_MISSIONS)
     ops: tuple[OpsCard, ...] = Field(min_length=1, max_length=MAX_OPS)
 
-    @model_validator(mode="after")
-    def _fits_together(self) -> Self:
+    def conflicts(self) -> Iterator[Problem]:
         if (units := len(self.troops) + len(self.gear)) > MAX_UNITS:
-            raise ValueError(f"troops and gear are {units} counters; at most {MAX_UNITS} fit")
-        require_distinct("terrain", (terrain.name for terrain in self.terrain))
-        require_distinct("OPFOR counter", (counter.name for counter in self.opfor))
-        require_distinct("installation", (site.name for site in self.sites()))
-        require_distinct("card", [c.name for c in self.missions] + [c.name for c in self.ops])
-        if not self.units_named(["cadre"], joining=True):
-            raise ValueError("troops needs a cadre that is not special")
+            text = f"troops and gear are {units} counters; at most {MAX_UNITS} fit"
+            yield Problem(("gear",), text)
+        if not any(troop.kind == "cadre" and not troop.special for troop in self.troops):
+            yield Problem(("troops",), "there must be a cadre that is not special")
         if (finals := sum(card.final for card in self.missions)) != 1:
-            raise ValueError(f"exactly one mission is final, not {finals}")
-        if len(effects := self.every_effect()) > MAX_EFFECTS:
-            raise ValueError(f"the pack has {len(effects)} effects; at most {MAX_EFFECTS} fit")
-        # Each look-up refuses a name that the pack does not have.
-        for cell in self.map.cells:
-            self.terrain_of(cell)
-        for names in [site.recruits for site in self.sites()] + [e.units for e in effects]:
-            self.units_named(names)
-        return self
+            yield Problem(("missions",), f"exactly one mission is final, not {finals}")
+        if (effects := len(self._effects())) > MAX_EFFECTS:
+            yield Problem(("ops",), f"the pack has {effects} effects; at most {MAX_EFFECTS} fit")
+        else:
+            yield from list(self._repeated_names()) or self._unknown_names()
+
+    def _repeated_names(self) -> Iterator[Problem]:
+        yield from repeats("terrain", names_in(self, "terrain"))
+        yield from repeats("OPFOR counter", names_in(self, "opfor"))
+        sites = {("taz",): self.taz.name, **names_in(self, "installations")}
+        yield from repeats("installation", sites)
+        yield from repeats("card", names_in(self, "missions", "ops"))
+        units = {(group,): group for group in _GROUPS} | names_in(self, "troops")
+        for i, gear in enumerate(self.gear):
+            units |= {("gear", i, "front"): gear.front.name, ("gear", i, "back"): gear.back.name}
+        yield from repeats("unit", units)
+
+    def _unknown_names(self) -> Iterator[Problem]:
+        for i, cell in enumerate(self.map.cells):
+            yield from refusals(("map", "cells", i, "terrain"), self.terrain_of, cell)
+        yield from refusals(("taz", "recruits"), self.units_named, self.taz.recruits)
+        for i, site in enumerate(self.installations):
+            yield from refusals(("installations", i, "recruits"), self.units_named, site.recruits)
+        for place, effect in self._effects():
+            yield from refusals(place, self.units_named, effect.units)
 
     def sites(self) -> tuple[Installation, ...]:
         return (self.taz, *self.installations)
@@ -203,7 +224,6 @@ class PhobosPack(Pack):
         named = [(troop.name, (unit, 0)) for unit, troop in enumerate(self.troops)]
         for unit, gear in enumerate(self.gear, len(self.troops)):
             named += [(gear.front.name, (unit, 0)), (gear.back.name, (unit, 1))]
-        require_distinct("unit", (*_GROUPS, *(name for name, _ in named)))
         return dict(named)
 
     def units_named(self, names: Iterable[str], *, joining: bool = False) -> set[int]:
@@ -220,7 +240,9 @@ class PhobosPack(Pack):
     def table(self) -> list[SpecialAction]:
         return [getattr(self.special_actions, name) for name in SPECIAL_ACTIONS]
 
-    def every_effect(self) -> list[Effect]:
-        lists = [card.effects for card in self.ops]
-        lists += [row.positive + row.burnout for row in self.table()]
-        return [effect for effects in lists for effect in flattened(effects)]
+    def _effects(self) -> list[tuple[Place, Effect]]:
+        """Each effect, with the place of its card or its row of the table."""
+        lists: dict[Place, Effects] = {("ops", i): card.effects for i, card in enumerate(self.ops)}
+        for name, row in zip(SPECIAL_ACTIONS, self.table(), strict=True):
+            lists["special_actions", name] = row.positive + row.burnout
+        return [(place, e) for place, effects in lists.items() for e in flattened(effects)]

@@ -66,24 +66,10 @@ def _expand(pack: TacticsPack, given: Sequence[str]) -> Sequence[str]:
 def _buy(
     state: State, setup: Setup, table: Table, pack: TacticsPack, side: int, entry: str
 ) -> None:
-    name, *extras = entry.split("+")
-    kind = find_name("class", name.strip(), catalog.CLASSES)
+    kind, specialization, weapons, armor, items = pack.order(entry)
     _require(squad.classes_for(state, setup, side), kind, catalog.CLASSES[kind])
     unit = state.units[squad.recruit(state, setup, table, side, kind)]
-
-    first = kind * catalog.SPECS_PER_CLASS
-    shelves = (
-        catalog.SPECIALIZATIONS[first : first + catalog.SPECS_PER_CLASS],
-        [weapon.name for weapon in pack.weapons],
-        [armor.name for armor in pack.armor],
-        catalog.ITEMS,
-    )
-    names = [name for shelf in shelves for name in shelf]
-    wanted = [names[find_name("equipment", extra.strip(), names)] for extra in extras]
-    specs, weapons, armor, items = ([s.index(n) for n in wanted if n in s] for s in shelves)
-    if len(specs) > 1:
-        raise InputError(f"squad {entry!r} has {len(specs)} specializations; choose one")
-    squad.specialize(table, unit, specs[0] if specs else 0)
+    squad.specialize(table, unit, specialization)
     _arm(state, setup, table, pack, unit, weapons)
     for level in armor:
         if level != unit.ar:

@@ -1,6 +1,7 @@
 """Maps as text: 36 lines of 36 symbols, north at the top."""
 
 import os
+import unicodedata
 from collections.abc import Sequence
 
 from ...core.files import read_text
@@ -51,9 +52,10 @@ def load_map(given: object) -> object:
         return GENERATED
     path, text = ("text", path) if "\n" in path else (path, read_text(path, "map"))
     rows = []
-    for number, line in enumerate(text.split("\n"), 1):
+    # A word processor turns three dots into one character.
+    for number, line in enumerate(unicodedata.normalize("NFKC", text).split("\n"), 1):
         if symbols := "".join(line.partition(";")[0].replace(",", " ").split()):
-            _check_row(f"map {path}, line {number}", symbols)
+            _check_row(f"map {path}, line {number}", symbols, ";" in line)
             rows.append(symbols)
     if len(rows) != SIZE:
         raise InputError(f"map {path} has {len(rows)} rows; it needs {SIZE}")
@@ -74,13 +76,15 @@ def lay_out(board: Board, rows: Sequence[str], path: str = "text") -> None:
     _place_markers(path, board, marked)
 
 
-def _check_row(where: str, symbols: str) -> None:
+def _check_row(where: str, symbols: str, commented: bool) -> None:
     if strange := [drawn for drawn in symbols if drawn not in _SYMBOLS]:
+        hint = " (letter case counts)" if strange[0].swapcase() in _SYMBOLS else ""
         raise InputError(
-            f"{where}: unknown symbol {strange[0]!r}; choose from: {' '.join(_SYMBOLS)}"
+            f"{where}: unknown symbol {strange[0]!r}{hint}; choose from: {' '.join(_SYMBOLS)}"
         )
     if len(symbols) != SIZE:
-        raise InputError(f"{where} has {len(symbols)} symbols; it needs {SIZE}")
+        before = " before the semicolon, which starts a comment" if commented else ""
+        raise InputError(f"{where} has {len(symbols)} symbols{before}; it needs {SIZE}")
 
 
 def _place_markers(path: str, board: Board, marked: dict[str, list[int]]) -> None:

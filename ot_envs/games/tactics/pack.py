@@ -1,15 +1,17 @@
 """Profiles, equipment and scenarios, as a pack file gives them."""
 
-from collections.abc import Sequence
-from typing import Annotated, Any, Self
+from collections.abc import Iterator, Sequence
+from typing import Annotated, NamedTuple
 
-from pydantic import AfterValidator, Field, model_validator
+from pydantic import AfterValidator, Field
 
-from ...core.models import Name, Threshold, require_distinct
+from ...core.documents import Place
+from ...core.models import Name, Problem, Threshold, names_in, refusals, repeats
 from ...core.names import find_name
 from ...core.spec import Component, Pack
+from ...errors import InputError
 from . import catalog
-from .state import MAX_CONTACTS, SIDE_SLOTS
+from .state import MAX_CONTACTS, MAX_OPERATORS, SIDE_SLOTS
 
 
 def _one_of(what: str, names: Sequence[str]) -> AfterValidator:
@@ -50,6 +52,8 @@ class OperatorClass(Profile):
 
 class Npc(Profile):
     name: NpcName
+    # Some 80 can fall in a mission, and the observation holds their sum in 16 bits.
+    cost: int = Field(ge=0, le=300)
     fw: int = Field(ge=1, le=3)
     mw: int = Field(0, ge=0, le=2)
     modifier: Modifier = 0
@@ -97,12 +101,10 @@ class Scenario(Component):
     contacts: int = Field(0, ge=0, le=MAX_CONTACTS)
     events: tuple[Happening, ...] = Field(min_length=6, max_length=6)
 
-    @model_validator(mode="after")
-    def _fits_a_side(self) -> Self:
+    def conflicts(self) -> Iterator[Problem]:
         force = len(self.guards + self.patrols + self.extra_guards)
         if force >= SIDE_SLOTS:
-            raise ValueError(f"{self.name} has {force} NPCs; the limit is {SIDE_SLOTS - 1}")
-        return self
+            yield Problem((), f"{self.name} has {force} NPCs; the limit is {SIDE_SLOTS - 1}")
 
 
 class Job(Component):
@@ -112,7 +114,7 @@ class Job(Component):
 
 class Preset(Component):
     name: Name
-    operators: tuple[str, ...] = Field(min_length=1)
+    operators: tuple[str, ...] = Field(min_length=1, max_length=MAX_OPERATORS)
 
 
 class HouseRules(Component):
@@ -145,6 +147,25 @@ class Reinforcements(Component):
     blown: Guard
 
 
+class Order(NamedTuple):
+    """An operator of a squad list, in numbers."""
+
+    kind: int
+    specialization: int  # of its class's four
+    weapons: list[int]
+    armor: list[int]
+    items: list[int]
+
+
+_ONE_OF_EACH = {
+    "classes": catalog.CLASSES,
+    "npcs": catalog.TIERS + catalog.MACHINES,
+    "items": catalog.ITEMS,
+    "motivations": catalog.MOTIVATIONS,
+    "scenarios": catalog.SCENARIOS,
+}
+
+
 class TacticsPack(Pack):
     classes: tuple[OperatorClass, ...]
     npcs: tuple[Npc, ...]
@@ -154,33 +175,52 @@ class TacticsPack(Pack):
     motivations: tuple[Motivation, ...]
     scenarios: tuple[Scenario, ...]
     jobs: tuple[Job, ...] = Field(min_length=catalog.JOBS, max_length=catalog.JOBS)
-    presets: tuple[Preset, ...] = ()
+    presets: tuple[Preset, ...] = Field((), max_length=100)
     reinforcements: Reinforcements
     house_rules: HouseRules
 
-    @model_validator(mode="after")
-    def _is_complete(self) -> Self:
-        _one_of_each("classes", self.classes, catalog.CLASSES)
-        _one_of_each("npcs", self.npcs, catalog.TIERS + catalog.MACHINES)
-        _one_of_each("items", self.items, catalog.ITEMS)
-        _one_of_each("motivations", self.motivations, catalog.MOTIVATIONS)
-        _one_of_each("scenarios", self.scenarios, catalog.SCENARIOS)
-        equipment = [*(weapon.name for weapon in self.weapons), *(a.name for a in self.armor)]
-        require_distinct("name", [*equipment, *catalog.ITEMS, *catalog.SPECIALIZATIONS])
-        require_distinct("preset", (preset.name for preset in self.presets))
+    def conflicts(self) -> Iterator[Problem]:
+        for key, needed in _ONE_OF_EACH.items():
+            names = names_in(self, key)
+            yield from repeats("name", names)
+            if missing := [name for name in needed if name not in names.values()]:
+                yield Problem((key,), f"there is no entry for: {', '.join(missing)}")
         if not any(weapon.sidearm for weapon in self.weapons):
-            raise ValueError("no weapon has sidearm = true, and every operator needs one")
-        for name in [c.usual_weapon for c in self.classes] + [
-            w for n in self.npcs for w in n.weapons
-        ]:
-            self.weapon_number(name)
-        return self
+            yield Problem(("weapons",), "none has sidearm = true, and every operator needs one")
+        yield from repeats("preset", names_in(self, "presets"))
+        taken: dict[Place, str] = {(n,): n for n in catalog.ITEMS + catalog.SPECIALIZATIONS}
+        repeated = list(repeats("name", taken | names_in(self, "weapons", "armor")))
+        yield from repeated or self._unknown_names()
+
+    def _unknown_names(self) -> Iterator[Problem]:
+        for i, kind in enumerate(self.classes):
+            yield from refusals(
+                ("classes", i, "usual_weapon"), self.weapon_number, kind.usual_weapon
+            )
+        for i, npc in enumerate(self.npcs):
+            for place, name in names_in(npc, "weapons").items():
+                yield from refusals(("npcs", i, *place), self.weapon_number, name)
+        for i, preset in enumerate(self.presets):
+            for place, entry in names_in(preset, "operators").items():
+                yield from refusals(("presets", i, *place), self.order, entry)
 
     def weapon_number(self, name: str) -> int:
         return find_name("weapon", name, [weapon.name for weapon in self.weapons], partial=False)
 
-
-def _one_of_each(what: str, entries: Sequence[Any], names: Sequence[str]) -> None:
-    require_distinct(f"{what}:", (entry.name for entry in entries))
-    if missing := [name for name in names if all(entry.name != name for entry in entries)]:
-        raise ValueError(f"{what} has no entry for: {', '.join(missing)}")
+    def order(self, entry: str) -> Order:
+        """Read a class and then anything else by name, joined by "+"."""
+        name, *extras = entry.split("+")
+        kind = find_name("class", name.strip(), catalog.CLASSES)
+        first = kind * catalog.SPECS_PER_CLASS
+        shelves = (
+            catalog.SPECIALIZATIONS[first : first + catalog.SPECS_PER_CLASS],
+            [weapon.name for weapon in self.weapons],
+            [armor.name for armor in self.armor],
+            catalog.ITEMS,
+        )
+        names = [name for shelf in shelves for name in shelf]
+        wanted = [names[find_name("equipment", extra.strip(), names)] for extra in extras]
+        specs, weapons, armor, items = ([s.index(n) for n in wanted if n in s] for s in shelves)
+        if len(specs) > 1:
+            raise InputError(f"squad {entry!r} has {len(specs)} specializations; choose one")
+        return Order(kind, specs[0] if specs else 0, weapons, armor, items)
