@@ -1,0 +1,112 @@
+"""No pack, map or option that passes the checks overflows a record or hangs a game.
+
+For a longer search, multiply the examples: `EXTREMES=20 pytest tests/suite/test_extremes.py`.
+"""
+
+import os
+from importlib import import_module
+
+import numba
+import numpy as np
+import pytest
+from hypothesis import HealthCheck, Phase, given, reject, settings
+from hypothesis import strategies as st
+
+import ot_envs
+from ot_envs.core.batch import Batch, Sight
+from ot_envs.core.config import Config
+from ot_envs.core.kernels import MOVER
+from ot_envs.core.models import parse
+from ot_envs.core.sampling import pick_legal
+from ot_envs.core.seeds import seed_keys
+from ot_envs.core.spec import OVER
+from ot_envs.core.table import TABLES
+from ot_envs.registry import find_game
+from tests.suite.extremes import Maker
+from tests.suite.games import NAMES
+
+EFFORT = int(os.environ.get("EXTREMES", "1"))
+GAMES = 6  # for each example, from wholly random play to wholly scripted
+MAX_DECISIONS = 100_000
+MODES = {}
+for _name in NAMES:
+    MODES.setdefault(find_game(_name).load().rules.name, []).append(_name)
+
+
+@st.composite
+def configs(draw, rulebook):
+    extremes, make = import_module(f"tests.games.{rulebook}.extremes"), Maker(draw)
+    name = make.rng.choice(MODES[rulebook])
+    spec, values = find_game(name).load(), extremes.pack(make)
+    pack = parse(spec.rules.pack, values, "pack")
+    for _ in range(10):
+        chosen = extremes.options(Maker(draw), spec.options, values)
+        try:
+            return Config(name, parse(spec.options, chosen, "options"), pack)
+        except ot_envs.InputError:
+            continue
+    return reject()
+
+
+def new_sight(batch):
+    return Sight.empty(len(batch.slots), len(batch.config.features), len(batch.config.actions))
+
+
+def advance_uncompiled(batch, actions):
+    """Compiled, a number that is too big for its field wraps around. In plain Python it raises."""
+    config, kernel = batch.config, batch.config.kernels.advance._dispatcher
+    getattr(kernel, "py_func", kernel)(
+        batch.slots, config.setups, TABLES.quiet, batch.rows, actions, MOVER, *new_sight(batch)
+    )
+
+
+def play_out(config, seed):
+    batch, rng = Batch.of(config, seed_keys(seed, GAMES)), np.random.default_rng(seed)
+    batch.deal()
+    rows, sight, skill = batch.rows, new_sight(batch), np.linspace(0, 1, GAMES)
+    for decision in range(1, MAX_DECISIONS):
+        assert batch.legal[rows].any(axis=1).all(), "a seat has no legal action"
+        scripted = rng.random(len(rows)) < skill[rows]
+        at_random = pick_legal(batch.legal[rows], rng.random(len(rows)))
+        actions = np.where(scripted, batch.scripted_actions(rows), at_random)
+        if round(decision**0.5) ** 2 == decision and decision > 8:
+            one = rng.integers(len(rows))
+            advance_uncompiled(batch.take(rows[[one]]), actions[[one]])
+            batch.take(rows).resample(rng.integers(len(config.seats)))
+        assert batch.advance(rows, actions, MOVER, sight) == 0, "an action was illegal"
+        if not len(rows := rows[batch.to_move[rows] != OVER]):
+            return
+    pytest.fail(f"a game is not over after {MAX_DECISIONS:,} decisions")
+
+
+def look_at(config, seed):
+    """Text and pictures index by the pack's values too."""
+    batch = Batch.of(config, seed_keys(seed), log=True)
+    batch.deal()
+    game, rng = ot_envs.Game(batch), np.random.default_rng(seed)
+    for _ in range(rng.integers(150)):
+        if not game.is_over:
+            game.apply(game.action_name(rng.choice(game.legal_actions())))
+    assert game.describe() and game.log() and game.picture().any()  # noqa: PT018
+
+
+# Only another thread can stop a loop in compiled code.
+@pytest.mark.timeout(900 * EFFORT, method="thread")
+@pytest.mark.parametrize("rulebook", MODES)
+def test_whatever_passes_the_checks_plays_to_its_end_within_its_records(rulebook):
+    assert numba.config.BOUNDSCHECK or numba.config.DISABLE_JIT
+
+    @settings(
+        max_examples=EFFORT * import_module(f"tests.games.{rulebook}.extremes").EXAMPLES,
+        derandomize=True,
+        database=None,
+        deadline=None,
+        phases=[Phase.generate],
+        suppress_health_check=[HealthCheck.too_slow, HealthCheck.large_base_example],
+    )
+    @given(configs(rulebook), st.integers(0, 2**32))
+    def check(config, seed):
+        play_out(config, seed)
+        look_at(config, seed)
+
+    check()
