@@ -7,9 +7,8 @@ from pathlib import Path
 
 import pytest
 
+from docs.reference import generate
 from ot_agents.cli import main
-from ot_envs.core.config import configure
-from tests.suite.games import every_game
 from tests.support import run_python
 
 ROOT = Path(__file__).parents[1]
@@ -53,10 +52,6 @@ def test_links_and_named_tests_exist(page):
     assert [test for test in named if f"def {test}(" not in tests] == []
 
 
-@every_game
-def test_a_games_page_has_its_options_and_sizes(name):
-    config = configure(name)
-    text = (ROOT / "docs" / "games" / f"{config.rules.name}.md").read_text(encoding="utf-8")
-    facts = [f"`{key}`" for key in type(config.options).model_fields]
-    facts += [f"{len(config.actions):,}", f"{len(config.features):,}"]
-    assert [fact for fact in facts if fact not in text] == []
+def test_the_reference_pages_are_what_the_code_gives():
+    kept = {page: page.read_text(encoding="utf-8") for page in ROOT.glob("docs/reference/*.md")}
+    assert kept == generate.pages(), "run: python docs/reference/generate.py"

@@ -27,18 +27,24 @@ DIFFICULTIES = {  # §2
 
 class SoloOptions(Options):
     difficulty: Literal["medium", "easy", "hard", "impossible"] = Field(
-        "medium", description="the team's size, and the target's HP and counterattacks"
+        "medium",
+        description="3, 4, 2 or 1 operators against 3, 2, 3 or 2 HP; on impossible the target "
+        "fires twice a turn",
     )
     pool: Literal["named", "generic", "all"] = Field(
-        "named", description="the deck that operators are drawn from"
+        "named", description="the cards that the team is drawn from: 20, 10 or all 30"
     )
     balanced_draw: bool = Field(
         False, description="deal a Commando or Fighter and the specialists first (Easy, Medium)"
     )
     team: tuple[str, ...] | None = Field(
-        None, description="operators' names or archetypes, in place of a draw"
+        None,
+        description="operators' names or archetypes, in place of a draw; an archetype is its "
+        "generic card, and may repeat",
     )
-    target: str | None = Field(None, description="a target's name, in place of a draw or choice")
+    target: str | None = Field(
+        None, description="a target's name, or enough of it, in place of a draw or choice"
+    )
     criticals: Literal["always", "tagged"] = Field(
         "always", description="whether a 1 kills and a 6 heals on every variable, or only if tagged"
     )

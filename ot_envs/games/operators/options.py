@@ -25,14 +25,23 @@ class OperatorsOptions(Options):
         "skirmish", description="one combat, the first to three cards, or five combats for hostages"
     )
     mode: Literal["casual", "elite"] = Field(
-        "casual", description="the side of the boards; only Elite has abilities"
+        "casual",
+        description="the side of the boards: casual starts with $2, elite with $0 and two "
+        "abilities to develop",
     )
-    team_size: int = Field(2, ge=1, le=MAX_TEAM, description="the characters of each team")
-    red: tuple[str, ...] | None = Field(None, description="red's characters, in place of a draw")
-    blue: tuple[str, ...] | None = Field(None, description="blue's characters, in place of a draw")
+    team_size: int = Field(
+        2, ge=1, le=MAX_TEAM, description="the characters of each team; a red or blue list sets it"
+    )
+    red: tuple[str, ...] | None = Field(
+        None, description="red's characters in fighting order, in place of a draw"
+    )
+    blue: tuple[str, ...] | None = Field(
+        None, description="blue's characters in fighting order, in place of a draw"
+    )
     variants: tuple[Variant, ...] = Field((), description="the Special Operations in force")
     seats: Literal["teams", "characters"] = Field(
-        "teams", description="a seat for each team, or one for each character"
+        "teams",
+        description="a seat for each team, or for each character, who shares its team's reward",
     )
 
     @model_validator(mode="after")

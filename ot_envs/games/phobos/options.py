@@ -12,8 +12,13 @@ TEAM_SEAT = 0
 
 
 class PhobosOptions(Options):
-    campaign: bool = Field(False, description="play every mission, the final one last")
-    mission: str | None = Field(None, description="a mission's name, in place of a draw")
+    campaign: bool = Field(
+        False, description="play every mission in the order drawn, the final one last"
+    )
+    mission: str | None = Field(
+        None,
+        description="a single mission's name, in place of a draw; a NET Run still places its Nexus",
+    )
     team_points: int | None = Field(
         None,
         ge=COSTS["cadre"],
@@ -21,7 +26,10 @@ class PhobosOptions(Options):
         description="starting Team Points, in place of the pack's",
     )
     ops_cards: int = Field(
-        8, ge=1, le=MAX_OPS, description="the cards in the Ops deck at the start of a mission"
+        8,
+        ge=1,
+        le=MAX_OPS,
+        description="the Ops deck at the start of a mission; the built-in pack can deal 13",
     )
     every_positive_counts: bool = Field(
         False, description="a NET Run gives an outcome for each positive, not just for one"
@@ -30,7 +38,9 @@ class PhobosOptions(Options):
         "off", description="whether a positive must or may be spent to cancel a Burnout"
     )
     team: tuple[str, ...] | None = Field(
-        None, description="units' names, paid for in Team Points, in place of recruiting"
+        None,
+        description="units' names, paid for in Team Points, in place of recruiting; gear is "
+        "named by the side wanted",
     )
     campaign_failures: int = Field(
         3, ge=1, le=20, description="the number of failed missions that loses a campaign"

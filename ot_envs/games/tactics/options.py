@@ -34,7 +34,11 @@ class SoloOptions(Options):
 
     scenario: Literal[
         "random", "extraction", "elimination", "recovery", "sabotage", "surveillance", "firefight"
-    ] = Field("random", description="the objective; in a campaign, that of all three jobs")
+    ] = Field(
+        "random",
+        description="the objective; in a campaign, that of all three jobs, which random leaves to "
+        "the pack",
+    )
     budget: Budget = Field("solo", description=_BUDGET)
     squad: tuple[str, ...] = Field(
         ("build",),
@@ -50,7 +54,9 @@ class SoloOptions(Options):
     fixed_checks: Literal["stated", "attribute"] = Field(
         "stated", description="whether 'TACT 4+' needs a 4, or the operator's own rating"
     )
-    pressure: int = Field(0, ge=0, le=9, description="Pressure tokens for each operator")
+    pressure: int = Field(
+        0, ge=0, le=9, description="Pressure tokens for each operator; nothing else earns any"
+    )
     map: Annotated[str, BeforeValidator(load_map)] = Field(
         GENERATED, description="generated, or a map: its file's path, or its text"
     )
