@@ -1,6 +1,6 @@
 """No pack, map or option that passes the checks overflows a record or hangs a game.
 
-For a longer search, multiply the examples: `EXTREMES=20 pytest tests/suite/test_extremes.py`.
+For a longer search with other examples: `EXTREMES=20 pytest tests/suite/test_extremes.py`.
 """
 
 import os
@@ -9,7 +9,7 @@ from importlib import import_module
 import numba
 import numpy as np
 import pytest
-from hypothesis import HealthCheck, Phase, given, reject, settings
+from hypothesis import HealthCheck, Phase, given, reject, seed, settings
 from hypothesis import strategies as st
 
 import ot_envs
@@ -23,21 +23,21 @@ from ot_envs.core.spec import OVER
 from ot_envs.core.table import TABLES
 from ot_envs.registry import find_game
 from tests.suite.extremes import Maker
-from tests.suite.games import NAMES
+from tests.suite.games import every_game
 
 EFFORT = int(os.environ.get("EXTREMES", "1"))
 GAMES = 6  # for each example, from wholly random play to wholly scripted
 MAX_DECISIONS = 100_000
-MODES = {}
-for _name in NAMES:
-    MODES.setdefault(find_game(_name).load().rules.name, []).append(_name)
+
+
+def extremes_of(name):
+    return import_module(f"tests.games.{find_game(name).load().rules.name}.extremes")
 
 
 @st.composite
-def configs(draw, rulebook):
-    extremes, make = import_module(f"tests.games.{rulebook}.extremes"), Maker(draw)
-    name = make.rng.choice(MODES[rulebook])
-    spec, values = find_game(name).load(), extremes.pack(make)
+def configs(draw, name):
+    spec, extremes = find_game(name).load(), extremes_of(name)
+    values = extremes.pack(Maker(draw))
     pack = parse(spec.rules.pack, values, "pack")
     for _ in range(10):
         chosen = extremes.options(Maker(draw), spec.options, values)
@@ -60,8 +60,8 @@ def advance_uncompiled(batch, actions):
     )
 
 
-def play_out(config, seed):
-    batch, rng = Batch.of(config, seed_keys(seed, GAMES)), np.random.default_rng(seed)
+def play_out(config, dice):
+    batch, rng = Batch.of(config, seed_keys(dice, GAMES)), np.random.default_rng(dice)
     batch.deal()
     rows, sight, skill = batch.rows, new_sight(batch), np.linspace(0, 1, GAMES)
     for decision in range(1, MAX_DECISIONS):
@@ -79,11 +79,11 @@ def play_out(config, seed):
     pytest.fail(f"a game is not over after {MAX_DECISIONS:,} decisions")
 
 
-def look_at(config, seed):
+def look_at(config, dice):
     """Text and pictures index by the pack's values too."""
-    batch = Batch.of(config, seed_keys(seed), log=True)
+    batch = Batch.of(config, seed_keys(dice), log=True)
     batch.deal()
-    game, rng = ot_envs.Game(batch), np.random.default_rng(seed)
+    game, rng = ot_envs.Game(batch), np.random.default_rng(dice)
     for _ in range(rng.integers(150)):
         if not game.is_over:
             game.apply(game.action_name(rng.choice(game.legal_actions())))
@@ -92,21 +92,21 @@ def look_at(config, seed):
 
 # Only another thread can stop a loop in compiled code.
 @pytest.mark.timeout(900 * EFFORT, method="thread")
-@pytest.mark.parametrize("rulebook", MODES)
-def test_whatever_passes_the_checks_plays_to_its_end_within_its_records(rulebook):
+@every_game
+def test_whatever_passes_the_checks_plays_to_its_end_within_its_records(name):
     assert numba.config.BOUNDSCHECK or numba.config.DISABLE_JIT
 
+    @seed(f"{name} {EFFORT}")
     @settings(
-        max_examples=EFFORT * import_module(f"tests.games.{rulebook}.extremes").EXAMPLES,
-        derandomize=True,
+        max_examples=EFFORT * extremes_of(name).EXAMPLES,
         database=None,
         deadline=None,
         phases=[Phase.generate],
         suppress_health_check=[HealthCheck.too_slow, HealthCheck.large_base_example],
     )
-    @given(configs(rulebook), st.integers(0, 2**32))
-    def check(config, seed):
-        play_out(config, seed)
-        look_at(config, seed)
+    @given(configs(name), st.integers(0, 2**32))
+    def check(config, dice):
+        play_out(config, dice)
+        look_at(config, dice)
 
     check()

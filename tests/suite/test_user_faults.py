@@ -70,9 +70,14 @@ def test_an_envs_info_and_renders_hold_no_secret(name):
             frames.append(env.render())
         return env.game.observe(seat), env.action_masks(), frames
 
+    def hider(seen):  # random play in Tactics seldom makes a secret
+        return (seen["action_mask"] * (1 + rng.random(len(eager)) + eager)).argmax(axis=1)
+
+    eager = np.isin(configure(name).actions, ["hide", "move", "recruit_infiltrator"])
     rng, redrawn = np.random.default_rng(0), 0
     for seat in seats(name):
-        env = gym.make(env_id(name), seat=seat, flat=True)
+        opponent = hider if name in SEVERAL_SEATS else None
+        env = gym.make(env_id(name), seat=seat, opponent=opponent, flat=True)
         _, info = env.reset(seed=0)
         for move in range(400):
             assert info.keys() == {"action_mask"}

@@ -3,7 +3,7 @@
 from ot_envs.games.hvt.options import DIFFICULTIES
 from ot_envs.games.hvt.pack import ARCHETYPES, HvtPack
 
-EXAMPLES = 40
+EXAMPLES = 12  # for each mode
 
 
 def pack(make):

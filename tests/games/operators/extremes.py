@@ -14,7 +14,7 @@ from ot_envs.games.operators.pack import (
     PointCard,
 )
 
-EXAMPLES = 25
+EXAMPLES = 30  # for each mode
 
 
 def pack(make):

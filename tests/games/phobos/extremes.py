@@ -12,7 +12,7 @@ from ot_envs.games.phobos.pack import (
 )
 from ot_envs.games.phobos.vocabulary import SYMBOLS, VERBS, Effect
 
-EXAMPLES = 25
+EXAMPLES = 40  # for each mode
 _GROUPS = [*COSTS, "special"]
 
 

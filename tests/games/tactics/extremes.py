@@ -5,7 +5,7 @@ from ot_envs.games.tactics.board import MAX_DOORS, MAX_POSTS, SIZE
 from ot_envs.games.tactics.pack import Item, Motivation, Npc, OperatorClass, Scenario, TacticsPack
 from ot_envs.games.tactics.state import SIDE_SLOTS
 
-EXAMPLES = 24
+EXAMPLES = 8  # for each mode
 _NPCS = catalog.TIERS + catalog.MACHINES
 _GUARDS = [name for name in _NPCS if name != "HVT"]
 
