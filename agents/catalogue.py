@@ -8,6 +8,7 @@ from ot_envs.registry import find_game
 
 from .players import NAMES
 from .scores import Report
+from .suites import SUITES
 from .training.recipe import built_in_recipes
 
 
@@ -17,6 +18,7 @@ def everything() -> Report:
         "games": [game(name) for name in game_names()],
         "players": list(NAMES),
         "recipes": list(built_in_recipes()),
+        "suites": list(SUITES),
     }
 
 

@@ -58,8 +58,8 @@ def check(path: PathLike) -> Report:
             report["warnings"].append(f"{name} cannot be played with its default options: {error}")
     stand_ins = [
         {**_located(document, place), "name": getattr(part, "name", None)}
-        for place, part in _parts(pack, ())
-        if isinstance(part, Component) and part.stand_in
+        for place, part in components(pack)
+        if part.stand_in
     ]
     stand_ins.sort(key=lambda stand_in: stand_in["line"])
     return report | {"pack_hash": hash_of(pack), "stand_ins": stand_ins}
@@ -84,8 +84,10 @@ def _located(document: Document, place: Place) -> Report:
     return {"line": document.line_of(place), "place": spelt(place)}
 
 
-def _parts(value: object, place: Place) -> Iterator[tuple[Place, object]]:
-    yield place, value
+def components(value: object, place: Place = ()) -> Iterator[tuple[Place, Component]]:
+    """Of a pack or a part of one."""
+    if isinstance(value, Component):
+        yield place, value
     if isinstance(value, Model | tuple):
         for step, part in value if isinstance(value, Model) else enumerate(value):
-            yield from _parts(part, (*place, step))
+            yield from components(part, (*place, step))

@@ -1,6 +1,7 @@
 """The `ot-envs` command."""
 
 import sys
+from io import TextIOWrapper
 from typing import Any
 
 from ot_envs import InputError
@@ -13,6 +14,8 @@ def main() -> None:
 
     from .app import app
 
+    if isinstance(sys.stdout, TextIOWrapper):  # a name with accents, on an ASCII terminal
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         code = app(args=sys.argv[1:] or ["--help"], prog_name="ot-envs", standalone_mode=False)
     except (InputError, MissingExtraError) as error:

@@ -23,6 +23,7 @@ def listing(report: Report) -> Iterator[str]:
     yield ""
     yield f"players: {', '.join(report['players'])}, or the path of a policy, run or export"
     yield f"recipes: {', '.join(report['recipes'])}"
+    yield f"suites: {', '.join(report['suites'])}"
     yield "A game's options: ot-envs list GAME"
 
 

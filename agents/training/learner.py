@@ -56,7 +56,7 @@ class Learner:
             with_mask=plan.dqn is not None,
         )
         pointers = find_pointers(config, plan.network.pointers)
-        blueprint = Blueprint(plan.network, pointers, _sample(places, plan.seed))
+        blueprint = Blueprint(plan.network, pointers, _sample(places, plan))
         self.model = _model(plan, self.env, blueprint)
 
     def learn(self, done: float, logger: Logger) -> None:
@@ -122,11 +122,11 @@ def make_learners(plan: Recipe) -> list[Learner]:
     return [Learner(plan, [p for p in places if p.role == role], pools) for role in pools]
 
 
-def _sample(places: Sequence[Place], seed: int) -> Observations:
+def _sample(places: Sequence[Place], plan: Recipe) -> Observations:
     """What the learner will see, roughly: `scripted` plays its seat, with a slip now and then."""
     tables = [place.table({other.name: "scripted" for other in place.others}) for place in places]
-    env = BatchVecEnv(tables, max(_SAMPLE_GAMES, len(tables)), seed, "sample")
-    seen, rng = [env.reset()], np.random.default_rng(seed)
+    env = BatchVecEnv(tables, min(_SAMPLE_GAMES, plan.learning.num_envs), plan.seed, "sample")
+    seen, rng = [env.reset()], np.random.default_rng(plan.seed)
     for step in range(_SAMPLE_STEPS):
         turns = [Turn(batch, batch.rows) for batch in env.batches]
         planned, slips = (

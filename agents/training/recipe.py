@@ -12,11 +12,13 @@ from pydantic import Field, model_validator
 
 from ot_envs.core.files import PathLike, read_toml
 from ot_envs.core.models import Model, Name, parse
+from ot_envs.core.names import words
 from ot_envs.errors import unknown
 
 from ..players import NAMES
 from ..policy import Activation, Temperature
 
+_FILES = (("pack",), ("map",))  # options that may name a file without a suffix
 _MAX_HELD = 1 << 21  # decisions held in memory at once
 
 
@@ -194,7 +196,7 @@ def _anchored(recipe: Recipe, folder: Path) -> dict[str, Any]:
     for part in (values, *values["mix"]):
         options, opponents = part["options"], part["opponents"]
         for key, value in options.items():
-            if isinstance(value, str) and Path(value).suffix:  # a pack or a map, and never "hard"
+            if isinstance(value, str) and (words(key) in _FILES or Path(value).suffix):
                 options[key] = _beside(folder, value)
         for seat, player in opponents.items():
             opponents[seat] = _player_beside(folder, player)

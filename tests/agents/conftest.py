@@ -32,11 +32,12 @@ def tiny():
     def changes(name):
         plan = read_recipe(name)
         small = {"steps": 1024, "network": {"layers": [16]}, "curve": {"points": 2, "episodes": 16}}
+        if plan.imitation:
+            small["imitation"] = {"steps": 256, "teacher": "scripted"}
         if plan.dqn:
             sizes = {"buffer_size": 384, "learning_starts": 256, "target_update_interval": 320}
             return small | {"dqn": {"num_envs": 32, "train_freq": 8, "batch_size": 32, **sizes}}
-        small["ppo"] = {"num_envs": 32, "n_steps": 8, "batch_size": 128}
-        return small | ({"imitation": {"steps": 256}} if plan.imitation else {})
+        return small | {"ppo": {"num_envs": 32, "n_steps": 8, "batch_size": 128}}
 
     return changes
 

@@ -114,7 +114,7 @@ def test_training_stays_finite_where_most_states_have_one_move():
 
 @every_game
 def test_dqn_is_masked_throughout(name, recipe):
-    (learner,) = make_learners(configure(name), read_recipe(recipe(name, "dqn")))
+    (learner,) = make_learners(read_recipe(recipe(name, "dqn")))
     model = learner.model
     for done in (0, 0.05, 1):  # warming up, exploring, and mostly greedy
         learner.learn(done, Logger(None, []))
@@ -125,16 +125,17 @@ def test_dqn_is_masked_throughout(name, recipe):
     targets, illegal = model.targets(batch), ~(masks + next_masks).any(dim=0).bool()
     assert illegal.any()
     with torch.no_grad():
-        model.q_net.advantage.bias[illegal] = model.q_net_target.advantage.bias[illegal] = 1e9
+        for network in (model.q_net, model.q_net_target):
+            network.scorer.body.head.bias[:actions][illegal] = 1e9
         assert (model.targets(batch) == targets).all()
-        assert masks.gather(1, model.q_net(batch.observations).argmax(dim=1, keepdim=True)).all()
+        assert masks.gather(1, model.q_net._predict(batch.observations)[:, None]).all()
 
 
 @every_game
 def test_runs_rollouts_and_evaluations_share_no_episode(name, recipe):
     config, streams = configure(name), []
     for seed in (0, 1):
-        (learner,) = make_learners(config, read_recipe(recipe(name, "ppo"), {"seed": seed}))
+        (learner,) = make_learners(read_recipe(recipe(name, "ppo"), {"seed": seed}))
         for _ in range(4):
             learner.env.reset()
             streams += learner.env.batch.ledgers["dice"].tolist()
