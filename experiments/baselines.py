@@ -3,7 +3,8 @@
     python -m experiments.baselines [--only recipes|suite|search|pages] [--runs DIR] [--ship]
 
 Each part adds its figures to docs/baselines.json. A finished run in DIR is reused and an unfinished
-one is resumed. `--ship` first makes the runs of `SHIPPED` the package's `pretrained` policies.
+one is resumed. `--ship` first copies policies from the runs: into the package, as `pretrained`,
+and into policies/, for the benchmark.
 """
 
 import argparse
@@ -22,11 +23,12 @@ from ot_agents.suites import read_suite
 from ot_agents.training.recipe import built_in_recipes, read_recipe
 from ot_envs.core.config import configure
 
-from .pages import DOCS, fill, table
+from .pages import DOCS, filled, markdown
 
-FIGURES = DOCS / "baselines.json"
+PAGE, FIGURES = DOCS / "baselines.md", DOCS / "baselines.json"
 SUITE, PLAYERS = "standard-v1", ("random", "scripted", "pretrained")
 SHIPPED = ("hvt-all-ppo", "hvt-duel-imitation", "operators-ppo", "phobos-ppo", "tactics-ppo")
+FOR_THE_BENCHMARK = ("hvt-ppo", "hvt-dqn", "operators-dqn", "phobos-dqn", "tactics-dqn")
 SEEDS = {"hvt-ppo": (0, 1, 2), "hvt-dqn": (0, 1, 2)}
 EPISODES = {"hvt": 400_000, "operators": 20_000, "phobos": 20_000, "tactics": 2000}
 SEARCHES = {  # options, episodes and budgets
@@ -42,6 +44,11 @@ PANELS = {
     "Phobos Rising!": ("phobos-ppo", "phobos-dqn"),
     "Operator Tactics, solo": ("tactics-ppo", "tactics-dqn"),
 }
+
+
+def kept_policy(name: str) -> Path:
+    folder = pretrained.FOLDER if name in SHIPPED else Path(__file__).with_name("policies")
+    return folder / f"{name}.safetensors"
 
 
 def train(runs: Path, name: str, seed: int = 0) -> Path:
@@ -180,9 +187,9 @@ def main() -> None:
     parser.add_argument("--runs", type=Path, default=Path("runs/baselines"))
     parser.add_argument("--ship", action="store_true")
     given = parser.parse_args()
-    for name in SHIPPED if given.ship else ():
+    for name in SHIPPED + FOR_THE_BENCHMARK if given.ship else ():
         trained = train(given.runs, name) / "policy.safetensors"
-        shutil.copyfile(trained, pretrained.FOLDER / f"{name}.safetensors")
+        shutil.copyfile(trained, kept_policy(name))
 
     parts = {
         "recipes": lambda: measure_recipes(given.runs),
@@ -195,14 +202,16 @@ def main() -> None:
         FIGURES.write_text(json.dumps(earlier | {name: measured}))
 
     figures = json.loads(FIGURES.read_text())
-    page = DOCS / "baselines.md"
-    if "suite" in figures:
-        fill(page, "suite", table(suite_rows(figures["suite"])))
-    if "search" in figures:
-        fill(page, "search", table(search_rows(figures["search"])))
+    tables = {
+        "suite": ("suite", suite_rows),
+        "search": ("search", search_rows),
+        "recipes": ("recipes", recipe_rows),
+        "gap": ("recipes", gap_rows),
+    }
+    rows = {name: make(figures[part]) for name, (part, make) in tables.items() if part in figures}
+    sections = {name: markdown(next(each), each) for name, each in rows.items()}
+    PAGE.write_text(filled(PAGE.read_text(encoding="utf-8"), sections), encoding="utf-8")
     if "recipes" in figures:
-        fill(page, "recipes", table(recipe_rows(figures["recipes"])))
-        fill(page, "gap", table(gap_rows(figures["recipes"])))
         draw_curves(figures["recipes"])
 
 

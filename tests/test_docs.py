@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from docs.reference import generate
+from experiments import reference
 from ot_agents.cli import main
 from tests.support import run_python
 
@@ -54,4 +54,4 @@ def test_links_and_named_tests_exist(page):
 
 def test_the_reference_pages_are_what_the_code_gives():
     kept = {page: page.read_text(encoding="utf-8") for page in ROOT.glob("docs/reference/*.md")}
-    assert kept == generate.pages(), "run: python docs/reference/generate.py"
+    assert kept == reference.pages(), "run: python -m experiments.reference"

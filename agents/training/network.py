@@ -18,7 +18,7 @@ from .recipe import Network
 # Where the CPU has it, bfloat16 multiplies matrices about four times as fast.
 _HALF = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 _LEAST_SPREAD = 0.1  # or a rare flag would drown the other inputs
-_QUERY_GAIN = 4.0  # features run up to 1, so a query has to be large to be decisive
+QUERY_GAIN = 4.0  # features run up to 1, so a query has to be large to be decisive
 
 
 @dataclass(frozen=True)
@@ -98,7 +98,7 @@ class Scorer(nn.Module):
             row = rows[own, None]
             features = seen.take(row * seen.shape[1] + pointer.table[actions[own] - block.start])
             outputs = row * out.shape[1] + np.arange(query.start, query.stop)
-            terms.append((own.repeat(pointer.width), outputs, _QUERY_GAIN * features))
+            terms.append((own.repeat(pointer.width), outputs, QUERY_GAIN * features))
         owners, places, weights = (
             torch.from_numpy(np.concatenate(column, axis=None))
             for column in zip(*terms, strict=True)
@@ -108,7 +108,7 @@ class Scorer(nn.Module):
 
     def layers(self) -> list[Layer]:
         *hidden, (weights, biases) = self.body.layers()
-        gains = np.where(np.arange(self._saved) < self._actions, 1, _QUERY_GAIN).astype("f")
+        gains = np.where(np.arange(self._saved) < self._actions, 1, QUERY_GAIN).astype("f")
         return [*hidden, (weights[:, : self._saved] * gains, biases[: self._saved] * gains)]
 
 

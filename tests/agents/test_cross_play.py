@@ -67,7 +67,7 @@ def test_a_table_that_cannot_be_played_is_refused(game, players, words):
 
 def test_a_released_suite_never_changes():
     plan = suites.read_suite("standard-v1").model_dump_json(exclude_defaults=True)
-    assert hashlib.sha256(plan.encode()).hexdigest()[:16] == "PLAN"
+    assert hashlib.sha256(plan.encode()).hexdigest()[:16] == "4890f3914b99a7d3"
 
 
 def test_a_suites_scripted_opponent_never_changes():
@@ -78,7 +78,7 @@ def test_a_suites_scripted_opponent_never_changes():
         for task in suites.read_suite("standard-v1").tasks.values()
         if task.opponent == "scripted"
     }
-    assert list(games.values()) == DECISIONS
+    assert list(games.values()) == [397, 1417, 1906, 483, 1918, 2632, 6123, 8302]
 
 
 def test_a_suites_optimum_is_the_solvers():

@@ -1,15 +1,16 @@
-"""Writes the pages in this folder from the code: python docs/reference/generate.py"""
+"""Writes the pages in docs/reference from the code: python -m experiments.reference"""
 
 import json
 import re
 from itertools import groupby
-from pathlib import Path
 
 import ot_envs
 from ot_agents import catalogue
 from ot_envs.core.config import configure
 
-FOLDER = Path(__file__).parent
+from .pages import DOCS, markdown
+
+FOLDER = DOCS / "reference"
 _INDEX = re.compile(r"\[([^]]*)\]")
 
 
@@ -25,22 +26,16 @@ def pages():
 def page(modes):
     config, name = modes[0], modes[0].rules.name
     yield f"# `{name}`: options, actions and features\n"
-    yield f"Written by `generate.py`. [The game's page](../games/{name}.md) explains them.\n"
+    yield f"Generated from the code. [The game's page](../games/{name}.md) explains them.\n"
     yield "## Options\n"
-    yield from table(("option", "values", "default", "meaning"), options(modes))
+    yield markdown(("option", "values", "default", "meaning"), options(modes)) + "\n"
     yield f"## Actions\n\nThere are {len(config.actions)}.\n"
-    yield from table(("numbers", "names"), actions(config.rules.actions))
+    yield markdown(("numbers", "names"), actions(config.rules.actions)) + "\n"
     yield f"## Features\n\nThere are {len(config.features)}."
     yield "Each is a plain number, divided by its scale and clipped to its range."
     yield "A row with brackets stands for an array, and gives the position of its first entry.\n"
     header = ("feature", "position", "scale", "range", "meaning")
-    yield from table(header, features(config.features))
-
-
-def table(header, rows):
-    for row in (header, ["---"] * len(header), *rows):
-        yield f"| {' | '.join(map(str, row))} |"
-    yield ""
+    yield markdown(header, features(config.features)) + "\n"
 
 
 def options(modes):
