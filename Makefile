@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 RUN := runs/demo-$(shell date +%Y%m%d-%H%M%S)
 
-.PHONY: demo test test-ecosystem test-install test-javascript lint bench install
+.PHONY: demo test test-ecosystem test-install test-javascript coverage lint bench install
 
 demo: install
 	@echo "== 1. Train the operators on Medium, and score them on fresh deals"
@@ -30,6 +30,12 @@ test-install: install
 test-javascript: install
 	npm ci --prefix examples/javascript --ignore-scripts --no-audit --no-fund
 	$(BIN)/pytest -q tests/javascript
+
+# Of the rules. Compiled code can't be traced, so they run as plain Python.
+coverage: install
+	NUMBA_DISABLE_JIT=1 $(BIN)/coverage run -m pytest -q -m "not many_games" \
+		tests/games tests/suite/test_golden.py tests/suite/test_bad_input.py
+	$(BIN)/coverage report
 
 lint: install
 	$(BIN)/ruff check .

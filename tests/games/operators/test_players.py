@@ -107,12 +107,14 @@ def test_the_invariants_notice_a_token_from_nowhere():
         check_invariants(game)
 
 
+@pytest.mark.many_games
 def test_random_games_keep_the_invariants_and_use_every_action():
     found = operators_random.survey(games_each=200)
     assert (found.never_legal, found.capped) == (set(), 0)
 
 
 @pytest.mark.parametrize("mode", ["casual", "elite"])
+@pytest.mark.many_games
 def test_the_boards_are_balanced_and_scripted_is_sound(mode):
     figures = operators_balance.figures(mode, games=20_000)
     assert [figure for figure in figures if not figure.low <= figure.wins <= figure.high] == []

@@ -34,6 +34,7 @@ def test_the_built_in_pack_has_the_printed_numbers_of_pieces_and_cards():
 
 @pytest.mark.parametrize("pack", [None, DEIMOS], ids=["built-in", "Deimos"])
 @pytest.mark.parametrize("player", ["random", "scripted"])
+@pytest.mark.many_games
 def test_pieces_and_cards_are_conserved(pack, player):
     for episodes, campaign in ((1000, False), (100, True)):
         assert soak(episodes, player, pack=pack, campaign=campaign)[:2] == ([], 0)
@@ -47,6 +48,7 @@ def test_the_audit_notices_a_missing_card_and_a_net_off_its_track():
     )
 
 
+@pytest.mark.many_games
 def test_a_second_pack_is_played_and_won_with_the_same_code():
     assert win_rate(500, pack=DEIMOS) > 0.5 > win_rate(500, "random", pack=DEIMOS)
     assert win_rate(100, pack=DEIMOS, campaign=True) > 0
@@ -54,6 +56,7 @@ def test_a_second_pack_is_played_and_won_with_the_same_code():
     assert (game.actions, game.picture().shape) == (usual.actions, usual.picture().shape)
 
 
+@pytest.mark.many_games
 def test_the_stand_ins_make_a_tense_game():
     usual = win_rate(4000)
     assert 0.30 <= usual <= 0.65
@@ -65,6 +68,7 @@ def test_the_stand_ins_make_a_tense_game():
     assert win_rate(100, campaign=True) > 0
 
 
+@pytest.mark.many_games
 def test_recruiting_on_and_on_in_the_taz_does_not_win_campaigns():
     camper = win_rate(300, (CAMPING, 20), campaign=True, team=LEADERS)
     assert camper < win_rate(300, campaign=True)

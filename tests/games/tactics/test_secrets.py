@@ -21,6 +21,7 @@ def view(game, seat):
 
 
 @pytest.mark.parametrize(("name", "scenario"), [(SKIRMISH, "elimination"), (GM, "extraction")])
+@pytest.mark.many_games
 def test_nothing_shows_where_the_stealthed_are(name, scenario):
     game, rng = (
         ot_envs.new_game(name, seed=1, scenario=scenario, budget="standard"),

@@ -332,6 +332,7 @@ def test_salvage_gives_a_stressed_weapon_and_supplies():
     assert p.do("salvage_supplies").activate(me).allows("throw_frag_grenade")
 
 
+@pytest.mark.many_games
 def test_generated_maps_follow_the_layout_rules():
     batch = Batch.of(configure(SOLO), seed_keys(0, 60))
     batch.deal()
