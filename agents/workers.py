@@ -11,6 +11,7 @@ from typing import Protocol, TypeVar
 from threadpoolctl import threadpool_limits
 
 from ot_envs import InputError
+from ot_envs.core.threads import check_threads
 
 from .extras import explaining_extras
 
@@ -18,7 +19,6 @@ Piece = TypeVar("Piece")
 Result = TypeVar("Result")
 Ticket = TypeVar("Ticket")
 
-MAX_THREADS = 1024
 AHEAD = 4  # pieces under way for each worker: enough to keep it busy behind a slow one
 
 
@@ -47,9 +47,7 @@ def open_workers(threads: int | None = None, ray: str | None = None) -> Iterator
 
 @contextmanager
 def _thread_pool(threads: int) -> Iterator[Workers]:
-    if not isinstance(threads, int) or not 1 <= threads <= MAX_THREADS:
-        raise InputError(f"threads is a whole number from 1 to {MAX_THREADS:,}, not {threads!r}")
-    pool = ThreadPoolExecutor(threads, "ot-envs")
+    pool = ThreadPoolExecutor(check_threads(threads), "ot-envs")
 
     def map_on_pool(work: Callable[[Piece], Result], pieces: Iterable[Piece]) -> Iterator[Result]:
         futures = (pool.submit(work, piece) for piece in pieces)

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-import numpy as np
 from gymnasium import spaces
 from gymnasium.error import ResetNeeded
 from pettingzoo import AECEnv
@@ -59,7 +58,7 @@ class GameAECEnv(AECEnv):  # type: ignore[misc]
         if game.is_over:
             self._was_dead_step(action)
             return
-        self._referee.advance(batch, batch.rows, np.array([game._number(action)]))
+        self._referee.play(batch, game._number(action))
         if game.is_over:
             self.rewards = game.returns
             self._cumulative_rewards = game.returns

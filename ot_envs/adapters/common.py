@@ -66,12 +66,22 @@ class Referee:
                 except InputError as error:
                     where = f"env {rows[i]}: " if len(batch.slots) > 1 else ""
                     raise InputError(f"{where}{error}") from None
-        forfeits = batch.advance(rows, actions, *view)
+        if forfeits := batch.advance(rows, actions, *view):
+            self._count(forfeits)
+
+    def play(self, batch: Batch, action: int, *view: Any) -> None:
+        """`Batch.play`, refereed, in a game that is not over."""
+        if batch.mask.item(action):
+            batch.play(action, *view)
+        else:
+            self.advance(batch, batch.rows, np.array([action]), *view)
+
+    def _count(self, forfeits: int) -> None:
         self.forfeits += forfeits
-        if forfeits and self.forfeits == forfeits:
+        if self.forfeits == forfeits:
             warnings.warn(
                 "an illegal action forfeited the game; choose among the ones of "
                 "observation['action_mask'] or action_masks(), or pass strict=True to raise",
                 IllegalActionWarning,
-                stacklevel=4,
+                stacklevel=5,
             )

@@ -16,6 +16,7 @@ from .common import Referee
 Opponent = PlayerLike | Mapping[str, PlayerLike] | None
 ALL = "all"
 _MAX_DEALS = 1000
+_INTERRUPTED = "an opponent failed in the middle of its turn; call reset()"
 
 
 class Seating:
@@ -48,7 +49,7 @@ class Seating:
             referee.advance(batch, rows, actions, *view)
             return
         if len(self._opponents.waiting(batch, rows)):
-            raise ResetNeeded("an opponent failed in the middle of its turn; call reset()")
+            raise ResetNeeded(_INTERRUPTED)
         dealt = rows[batch.to_move[rows] == OVER]
         for _ in range(_MAX_DEALS):
             referee.advance(batch, rows, actions, *view)
@@ -61,9 +62,21 @@ class Seating:
             actions = np.zeros_like(rows)
         raise InputError(f"{_MAX_DEALS} games in a row ended before seat {self.seat!r} had a move")
 
+    def play(self, action: int, sight: Sight) -> None:
+        """`advance` for a batch of one whose game is not over."""
+        batch, opponents, view = self.batch, self._opponents, (self._viewer, sight)
+        if opponents is None:
+            self.referee.play(batch, action, *view)
+            return
+        if batch.to_move.item() != self._viewer:
+            raise ResetNeeded(_INTERRUPTED)
+        self.referee.play(batch, action, *view)
+        while batch.to_move.item() not in (self._viewer, OVER):
+            self.referee.play(batch, opponents.choose(batch, batch.rows).item(), *view)
+
     def deal(self, rows: Ints, sight: Sight) -> None:
         self.batch.abandon(rows)
-        self.advance(rows, np.zeros_like(rows), sight)
+        self.advance(rows, np.zeros(len(rows), np.int64), sight)
 
     def look(self, rows: Ints, sight: Sight) -> None:
         """Show the observations and masks of `rows` without a move."""

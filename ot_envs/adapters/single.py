@@ -40,6 +40,7 @@ class GameEnv(gymnasium.Env[Any, Any]):
         config = configure(game, options)
         self._batch = Batch.of(config, seed_keys(None), log=True)
         self._seating = Seating(self._batch, seat, opponent, strict)
+        self._sight = self._seating.new_sight()
         self._flat = flat
         self.game = Game(self._batch)
         self.render_mode = common.check_render_mode(render_mode)
@@ -50,18 +51,16 @@ class GameEnv(gymnasium.Env[Any, Any]):
         if seed is not None:
             self._batch.rekey(self._batch.rows, seed_keys(seed))
         super().reset(seed=None if seed is None else int(seed))
-        sight = self._seating.new_sight()
-        self._seating.deal(self._batch.rows, sight)
-        return self._show(sight)
+        self._seating.deal(self._batch.rows, self._sight)
+        return self._show(self._sight)
 
     def step(self, action: Any) -> tuple[Any, float, bool, bool, Info]:
-        game, batch, seating = self.game, self._batch, self._seating
+        game, batch, sight = self.game, self._batch, self._sight
         if game.is_over:
             raise ResetNeeded("no game is in progress; call reset()")
-        sight = seating.new_sight()
-        seating.advance(batch.rows, np.array([game._number(action)]), sight)
+        self._seating.play(game._number(action), sight)
         observation, info = self._show(sight)
-        if not sight.ended[0]:
+        if not sight.ended.item():
             return observation, 0.0, False, False, info
         if batch.forfeited[0]:
             info["illegal_action"] = True
@@ -69,7 +68,7 @@ class GameEnv(gymnasium.Env[Any, Any]):
 
     def action_masks(self) -> NDArray[np.bool_]:
         """The legal actions, where MaskablePPO looks for them."""
-        mask: NDArray[np.bool_] = self._batch.legal[0].astype(np.bool_)
+        mask: NDArray[np.bool_] = self._batch.mask.astype(np.bool_)
         return mask
 
     def render(self) -> Any:
@@ -78,7 +77,7 @@ class GameEnv(gymnasium.Env[Any, Any]):
         return common.render(self.game, self._seating.seat, self.render_mode)
 
     def _show(self, sight: Sight) -> tuple[Any, Info]:
-        observation, mask = sight.observations[0], sight.masks[0]
+        observation, mask = sight.observations[0].copy(), self._batch.mask.copy()
         if self.render_mode == "human":
             self.render()
         info: Info = {}

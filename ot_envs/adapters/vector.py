@@ -16,6 +16,7 @@ from ..core.names import words
 from ..core.players import check_actions
 from ..core.seeds import seed_keys
 from ..core.spec import OVER
+from ..core.threads import check_threads
 from ..errors import InputError, unknown
 from . import common
 from .seating import Opponent, Seating
@@ -27,6 +28,7 @@ class GameVectorEnv(VectorEnv[Any, Any, Any]):
     """Equal, step for step, to a `SyncVectorEnv` of `GameEnv`s with the same arguments.
 
     With `copy=False`, each step writes over the observations and masks that the last one returned.
+    `threads` share each step's games, and change no result.
     """
 
     def __init__(
@@ -41,14 +43,17 @@ class GameVectorEnv(VectorEnv[Any, Any, Any]):
         render_mode: str | None = None,
         autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
         copy: bool = True,
+        threads: int = 1,
         **options: Any,
     ) -> None:
         config = configure(game, options)
         self.num_envs = check_size("num_envs", num_envs)
-        self._batch = Batch.of(config, seed_keys(None, self.num_envs))
+        keys = seed_keys(None, self.num_envs)
+        self._batch = Batch.of(config, keys, threads=check_threads(threads))
         self._seating = Seating(self._batch, seat, opponent, strict)
         self._flat = flat
         self._reused = None if copy else self._seating.new_sight()
+        self._everyone = np.ones(self.num_envs, np.bool_)
         self._dealt = False
         self.autoreset_mode = _autoreset_mode(autoreset_mode)
         self.metadata = {**common.metadata(), "autoreset_mode": self.autoreset_mode}
@@ -94,8 +99,8 @@ class GameVectorEnv(VectorEnv[Any, Any, Any]):
         if self.autoreset_mode is AutoresetMode.SAME_STEP and over.any():
             ending = self._ending(sight, over)
             seating.deal(batch.rows[over], sight)
-        info = self._info(sight.masks, np.ones_like(over)) | ending
-        return self._show(sight), rewards, over, np.zeros_like(over), info
+        info = self._info(sight.masks, self._everyone) | ending
+        return self._show(sight), rewards, over, np.zeros(self.num_envs, np.bool_), info
 
     def action_masks(self) -> Flags:
         """The legal actions of each env."""
@@ -130,10 +135,15 @@ class GameVectorEnv(VectorEnv[Any, Any, Any]):
         batch = self._batch
         values: Info = {"action_mask": masks} if self._flat else {}
         if self._seating.plays_all:
-            values |= {"to_move": batch.to_move.copy(), "rewards": batch.returns()}
+            # Only the few finished games have a result to look up.
+            to_move = batch.to_move.copy()
+            rewards = np.zeros((self.num_envs, len(batch.config.seats)))
+            (over,) = (to_move == OVER).nonzero()
+            rewards[over] = batch.config.payoffs.take(batch.winners[over], axis=0)
+            values |= {"to_move": to_move, "rewards": rewards}
         info: Info = {}
         for key, value in values.items():
-            if not present.all():
+            if present is not self._everyone:
                 value = value.copy()
                 value[~present] = 0
             info |= {key: value, f"_{key}": present.copy()}

@@ -1,6 +1,6 @@
 """Many games in one array. A single game is a batch of one."""
 
-from functools import cached_property
+from collections.abc import Callable
 from typing import Any, NamedTuple, cast
 
 import numpy as np
@@ -9,11 +9,17 @@ from numpy.typing import NDArray
 from ..errors import InputError
 from .config import Config
 from .kernels import MOVER, Flags, Ints, Ledger, Masks, Observations, Rewards, derive_streams
+from .lazy import lazy
 from .records import zeros
 from .spec import NOBODY, OVER
 from .table import TABLES
+from .threads import Result, in_parts
 
 MAX_GAMES = 1 << 20
+# Waking a thread takes as long as stepping about this many bytes of slots, in any game.
+_LEAST_SHARE = 1 << 18
+_EVERY_ROW = slice(None)
+_ONLY_ROW = np.zeros(1, np.int64)
 
 
 class Sight(NamedTuple):
@@ -47,6 +53,8 @@ class Batch:
 
     `history` is kept only for a batch of one that was given a list. It holds the current game's
     moves, each as its action (-1 for the deal) and the bytes of its events.
+
+    Results are the same for any number of `threads`.
     """
 
     def __init__(
@@ -55,62 +63,76 @@ class Batch:
         slots: NDArray[Any],
         history: list[tuple[int, bytes]] | None = None,
         first_episode: int = 0,
+        threads: int = 1,
     ) -> None:
         self.config = config
         self.slots = slots
         self.history = history
         self.first_episode = first_episode
+        self.threads = threads
 
     @classmethod
     def of(
-        cls, config: Config, keys: NDArray[np.uint64], *, log: bool = False, first_episode: int = 0
+        cls,
+        config: Config,
+        keys: NDArray[np.uint64],
+        *,
+        log: bool = False,
+        first_episode: int = 0,
+        threads: int = 1,
     ) -> "Batch":
         slots = zeros(config.kernels.slot, len(keys))
-        batch = cls(config, slots, [] if log else None, first_episode)
-        batch.rekey(batch.rows, keys)
+        batch = cls(config, slots, [] if log else None, first_episode, threads)
+        batch.rekey(_EVERY_ROW, keys)
         return batch
 
     # Views into the slots. They are made on demand, which keeps a clone cheap.
 
-    @cached_property
+    @lazy
     def rows(self) -> Ints:
         return np.arange(len(self.slots), dtype=np.int64)
 
-    @cached_property
+    @lazy
     def states(self) -> NDArray[Any]:
         return self.slots["state"]
 
-    @cached_property
+    @lazy
     def ledgers(self) -> NDArray[Any]:
         return self.slots["ledger"]
 
-    @cached_property
+    @lazy
     def legal(self) -> Masks:
         return self.slots["legal"]
 
-    @cached_property
+    @lazy
+    def mask(self) -> Masks:
+        """The first game's row of `legal`."""
+        mask: Masks = self.slots["legal"][0]
+        return mask
+
+    @lazy
     def to_move(self) -> Ints:
         return self.states["to_move"]
 
-    @cached_property
+    @lazy
     def winners(self) -> Ints:
         return self.states["winner"]
 
-    @cached_property
+    @lazy
     def movers(self) -> Ints:
         return self.ledgers["mover"]
 
-    @cached_property
+    @lazy
     def forfeited(self) -> Flags:
         return self.ledgers["forfeited"]
 
-    def rekey(self, rows: Ints, keys: NDArray[np.uint64]) -> None:
+    def rekey(self, rows: Ints | slice, keys: NDArray[np.uint64]) -> None:
         """Abandon these games. Their next deal is the first of each key's series."""
         self.abandon(rows)
         self.ledgers["key"][rows] = keys
         self.ledgers["deals"][rows] = -1
 
-    def abandon(self, rows: Ints) -> None:
+    def abandon(self, rows: Ints | slice) -> None:
         self.to_move[rows] = OVER
         self.winners[rows] = NOBODY
 
@@ -128,36 +150,63 @@ class Batch:
         sight: Sight = _UNSEEN,
     ) -> int:
         """Run `kernels.advance`. The actions must be in the table: nothing checks that here."""
+        if self.history is not None:
+            return self.play(actions[0], viewer, sight) if len(rows) else 0
+        run, slots, setups = self.config.kernels.advance.run, self.slots, self.config.setups
+
+        def work(part: slice) -> int:
+            forfeits: int = run(
+                slots, setups, TABLES.quiet, rows[part], actions[part], viewer, *sight
+            )
+            return forfeits
+
+        return sum(self._share(work, rows))
+
+    def play(self, action: int, viewer: int = MOVER, sight: Sight = _UNSEEN) -> int:
+        """`advance` for a batch of one with a history."""
         config, history = self.config, self.history
-        tables = TABLES.quiet if history is None else TABLES.logged
-        dealing = history is not None and self.to_move[0] == OVER
-        forfeits: int = config.kernels.advance.run(
-            self.slots, config.setups, tables, rows, actions, viewer, *sight
+        assert history is not None
+        kernels, dealing = config.kernels, self.to_move.item() == OVER
+        forfeits: int = kernels.advance.run_again(
+            self.slots,
+            config.setups,
+            TABLES.logged,
+            _ONLY_ROW,
+            kernels.actions[action],
+            viewer,
+            *sight,
         )
-        if history is not None and len(rows):
-            if dealing:
-                history.clear()
-            events = TABLES.events[: TABLES.reported[0]].tobytes()
-            history.append((-1 if dealing else int(actions[0]), events))
+        if dealing:
+            history.clear()
+        history.append((-1 if dealing else int(action), TABLES.events()))
         return forfeits
 
     def deal(self) -> None:
         """Start the next game in every row."""
-        self.abandon(self.rows)
+        self.abandon(_EVERY_ROW)
         self.advance(self.rows, self.rows)
 
     def observe(self, rows: Ints, viewer: int = MOVER) -> Observations:
-        config = self.config
-        out = np.empty((len(rows), len(config.features)), np.float32)
-        config.kernels.observe.run(self.slots, config.setups, rows, viewer, out)
+        run, slots, setups = self.config.kernels.observe.run, self.slots, self.config.setups
+        out = np.empty((len(rows), len(self.config.features)), np.float32)
+        self._share(lambda part: run(slots, setups, rows[part], viewer, out[part]), rows)
         return out
+
+    def look(self, viewer: int) -> Observations:
+        """`observe` for a batch of one: its only row."""
+        config = self.config
+        out = np.empty((1, len(config.features)), np.float32)
+        config.kernels.observe.run_again(self.slots, config.setups, _ONLY_ROW, viewer, out)
+        row: Observations = out[0]
+        return row
 
     def resample(self, seat: int) -> None:
         self.config.kernels.resample.run(self.slots, self.config.setups, TABLES.quiet, seat)
 
     def scripted_actions(self, rows: Ints) -> Ints:
+        run, slots, setups = self.config.kernels.scripted.run, self.slots, self.config.setups
         out = np.empty(len(rows), np.int64)
-        self.config.kernels.scripted.run(self.slots, self.config.setups, rows, out)
+        self._share(lambda part: run(slots, setups, rows[part], out[part]), rows)
         return out
 
     def returns(self) -> NDArray[np.float64]:
@@ -172,22 +221,27 @@ class Batch:
     def copy(self, row: int = 0) -> "Batch":
         """One game as a batch of its own."""
         history = [] if self.history is None else self.history.copy()
-        return _restore(self.config, self.slots[row].tobytes(), history, 0)
+        return _restore(self.config, self.slots[row].tobytes(), history)
 
     def take(self, rows: Ints) -> "Batch":
         """Copies of some games, as a batch that keeps no log."""
         raw = self.slots.view(np.uint8).reshape(len(self.slots), -1)[rows]
         return Batch(self.config, raw.view(self.slots.dtype)[:, 0])
 
+    def _share(self, work: Callable[[slice], Result], rows: Ints) -> list[Result]:
+        worthwhile = len(rows) * self.slots.itemsize // _LEAST_SHARE
+        return in_parts(work, len(rows), min(self.threads, worthwhile))
+
     def __reduce__(self) -> tuple[Any, ...]:
         # Copied one by one, the cached views would come apart from the slots.
-        return _restore, (self.config, self.slots.tobytes(), self.history, self.first_episode)
+        raw = self.slots.tobytes()
+        return _restore, (self.config, raw, self.history, self.first_episode, self.threads)
 
 
-def _restore(config: Config, raw: bytes, history: Any, first_episode: int) -> Batch:
+def _restore(config: Config, raw: bytes, *rest: Any) -> Batch:
     # NumPy would copy field by field: slower, and the padding would be left as noise.
     slots = np.frombuffer(bytearray(raw), config.kernels.slot.dtype)
-    return Batch(config, slots, history, first_episode)
+    return Batch(config, slots, *rest)
 
 
 def check_size(what: str, size: object) -> int:

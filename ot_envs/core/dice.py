@@ -8,6 +8,7 @@ from .seeds import below
 from .table import Table
 
 DIE = -1  # in place of a deck's number
+_RUN = 16  # adding up this many counts costs less than a wrong guess at where to stop
 
 
 @rule
@@ -44,9 +45,12 @@ def draw_from_bag(table: Table, deck: int, counts: Array[int], total: int = 0) -
             table.question.weights[kind] = counts[kind]
     ticket = _ticket(table, total)
     kind = 0
-    while ticket >= counts[kind]:
-        ticket -= wide(counts[kind])
-        kind += 1
+    for start in range(0, len(counts), _RUN):
+        for each in range(start, min(start + _RUN, len(counts))):
+            ticket -= wide(counts[each])
+            kind += wide(ticket >= 0)
+        if ticket < 0:
+            break
     note_chance(table, deck, kind)
     return kind
 

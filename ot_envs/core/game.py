@@ -1,6 +1,7 @@
 """One game, move by move: for search, analysis and play with real dice."""
 
 from collections.abc import Mapping
+from functools import cache
 from types import MappingProxyType
 from typing import Any
 
@@ -12,12 +13,14 @@ from . import history
 from .batch import Batch
 from .config import configure
 from .features import Feature
+from .kernels import MOVER
 from .names import find_name, plain
 from .scripts import Dice, list_outcomes, play_script
 from .seeds import seed_keys
 from .spec import OVER
 
 Action = int | np.integer[Any] | str
+_WHOLE = (int, np.int64)  # the usual types of an action, which skip the other checks
 Observation = dict[str, NDArray[Any]]
 
 
@@ -25,11 +28,15 @@ def new_game(
     game: str, /, *, seed: int | None = None, dice: Dice | None = None, **options: Any
 ) -> "Game":
     """Deal a game. `dice` scripts the deal, as in `Game.apply`."""
-    batch = Batch.of(configure(game, options), seed_keys(seed), log=True)
+    config = configure(game, options) if options or type(game) is not str else _by_default(game)
+    batch = Batch.of(config, seed_keys(seed), log=True)
     if dice is not None:
         return Game(play_script(batch, 0, dice))
-    batch.deal()
+    batch.play(0)  # a finished game is dealt, whatever the action
     return Game(batch)
+
+
+_by_default = cache(configure)  # not with options: one may name a file, which may change
 
 
 class Game:
@@ -70,7 +77,7 @@ class Game:
         return dict(zip(self.seats, payoffs.tolist(), strict=True))
 
     def legal_actions(self) -> list[int]:
-        actions: list[int] = self._batch.legal.nonzero()[1].tolist()
+        actions: list[int] = self._batch.mask.nonzero()[0].tolist()
         return actions
 
     def action_name(self, action: Action) -> str:
@@ -84,12 +91,11 @@ class Game:
 
     def observe(self, seat: str | None = None) -> Observation:
         """The position as a seat sees it; by default, the seat to move."""
-        batch, index = self._batch, self._seat(seat)
-        mask = batch.legal[0]
-        return {
-            "observation": batch.observe(batch.rows, index)[0],
-            "action_mask": mask.copy() if batch.to_move.item() == index else np.zeros_like(mask),
-        }
+        batch, index = self._batch, MOVER if seat is None else self._seat(seat)
+        mask = batch.mask.copy()
+        if index != MOVER and index != batch.to_move.item():
+            mask.fill(0)
+        return {"observation": batch.look(index), "action_mask": mask}
 
     def describe(self, seat: str | None = None) -> str:
         """The same view as text."""
@@ -115,7 +121,7 @@ class Game:
         """
         batch, number = self._batch, self._legal(action)
         if dice is None:
-            batch.advance(batch.rows, np.array([number]))
+            batch.play(number)
         else:
             after = play_script(batch, number, dice)
             batch.slots[:], batch.history = after.slots, after.history
@@ -161,10 +167,15 @@ class Game:
         return self._config.scene(self._batch.states[0])
 
     def _seat(self, seat: str | None) -> int:
-        return self._batch.movers.item() if seat is None else self._config.seat_index(seat)
+        if seat is None:
+            return self._batch.movers.item()
+        names = self._config.seat_names
+        return names.index(seat) if seat in names else self._config.seat_index(seat)
 
-    def _number(self, action: object) -> int:
+    def _number(self, action: Any) -> int:
         """The number of an action in the table, legal or not."""
+        if type(action) in _WHOLE and 0 <= (number := int(action)) < len(self._config.actions):
+            return number
         if isinstance(action, str):
             if (fixed := self._config.action_numbers.get(plain(action))) is not None:
                 return fixed
@@ -174,8 +185,8 @@ class Game:
         if isinstance(action, np.ndarray) and action.size == 1:
             action = action.item()
         whole = isinstance(action, int | np.integer) and not isinstance(action, bool)
-        if whole and 0 <= (number := int(action)) < len(self.actions):  # type: ignore[call-overload]
-            return int(number)
+        if whole and 0 <= (number := int(action)) < len(self.actions):
+            return number
         raise InputError(
             f"action {action!r} is not a whole number from 0 to {len(self.actions) - 1}; "
             + self._choices()
@@ -183,7 +194,7 @@ class Game:
 
     def _legal(self, action: object) -> int:
         number = self._number(action)
-        if not self._batch.legal[0, number]:
+        if not self._batch.mask.item(number):
             raise InputError(
                 f"action {number} ({self.actions[number]}) is illegal here; {self._choices()}"
             )

@@ -13,11 +13,13 @@ import numba
 from numba.core import event
 from numba.extending import register_jitable
 
+from .indexing import Compiler
+
 F = TypeVar("F", bound=Callable[..., Any])
 
 # Without Numba's runtime nothing is allocated and no reference is counted. Rules never divide
 # by zero, so NumPy's error model only drops the test for it.
-_OPTIONS = {"_nrt": False, "error_model": "numpy"}
+_OPTIONS = {"_nrt": False, "error_model": "numpy", "pipeline_class": Compiler}
 
 
 def rule(function: F) -> F:
@@ -37,6 +39,9 @@ class Kernel:
     game's rules directly. Numba's cache notices neither a change in a callee nor the bounds-check
     flag, so both go into the clone's name: the callees must live in the folders of `function`,
     of this module, or of `reaches`.
+
+    `run_again` skips Numba's look at the arguments' types, which takes longer than one move does.
+    It is for callers that pass the same types every time, with every array contiguous.
     """
 
     def __init__(
@@ -53,6 +58,7 @@ class Kernel:
         clone.__qualname__ = f"{function.__name__}_{label.replace('-', '_')}_{stamp}"
         self._dispatcher = numba.njit(**_OPTIONS, nogil=True)(clone)
         self.run: Callable[..., Any] = self._run_first
+        self.run_again: Callable[..., Any] = self._settle_types
 
     def _run_first(self, *args: object) -> Any:
         if not numba.config.DISABLE_JIT:
@@ -61,6 +67,13 @@ class Kernel:
         with event.install_listener("numba:compile", _Announcer(self._label)):
             result = self._dispatcher(*args)
         self.run = self._dispatcher
+        return result
+
+    def _settle_types(self, *args: object) -> Any:
+        result = self.run(*args)
+        self.run_again = self.run
+        if not numba.config.DISABLE_JIT:
+            self.run_again = self._dispatcher.get_overload(tuple(map(numba.typeof, args)))
         return result
 
 

@@ -6,6 +6,7 @@ from typing import Annotated, Any
 import numpy as np
 from numpy.typing import NDArray
 
+from .branchless import copy_flags, normalise
 from .features import layout, number_type
 from .jit import Kernel, inlined, rule
 from .prefetch import prefetch
@@ -57,6 +58,7 @@ VERBS: Any = None
 VIEW: Any = None
 INVERSE_SCALES: Any = None
 LOWS: Any = None
+SLOT_BYTES: Any = None
 
 
 def advance(
@@ -82,8 +84,6 @@ def advance(
     for i in range(len(rows)):
         row = rows[i]
         slot = slots[row]
-        if len(observations):
-            prefetch(observations, row)
         state, ledger = slot.state, slot.ledger
         dealing = state.to_move == OVER
         if dealing:
@@ -109,7 +109,7 @@ def advance(
         ledger.rolled = table.rolled
 
         if i + _AHEAD < len(rows):
-            prefetch(slots, rows[i + _AHEAD])
+            prefetch(slots, rows[i + _AHEAD], SLOT_BYTES)
         _erase(slot.legal)
         if state.to_move != OVER:
             ledger.mover = state.to_move
@@ -119,8 +119,8 @@ def advance(
         if len(observations) and (state.to_move == seat or state.to_move == OVER):
             view = scratch(VIEW)
             RULES_OBSERVE(state, setup, seat, view.named)
-            _normalise(view.numbers, INVERSE_SCALES, LOWS, observations[row])
-            _copy(slot.legal, masks[row])
+            normalise(view.numbers, INVERSE_SCALES, LOWS, observations[row])
+            copy_flags(slot.legal, masks[row])
             rewards[row] = payoff(state.winner, setup.sides[seat])
             ended[row] = state.to_move == OVER
     return forfeits
@@ -132,7 +132,7 @@ def observe(slots: Records, setups: Records, rows: Ints, viewer: int, out: Obser
         view = scratch(VIEW)
         seat = slot.ledger.mover if viewer == MOVER else viewer
         RULES_OBSERVE(slot.state, setups[0], seat, view.named)
-        _normalise(view.numbers, INVERSE_SCALES, LOWS, out[i])
+        normalise(view.numbers, INVERSE_SCALES, LOWS, out[i])
 
 
 def resample(slots: Records, setups: Records, tables: Records, seat: int) -> None:
@@ -154,29 +154,11 @@ def scripted(slots: Records, setups: Records, rows: Ints, out: Ints) -> None:
         out[i] = RULES_SCRIPTED(slot.state, setups[0], slot.legal, noise)
 
 
-# Numba turns these plain loops into vector instructions, which it does not do for slices.
-
-
 @inlined
 def _erase(mask: Masks) -> None:
+    """Numba turns this loop into vector instructions, which it does not do for a slice."""
     for i in range(len(mask)):
         mask[i] = 0
-
-
-@inlined
-def _copy(source: Masks, target: Masks) -> None:
-    for i in range(len(source)):
-        target[i] = source[i]
-
-
-@inlined
-def _normalise(
-    numbers: NDArray[Any], inverse_scales: Observations, lows: Observations, out: Observations
-) -> None:
-    for i in range(len(numbers)):
-        value = np.float32(numbers[i]) * inverse_scales[i]
-        value = value if value > lows[i] else lows[i]
-        out[i] = value if value < np.float32(1) else np.float32(1)
 
 
 class Kernels:
@@ -191,6 +173,8 @@ class Kernels:
             ledger=Ledger,
             legal=Annotated[Array[Int8], len(rules.actions)],
         )
+        # Each action as the array that a batch of one needs.
+        self.actions = list(np.arange(len(rules.actions), dtype=np.int64)[:, None])
         verbs = ("reset", "legal", "step", "observe", "resample", "scripted")
         functions = {f"RULES_{verb.upper()}": getattr(rules, verb) for verb in verbs}
         names = {
@@ -199,6 +183,7 @@ class Kernels:
             "VIEW": _view(rules.observation, len(self.features)),
             "INVERSE_SCALES": np.array([1 / f.scale for f in self.features.values()], np.float32),
             "LOWS": self.lows,
+            "SLOT_BYTES": self.slot.dtype.itemsize,
         }
         self.advance = Kernel(rules.name, advance, names, functions.values())
         self.observe = Kernel(rules.name, observe, names, functions.values())

@@ -1,7 +1,6 @@
 """What a player is, what it is shown, and the two that every game has."""
 
 from collections.abc import Callable, Mapping, Sequence
-from functools import cached_property
 from typing import Any, Protocol, runtime_checkable
 
 import numpy as np
@@ -12,6 +11,7 @@ from .batch import Batch
 from .config import Config
 from .game import Game, Observation
 from .kernels import Ints, Masks, Observations
+from .lazy import lazy
 from .sampling import pick_legal
 from .seeds import stream
 
@@ -26,11 +26,11 @@ class Turn:
     def __len__(self) -> int:
         return len(self._rows)
 
-    @cached_property
+    @lazy
     def observations(self) -> Observations:
         return self._batch.observe(self._rows)
 
-    @cached_property
+    @lazy
     def masks(self) -> Masks:
         return self._batch.legal[self._rows]
 
@@ -175,6 +175,6 @@ def check_actions(actions: Any, count: int, size: int) -> Ints:
         )
     checked = given.astype(np.int64).reshape(count)
     outside = checked.view(np.uint64) >= size  # a negative number wraps around to a huge one
-    if outside.any():
+    if np.count_nonzero(outside):
         raise InputError(f"action {checked[outside][0]} is not from 0 to {size - 1}")
     return checked

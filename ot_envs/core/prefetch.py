@@ -14,9 +14,11 @@ _CACHE_LINE, _MOST_PREFETCHED = 64, 2048  # bytes; a move leaves most of a large
 
 
 @inlined
-def prefetch(array: NDArray[Any], row: int) -> None:
-    """A large batch does not fit the nearest caches: send for a row before it is needed."""
-    size = array.strides[0]
+def prefetch(array: NDArray[Any], row: int, size: int) -> None:
+    """A large batch does not fit the nearest caches: send for a row before it is needed.
+
+    Given as a constant, a row's `size` in bytes lets the loop be unrolled.
+    """
     for offset in range(0, min(size, _MOST_PREFETCHED), _CACHE_LINE):
         _prefetch_line(array.ctypes.data + row * size + offset)
 

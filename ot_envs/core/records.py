@@ -170,7 +170,7 @@ def _lower_scratch(context: Any, builder: Any, signature: Any, _: Any) -> Any:
     # `cgutils.alloca_once` would also zero it with a store that LLVM expands byte by byte.
     with builder.goto_entry_block():
         pointer = builder.alloca(context.get_data_type(signature.return_type))
-    pointer.align = 32
+    pointer.align = 64
     _lower_clear(context, builder, numba.void(signature.return_type), [pointer])
     return pointer
 

@@ -1,5 +1,6 @@
 """Uniformly random legal actions, for a whole batch of masks."""
 
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -7,10 +8,9 @@ from numpy.typing import ArrayLike, NDArray
 
 from ..errors import InputError
 from . import bits
+from .branchless import FLAGS, from_flags, where
 from .jit import Kernel, inlined
-from .kernels import Ints
-
-_WORD = 32  # a word and its neighbour, shifted together, still fit a 64-bit integer
+from .kernels import Ints, Masks
 
 
 def sample_actions(masks: ArrayLike, rng: np.random.Generator) -> Ints:
@@ -18,39 +18,45 @@ def sample_actions(masks: ArrayLike, rng: np.random.Generator) -> Ints:
     rows = np.asarray(masks)
     if rows.ndim != 2:
         raise InputError(f"masks has one row for each game, not the shape {rows.shape}")
-    return pick_legal(rows if rows.dtype.kind in "biu" else rows != 0, rng.random(len(rows)))
+    return pick_legal(rows, rng.random(len(rows)))
 
 
 def pick_legal(masks: NDArray[Any], uniforms: NDArray[np.float64]) -> Ints:
-    # As bits, a row is a few words to count instead of many bytes to walk.
-    packed = np.packbits(masks, axis=None, bitorder="little")
-    words = np.zeros(len(packed) // 4 + 2, "<u4")
-    words.view(np.uint8)[: len(packed)] = packed
+    flags = (masks if masks.itemsize == 1 else masks != 0).ravel().view(np.int8)
+    if len(flags) < FLAGS:
+        flags = np.concatenate([flags, np.zeros(FLAGS, np.int8)])
+    flags.setflags(write=False)  # or read-only masks would compile a second version
     actions = np.empty(len(masks), np.int64)
-    _PICK.run(words, masks.shape[1], uniforms, actions)
+    _picker(masks.shape[1]).run(flags, uniforms, actions)
     return actions
 
 
-def pick(words: NDArray[np.uint32], width: int, uniforms: NDArray[np.float64], out: Ints) -> None:
+WIDTH: Any = None  # each clone gets its own, so that the loops over a row are unrolled
+
+
+def pick(flags: Masks, uniforms: NDArray[np.float64], out: Ints) -> None:
+    """As sets, a row is a few words to count instead of many bytes to walk."""
     for row in range(len(out)):
-        start, legal = row * width, 0
-        for offset in range(0, width, _WORD):
-            legal += bits.count(_read(words, start + offset, width - offset))
-        rank = int(uniforms[row] * legal)
-        out[row] = 0
-        for offset in range(0, width, _WORD):
-            word = _read(words, start + offset, width - offset)
-            if rank < bits.count(word):
-                out[row] = offset + bits.nth(word, rank)
-                break
+        start, legal = row * WIDTH, 0
+        for offset in range(0, WIDTH, bits.MAX_MEMBERS):
+            legal += bits.count(_read(flags, start + offset, WIDTH - offset))
+        rank, action = int(uniforms[row] * legal), 0
+        # No early exit: which word holds the action is a coin toss, and so would be the branch.
+        for offset in range(0, WIDTH, bits.MAX_MEMBERS):
+            word = _read(flags, start + offset, WIDTH - offset)
+            here = (rank >= 0) & (rank < bits.count(word))
+            action = where(here, offset + bits.nth(word, where(here, rank, 0)), action)
             rank -= bits.count(word)
+        out[row] = action
 
 
 @inlined
-def _read(words: NDArray[np.uint32], start: int, length: int) -> int:
-    """Up to a word of bits, from bit `start`."""
-    pair = np.int64(words[start >> 5]) | np.int64(words[(start >> 5) + 1]) << _WORD
-    return int(pair >> (start & 31)) & bits.first(min(length, _WORD))
+def _read(flags: Masks, start: int, length: int) -> int:
+    """The set of up to `length` flags from `start`. It never reads past the last flag."""
+    inside = min(start, len(flags) - FLAGS)
+    return from_flags(flags, inside) >> start - inside & bits.first(min(length, bits.MAX_MEMBERS))
 
 
-_PICK = Kernel("random", pick)
+@cache
+def _picker(width: int) -> Kernel:
+    return Kernel(f"random-{width}", pick, {"WIDTH": width})

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..errors import InputError
-from .jit import rule
+from .jit import Kernel, rule
 
 _GAMMA = np.uint64(0x9E3779B97F4A7C15)
 _FIRST = np.uint64(0xBF58476D1CE4E5B9)
@@ -44,8 +44,18 @@ def check_seed(seed: Any) -> int:
 
 def seed_keys(seed: int | None, count: int = 1) -> NDArray[np.uint64]:
     """The keys of environments seeded `seed`, `seed + 1` and so on."""
-    seeds = np.arange(count, dtype=np.uint64) + np.uint64(check_seed(seed) % 2**64)
-    return np.asarray(stream(np.uint64(0), seeds))
+    keys = np.empty(count, np.uint64)
+    _MIX.run_again(np.uint64(check_seed(seed) % 2**64), keys)
+    return keys
+
+
+def mix(seed: np.uint64, keys: NDArray[np.uint64]) -> None:
+    """Compiled, since NumPy takes longer over one key than a kernel does over the whole deal."""
+    for i in range(len(keys)):
+        keys[i] = stream(np.uint64(0), np.add(seed, np.uint64(i)))
+
+
+_MIX = Kernel("seeds", mix)
 
 
 def purpose_keys(seed: int, purpose: str, start: int, count: int) -> NDArray[np.uint64]:

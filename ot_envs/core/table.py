@@ -28,6 +28,9 @@ class Event(Record):
     values: Annotated[Array[Int32], EVENT_VALUES]
 
 
+_EVENT_BYTES = Event.dtype.itemsize
+
+
 class Table(Record):
     key: Annotated[int, np.uint64]
     rolled: int  # how far into the key's stream the game is
@@ -50,8 +53,12 @@ class _Tables(threading.local):
         self.quiet: NDArray[Any] = zeros(Table)
         self.logged: NDArray[Any] = zeros(Table)
         self.logged["listening"] = True
-        self.events: NDArray[Any] = self.logged["events"][0]
-        self.reported: NDArray[np.int64] = self.logged["reported"]
+        self._events = self.logged["events"][0].view(np.uint8).data
+        self._reported = self.logged["reported"].data
+
+    def events(self) -> bytes:
+        """What the last call reported to `logged`."""
+        return self._events[: self._reported[0] * _EVENT_BYTES].tobytes()
 
 
 TABLES = _Tables()

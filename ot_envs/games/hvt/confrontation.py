@@ -1,6 +1,7 @@
 """Three turns against the target (§8, §9, §12, §13)."""
 
 from ...core import bits
+from ...core.branchless import where
 from ...core.dice import draw, roll
 from ...core.events import report
 from ...core.jit import inlined, rule
@@ -34,12 +35,12 @@ def begin(state: State, setup: Setup, table: Table) -> None:
 
 @rule
 def may_act(operator: Operator) -> bool:
-    return operator.status != KIA and not operator.acted
+    return (operator.status != KIA) & (not operator.acted)
 
 
 @rule
 def may_recover(operator: Operator) -> bool:
-    return operator.status == WOUNDED and not operator.acted
+    return (operator.status == WOUNDED) & (not operator.acted)
 
 
 @rule
@@ -53,11 +54,9 @@ def living_archetypes(state: State) -> int:
 @rule
 def attack_tier(archetype: int, target: Target, alive: int) -> int:
     """§8's attack priority, before wounds. `alive` is the team's `living_archetypes`."""
-    if bits.has(target.vulnerable_to, archetype):
-        return target.threshold
-    if bits.has(COMBAT_SPECIALISTS, archetype):
-        return GOOD
-    return BAD if target.vulnerable_to & alive else ORDINARY
+    tier = where(target.vulnerable_to & alive != 0, BAD, ORDINARY)
+    tier = where(bits.has(COMBAT_SPECIALISTS, archetype), GOOD, tier)
+    return where(bits.has(target.vulnerable_to, archetype), target.threshold, tier)
 
 
 @rule
@@ -115,9 +114,11 @@ def _begin_turn(state: State, setup: Setup, table: Table) -> None:
 @rule
 def _end_action(state: State, setup: Setup, table: Table, slot: int) -> None:
     state.team[slot].acted = True
+    waiting = False
     for other in range(MAX_TEAM):
-        if may_act(state.team[other]):
-            return
+        waiting |= may_act(state.team[other])
+    if waiting:
+        return
     if state.turn + 1 < TURNS:
         _fire_back(state, setup, table)
     else:  # a last counterattack could change nothing, so it is not rolled

@@ -30,6 +30,12 @@ def draw_hand(state: State, setup: Setup, table: Table) -> None:
 
 
 @rule
+def in_hand(state: State, card: int) -> int:
+    """Where a card is in the hand, from 0."""
+    return bits.count(state.hand & bits.first(card))
+
+
+@rule
 def place_of(state: State, card: int) -> int:
     """Where a card is in the line-up, from 1; 0 if it is not there."""
     for place in range(state.lined_up):

@@ -1,9 +1,11 @@
 """The five challenges (§3 to §7, §11)."""
 
 from ...core import bits
+from ...core.branchless import where
 from ...core.dice import draw, roll
 from ...core.events import report
 from ...core.jit import inlined, rule
+from ...core.records import wide
 from ...core.table import Table
 from . import confrontation, events
 from .duel import ask_hvt
@@ -49,7 +51,7 @@ def fix_variable(state: State, setup: Setup, table: Table, variable: int) -> Non
 
 @rule
 def may_heal(medic: Operator, patient: Operator) -> bool:
-    return medic.heals > 0 and medic.status != KIA and patient.status == WOUNDED
+    return (medic.heals > 0) & (medic.status != KIA) & (patient.status == WOUNDED)
 
 
 @rule
@@ -71,32 +73,29 @@ def deployable(state: State, setup: Setup) -> int:
     active = wounded = fresh = 0
     for slot in range(MAX_TEAM):
         operator = state.team[slot]
-        active |= (1 if operator.status == ACTIVE else 0) << slot
-        wounded |= (1 if operator.status == WOUNDED else 0) << slot
-        fresh |= (0 if operator.deployed else 1) << slot
-    if bits.count(fresh & active) >= CHALLENGES - state.cleared:  # §6: everyone deploys once
-        return fresh & active
-    return active | wounded if setup.wounded_deploy_freely or not active else active
+        active |= wide(operator.status == ACTIVE) << slot
+        wounded |= wide(operator.status == WOUNDED) << slot
+        fresh |= wide(not operator.deployed) << slot
+    able = where(setup.wounded_deploy_freely | (not active), active | wounded, active)
+    pressed = bits.count(fresh & active) >= CHALLENGES - state.cleared  # §6: everyone deploys once
+    return where(pressed, fresh & active, able)
 
 
 @rule
 def face_needed(operator: Operator, challenge: Challenge, variable: int) -> int:
     """The lowest natural roll that clears the challenge. A 6 always does."""
     tier = tier_for(operator, challenge.tiers[operator.archetype])
-    pressure = 1 if challenge.initiative and not operator.init else 0
+    pressure = wide(challenge.initiative & (not operator.init))
     return min(max(tier, challenge.variables[variable].threshold) + pressure, 6)
 
 
 @rule
 def deployment_result(operator: Operator, challenge: Challenge, variable: int, face: int) -> int:
     """The operator's status after rolling `face`."""
-    if face == 1 and challenge.variables[variable].kills:
-        return KIA
-    if face == 6 and challenge.variables[variable].recovers:
-        return ACTIVE
-    if face >= face_needed(operator, challenge, variable):
-        return operator.status
-    return hurt(operator.status)
+    printed, need = challenge.variables[variable], face_needed(operator, challenge, variable)
+    status = where(face >= need, operator.status, hurt(operator.status))
+    status = where((face == 6) & printed.recovers, ACTIVE, status)
+    return where((face == 1) & printed.kills, KIA, status)
 
 
 @inlined

@@ -3,12 +3,13 @@
 from typing import Annotated
 
 from ...core import bits
+from ...core.branchless import to_flags, where
 from ...core.features import Means
 from ...core.jit import inlined
 from ...core.records import Array, Int16, Record
 from ...core.spec import OVER
 from .confrontation import attack_tier, face_to_hit, living_archetypes
-from .duel import is_hvt, place_of
+from .duel import in_hand, is_hvt
 from .odds import faces_from, faces_to_clear, firepower
 from .pack import ARCHETYPES, ATTACKS, HAND, MAX_CHALLENGES, MAX_TARGETS, VARIABLES
 from .setup import Setup
@@ -99,8 +100,7 @@ def observe(state: State, setup: Setup, seat: int, out: Observation) -> None:
     out.turns_left = TURNS - state.turn
     out.counterattacks_left = state.counterattacks
     out.hp = state.hp
-    for card in range(MAX_CHALLENGES):
-        out.revealed[card] = state.revealed >> card & 1
+    to_flags(state.revealed, out.revealed)
     _observe_team(state, out)
     if state.phase == TARGET:
         alive = living_archetypes(state)
@@ -132,7 +132,7 @@ def _observe_team(state: State, out: Observation) -> None:
 def _observe_target(state: State, setup: Setup, out: Observation) -> None:
     target, alive = setup.targets[state.target], living_archetypes(state)
     for i in range(ATTACKS):
-        out.attacks[i] = faces_from(target.attacks[i if state.attack == NONE else state.attack])
+        out.attacks[i] = faces_from(target.attacks[where(state.attack == NONE, i, state.attack)])
     for slot in range(MAX_TEAM):
         operator, view = state.team[slot], out.team[slot]
         if operator.status != KIA:
@@ -159,10 +159,9 @@ def _observe_challenge(state: State, setup: Setup, out: Observation) -> None:
 
 @inlined
 def _observe_hand(state: State, setup: Setup, out: Observation) -> None:
-    for i in range(HAND):
-        card = bits.nth(state.hand, i)
-        out.hand[i].place = place_of(state, card)
-        for slot in range(MAX_TEAM):
-            out.hand[i].clears[slot] = faces_to_clear(
-                state.team[slot], setup.challenges[card], NONE
-            )
+    for place in range(state.lined_up):
+        out.hand[in_hand(state, state.line_up[place])].place = place + 1
+    for slot in range(setup.team_size):
+        operator = state.team[slot]
+        for i, card in enumerate(bits.members(state.hand)):
+            out.hand[i].clears[slot] = faces_to_clear(operator, setup.challenges[card], NONE)

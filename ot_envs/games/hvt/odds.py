@@ -1,5 +1,6 @@
 """What a player can work out from the cards, counted in faces of a die."""
 
+from ...core.branchless import where
 from ...core.jit import inlined
 from .confrontation import attack_tier
 from .gauntlet import face_needed
@@ -15,11 +16,8 @@ def faces_from(need: int) -> int:
 @inlined
 def faces_to_clear(operator: Operator, challenge: Challenge, variable: int) -> int:
     """At that variable or, while it is not known, at the card's hardest."""
-    if operator.status == KIA:
-        return 0
-    return faces_from(
-        face_needed(operator, challenge, challenge.hardest if variable < 0 else variable)
-    )
+    need = face_needed(operator, challenge, challenge.hardest if variable < 0 else variable)
+    return where(operator.status == KIA, 0, faces_from(need))
 
 
 @inlined

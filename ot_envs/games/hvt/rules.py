@@ -35,8 +35,8 @@ def legal(state: State, setup: Setup, mask: Mask) -> None:
         for slot in range(MAX_TEAM):
             mask[actions.DEPLOY + slot] = bits.has(deployable, slot)
             for patient in range(MAX_TEAM):
-                if gauntlet.may_heal(state.team[slot], state.team[patient]):
-                    mask[actions.HEAL + slot * MAX_TEAM + patient] = True
+                may = gauntlet.may_heal(state.team[slot], state.team[patient])
+                mask[actions.HEAL + slot * MAX_TEAM + patient] = may
     elif state.phase == ATTACK:
         for slot in range(MAX_TEAM):
             mask[actions.STRIKE + slot] = confrontation.may_act(state.team[slot])
@@ -46,7 +46,9 @@ def legal(state: State, setup: Setup, mask: Mask) -> None:
             mask[actions.CHOOSE_TARGET + target] = bits.has(setup.target_deck, target)
     elif state.phase == LINE_UP:
         for i in range(HAND):
-            mask[actions.CHOOSE_CARD + i] = duel.place_of(state, bits.nth(state.hand, i)) == 0
+            mask[actions.CHOOSE_CARD + i] = True
+        for place in range(state.lined_up):
+            mask[actions.CHOOSE_CARD + duel.in_hand(state, state.line_up[place])] = False
     elif state.phase == VARIABLE:
         for variable in range(VARIABLES):
             mask[actions.CHOOSE_VARIABLE + variable] = True

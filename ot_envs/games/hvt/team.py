@@ -1,5 +1,6 @@
 """The operators: drawing them (§2, §13), their wounds (§4), and who commands them."""
 
+from ...core.branchless import where
 from ...core.dice import draw
 from ...core.events import report
 from ...core.jit import rule
@@ -47,9 +48,7 @@ def living(state: State) -> int:
 @rule
 def tier_for(operator: Operator, tier: int) -> int:
     """§4: a wound costs one tier, and below Bad only a 6 will do."""
-    if operator.status == ACTIVE:
-        return tier
-    return ORDINARY if tier == GOOD else tier + 1
+    return where(operator.status == ACTIVE, tier, where(tier == GOOD, ORDINARY, tier + 1))
 
 
 @rule

@@ -3,6 +3,7 @@
 from typing import Annotated
 
 from ...core import bits
+from ...core.branchless import where
 from ...core.features import Means
 from ...core.jit import inlined
 from ...core.records import Array, Int16, Record, wide
@@ -120,12 +121,9 @@ def observe(state: State, setup: Setup, seat: int, out: Observation) -> None:
 
 @inlined
 def _observe_prices(state: State, setup: Setup, side: int, out: Observation) -> None:
-    offers = for_sale(state, setup, side)
-    while offers:
-        gear = bits.nth(offers, 0)
-        offers &= offers - 1
+    for gear in bits.members(for_sale(state, setup, side)):
         kind, asked = gear_kind(setup, gear), price(state, setup, gear) + 1
-        out.prices[kind] = asked if out.prices[kind] == 0 else min(out.prices[kind], asked)
+        out.prices[kind] = where(out.prices[kind] == 0, asked, min(wide(out.prices[kind]), asked))
 
 
 @inlined
@@ -158,12 +156,9 @@ def _observe_members(state: State, setup: Setup, seat: int, turn: int, out: Obse
         if state.kind != NONE and state.stage == agenda.PURCHASE:
             gear = offer_of(state, setup, operator.character)
             view.asks = 0 if gear == NONE else price(state, setup, gear) + 1
-        who = (1 if steps else 2) * (1 - 2 * turn) if operator.life else 0
+        who = where(operator.life > 0, (1 if steps else 2) * (1 - 2 * turn), 0)
         out.characters[operator.character] = who
-        abilities = operator.abilities
-        while abilities:
-            ability = bits.nth(abilities, 0)
-            abilities &= abilities - 1
+        for ability in bits.members(operator.abilities):
             developed = operator.developed >> ability & 1
             out.developed[ability] = who * developed
             out.undeveloped[ability] = who * (1 - developed)

@@ -4,6 +4,7 @@ Gear is named by its kind and then, if several boards offer it, by its board.
 """
 
 from ...core import bits
+from ...core.branchless import where
 from ...core.events import report
 from ...core.jit import inlined, rule
 from ...core.records import wide
@@ -25,7 +26,7 @@ def for_sale(state: State, setup: Setup, side: int) -> int:
     boards = 0
     for place in range(team.joined):
         operator = team.members[place]
-        boards |= gear_of(operator.character) if place == team.place or not operator.life else 0
+        boards |= where((place == team.place) | (not operator.life), gear_of(operator.character), 0)
     if setup.jungle:
         for place in range(enemies.joined):
             operator = enemies.members[place]
@@ -50,9 +51,7 @@ def price(state: State, setup: Setup, gear: int) -> int:
 def cheapest(state: State, setup: Setup, offers: int, kind: int) -> int:
     """The gear of that kind that costs least, or NONE."""
     best = NONE
-    while offers:
-        gear = bits.nth(offers, 0)
-        offers &= offers - 1
+    for gear in bits.members(offers):
         if gear_kind(setup, gear) == kind and (
             best == NONE or price(state, setup, gear) < price(state, setup, best)
         ):
@@ -72,10 +71,8 @@ def choices(state: State, setup: Setup) -> int:
     buyer = fighter(state.teams[state.side])
     if not buyer.life:
         return MAY_PASS
-    found, offers = 0, for_sale(state, setup, state.side)
-    while offers:
-        gear = bits.nth(offers, 0)
-        offers &= offers - 1
+    found = 0
+    for gear in bits.members(for_sale(state, setup, state.side)):
         affordable = wide(price(state, setup, gear) <= buyer.money)
         if state.kind == NONE:
             found |= affordable << TOKEN + gear_kind(setup, gear)
@@ -83,12 +80,9 @@ def choices(state: State, setup: Setup) -> int:
             found |= affordable << action_naming(state, gear // BOARD_GEAR)
     if state.kind != NONE:
         return found
-    undeveloped = buyer.abilities & ~buyer.developed
-    while undeveloped:
-        ability = bits.nth(undeveloped, 0)
-        undeveloped &= undeveloped - 1
+    for ability in bits.members(buyer.abilities):
         found |= wide(setup.ability_prices[ability] <= buyer.money) << ABILITY + ability
-    return found | MAY_PASS
+    return found & ~(buyer.developed << ABILITY) | MAY_PASS
 
 
 @rule

@@ -2,6 +2,7 @@
 
 from ...core import bits
 from ...core.actions import Mask
+from ...core.branchless import to_flags
 from ...core.jit import inlined, rule
 from ...core.spec import OVER
 from ...core.table import Table
@@ -20,8 +21,7 @@ def reset(state: State, setup: Setup, table: Table) -> None:
 
 @inlined
 def legal(state: State, setup: Setup, mask: Mask) -> None:
-    for action in range(len(mask)):
-        mask[action] = bits.has(state.choices, action)
+    to_flags(state.choices, mask)
 
 
 @inlined

@@ -1,6 +1,7 @@
 """A team's members: who fights, how actions name them, and their tracks."""
 
 from ...core import bits
+from ...core.branchless import where
 from ...core.jit import rule
 from .actions import ENEMY, FRIEND
 from .pack import TRACK
@@ -21,7 +22,7 @@ def can(operator: Operator, ability: int) -> bool:
 def place_after(team: Team, steps: int) -> int:
     """The place of the member who comes `steps` after the fighter."""
     place = team.place + steps
-    return place - team.joined if place >= team.joined else place
+    return where(place >= team.joined, place - team.joined, place)
 
 
 @rule
@@ -62,7 +63,7 @@ def bystander_who_can(team: Team, ability: int) -> int:
     """The place of the fighter's living teammate with that ability, or NONE."""
     for place in range(team.joined):
         operator = team.members[place]
-        if can(operator, ability) and operator.life and place != team.place:
+        if can(operator, ability) & (operator.life > 0) & (place != team.place):
             return place
     return NONE
 

@@ -83,7 +83,7 @@ def count_kind(setup: Setup, team: Team, kind: int, end: int) -> int:
     """Tokens of that kind in the current draw, up to `end` of the row."""
     count = 0
     for index in range(team.earlier, end):
-        count += 1 if kind_at(setup, team, index) == kind and team.row[index].use == PLAIN else 0
+        count += wide((kind_at(setup, team, index) == kind) & (team.row[index].use == PLAIN))
     return count
 
 

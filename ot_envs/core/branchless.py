@@ -1,0 +1,108 @@
+"""What LLVM would do an element at a time, or with a branch. Each is first given in plain Python.
+
+The compiled forms are for any processor: LLVM splits a vector that is wider than the machine's.
+"""
+
+from typing import Any
+
+import numba
+import numpy as np
+from llvmlite import ir
+from numba.core import cgutils
+from numpy.typing import NDArray
+
+from .records import Array, builtin
+
+Floats = NDArray[np.float32]
+
+FLAGS = 64  # read by `from_flags`
+_FLOATS = 16  # in a vector
+
+
+def where(condition: bool, a: int, b: int) -> int:
+    """`a if condition else b`, for hot code in which the condition is a coin toss."""
+    return a if condition else b
+
+
+def to_flags(bits: int, flags: Array[Any]) -> None:
+    """Set each flag of a record's field to whether its index is in the set."""
+    for member in range(len(flags)):
+        flags[member] = bits >> member & 1
+
+
+def from_flags(flags: NDArray[np.int8], start: int) -> int:
+    """Which of the `FLAGS` flags from `start` are not 0, as the bits of a signed integer."""
+    return int(np.packbits(flags[start : start + FLAGS], bitorder="little").view("<i8")[0])
+
+
+def copy_flags(flags: Array[Any], out: NDArray[np.int8]) -> None:
+    """Copy a record's field of bytes into a row of the same length."""
+    out[:] = np.asarray(flags)
+
+
+def normalise(numbers: Array[Any], factors: Floats, lows: Floats, out: Floats) -> None:
+    """Scale a record's field of numbers, and clip each between its low and 1."""
+    out[:] = np.clip(np.asarray(numbers, np.float32) * factors, lows, 1)
+
+
+def _lower_where(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    casts = zip(args, signature.args, [numba.boolean, numba.int64, numba.int64], strict=True)
+    chosen = builder.select(*(context.cast(builder, *cast) for cast in casts))
+    chosen.set_metadata("unpredictable", builder.module.add_metadata([]))
+    return chosen
+
+
+def _lower_to_flags(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    size = signature.args[1].nitems
+    bits = context.cast(builder, args[0], signature.args[0], numba.int64)
+    lanes = builder.bitcast(builder.trunc(bits, ir.IntType(size)), ir.VectorType(_BIT, size))
+    flags = _vector(context, builder, signature.args[1], args[1], cgutils.intp_t(0), size)
+    builder.store(builder.zext(lanes, flags.type.pointee), flags, align=1)
+    return context.get_dummy_value()
+
+
+def _lower_from_flags(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    array, start = args
+    flags = builder.load(_vector(context, builder, signature.args[0], array, start, FLAGS), align=1)
+    return builder.bitcast(builder.icmp_unsigned("!=", flags, flags.type(None)), ir.IntType(FLAGS))
+
+
+def _lower_copy_flags(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    arrays = zip(signature.args, args, strict=True)
+    flags, out = (context.make_array(kind)(context, builder, array).data for kind, array in arrays)
+    cgutils.raw_memcpy(builder, out, flags, cgutils.intp_t(signature.args[0].nitems), 1)
+    return context.get_dummy_value()
+
+
+def _lower_normalise(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    size = signature.args[0].nitems
+    width = min(size, _FLOATS)
+    for start in range(0, size, width):
+        # The last vector overlaps the one before it, which leaves no tail to do one by one.
+        at = cgutils.intp_t(min(start, size - width))
+        arrays = zip(signature.args, args, strict=True)
+        *inputs, out = (_vector(context, builder, kind, array, at, width) for kind, array in arrays)
+        value, factor, low = (builder.load(pointer, align=1) for pointer in inputs)
+        if value.type != factor.type:
+            value = builder.sitofp(value, factor.type)
+        value, one = builder.fmul(value, factor), factor.type([1.0] * width)
+        value = builder.select(builder.fcmp_ordered(">", value, low), value, low)
+        value = builder.select(builder.fcmp_ordered("<", value, one), value, one)
+        builder.store(value, out, align=1)
+    return context.get_dummy_value()
+
+
+def _vector(context: Any, builder: Any, kind: Any, array: Any, start: Any, size: int) -> Any:
+    """A pointer to `size` elements of a contiguous array."""
+    first = builder.gep(context.make_array(kind)(context, builder, array).data, [start])
+    vector = ir.VectorType(context.get_data_type(kind.dtype), size)
+    return builder.bitcast(first, vector.as_pointer())
+
+
+_BIT = cgutils.bool_t
+_ANY, _ROW, _FIELD = numba.types.Any, numba.types.Array, numba.types.NestedArray
+builtin(where, lambda condition, a, b: numba.int64, _lower_where, _ANY, _ANY, _ANY)
+builtin(to_flags, lambda bits, flags: numba.void, _lower_to_flags, numba.types.Integer, _FIELD)
+builtin(from_flags, lambda flags, start: numba.int64, _lower_from_flags, _ROW, numba.int64)
+builtin(copy_flags, lambda flags, out: numba.void, _lower_copy_flags, _FIELD, _ROW)
+builtin(normalise, lambda a, b, c, d: numba.void, _lower_normalise, _FIELD, _ROW, _ROW, _ROW)
