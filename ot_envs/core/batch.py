@@ -13,11 +13,9 @@ from .lazy import lazy
 from .records import zeros
 from .spec import NOBODY, OVER
 from .table import TABLES
-from .threads import Result, in_parts
+from .threads import Result, share
 
 MAX_GAMES = 1 << 20
-# Waking a thread takes as long as stepping about this many bytes of slots, in any game.
-_LEAST_SHARE = 1 << 18
 _EVERY_ROW = slice(None)
 _ONLY_ROW = np.zeros(1, np.int64)
 
@@ -229,8 +227,7 @@ class Batch:
         return Batch(self.config, raw.view(self.slots.dtype)[:, 0])
 
     def _share(self, work: Callable[[slice], Result], rows: Ints) -> list[Result]:
-        worthwhile = len(rows) * self.slots.itemsize // _LEAST_SHARE
-        return in_parts(work, len(rows), min(self.threads, worthwhile))
+        return share(work, len(rows), self.slots.itemsize, self.threads)
 
     def __reduce__(self) -> tuple[Any, ...]:
         # Copied one by one, the cached views would come apart from the slots.

@@ -11,23 +11,29 @@ from . import bits
 from .branchless import FLAGS, from_flags, where
 from .jit import Kernel, inlined
 from .kernels import Ints, Masks
+from .threads import check_threads, share
 
 
-def sample_actions(masks: ArrayLike, rng: np.random.Generator) -> Ints:
+def sample_actions(masks: ArrayLike, rng: np.random.Generator, *, threads: int = 1) -> Ints:
     """A uniformly random legal action for each row of masks; 0 where none is legal."""
     rows = np.asarray(masks)
     if rows.ndim != 2:
         raise InputError(f"masks has one row for each game, not the shape {rows.shape}")
-    return pick_legal(rows, rng.random(len(rows)))
+    return pick_legal(rows, rng.random(len(rows)), check_threads(threads))
 
 
-def pick_legal(masks: NDArray[Any], uniforms: NDArray[np.float64]) -> Ints:
+def pick_legal(masks: NDArray[Any], uniforms: NDArray[np.float64], threads: int = 1) -> Ints:
     flags = (masks if masks.itemsize == 1 else masks != 0).ravel().view(np.int8)
     if len(flags) < FLAGS:
         flags = np.concatenate([flags, np.zeros(FLAGS, np.int8)])
     flags.setflags(write=False)  # or read-only masks would compile a second version
-    actions = np.empty(len(masks), np.int64)
-    _picker(masks.shape[1]).run(flags, uniforms, actions)
+    count, width = masks.shape
+    run, actions = _picker(width).run, np.empty(count, np.int64)
+
+    def work(part: slice) -> None:
+        run(flags[part.start * width :], uniforms[part], actions[part])
+
+    share(work, count, width, threads)
     return actions
 
 

@@ -58,7 +58,8 @@ class _Tables(threading.local):
 
     def events(self) -> bytes:
         """What the last call reported to `logged`."""
-        return self._events[: self._reported[0] * _EVENT_BYTES].tobytes()
+        raw: bytes = self._events[: self._reported[0] * _EVENT_BYTES].tobytes()
+        return raw
 
 
 TABLES = _Tables()

@@ -12,6 +12,8 @@ from ..errors import InputError
 Result = TypeVar("Result")
 
 MAX_THREADS = 1024
+# Waking a thread takes about as long as stepping this many bytes of slots, in any game.
+_LEAST_SHARE = 1 << 18
 
 
 def check_threads(threads: object) -> int:
@@ -20,10 +22,11 @@ def check_threads(threads: object) -> int:
     return threads
 
 
-def in_parts(work: Callable[[slice], Result], count: int, parts: int) -> list[Result]:
-    """Cut `range(count)` evenly and work on every part at once, on the first in this thread."""
+def share(work: Callable[[slice], Result], count: int, size: int, threads: int) -> list[Result]:
+    """Cut `count` rows of `size` bytes into even parts, and work on all of them at once."""
+    parts = min(threads, count * size // _LEAST_SHARE)
     if parts <= 1:
-        return [work(slice(count))]
+        return [work(slice(0, count))]
     first, *rest = (slice(*ends) for ends in pairwise(count * i // parts for i in range(parts + 1)))
     others = [_pool().submit(work, part) for part in rest]
     try:

@@ -1,0 +1,68 @@
+"""Seconds from starting Python to the first step: with an empty compile cache, then a full one."""
+
+import os
+import re
+import subprocess
+import sys
+import tempfile
+import time
+from statistics import median
+from typing import Any
+
+from ot_envs.registry import find_game
+
+from ..ours import RULEBOOKS
+from ..report import markdown, verdict
+
+TARGETS = dict.fromkeys(RULEBOOKS, 120) | {"hvt": 30}
+REPEATS = 3
+
+FIRST_STEP = """
+import sys, gymnasium, ot_envs
+env = gymnasium.make(sys.argv[1], seat="all")
+env.step(env.reset(seed=0)[0]["action_mask"].argmax())
+"""
+COMMANDS = {
+    "import ot_envs": ["import ot_envs"],
+    "ot-envs --help": ["from ot_agents.cli import main; main()", "--help"],
+}
+
+
+def _run(*args: str, cache: str = "") -> tuple[float, str]:
+    start, env = time.perf_counter(), os.environ | {"NUMBA_CACHE_DIR": cache}
+    done = subprocess.run([sys.executable, "-c", *args], env=env, check=True, capture_output=True)
+    return round(time.perf_counter() - start, 2), done.stderr.decode()
+
+
+def _typical(*args: str, cache: str = "") -> float:
+    return median(_run(*args, cache=cache)[0] for _ in range(REPEATS))
+
+
+def measure() -> dict[str, Any]:
+    games = {}
+    for name in RULEBOOKS:
+        with tempfile.TemporaryDirectory() as cache:
+            cold, said = _run(FIRST_STEP, find_game(name).id, cache=cache)
+            warm = _typical(FIRST_STEP, find_game(name).id, cache=cache)
+        compiled = [game for game in RULEBOOKS if re.search(rf"compiling {game}\b", said)]
+        games[name] = {"cold": cold, "warm": warm, "compiled": compiled}
+    return {"games": games, "commands": {name: _typical(*args) for name, args in COMMANDS.items()}}
+
+
+def table(result: dict[str, Any]) -> str:
+    games = [
+        [
+            f"the first step of `{name}`",
+            f"{game['cold']:.0f}",
+            f"{TARGETS[name]}, {verdict(game['cold'] < TARGETS[name])}",
+            ", ".join(f"`{compiled}`" for compiled in game["compiled"]),
+            f"{game['warm']:.1f}",
+        ]
+        for name, game in result["games"].items()
+    ]
+    commands = [
+        [f"the end of `{name}`", "", "", "", f"{seconds:.1f}"]
+        for name, seconds in result["commands"].items()
+    ]
+    header = ["seconds to reach", "with an empty cache", "target", "games compiled", "afterwards"]
+    return markdown(header, games + commands)
