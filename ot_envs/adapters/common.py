@@ -61,20 +61,16 @@ class Referee:
         if self.strict:
             masked = (batch.legal[rows, actions] == 0) & (batch.to_move[rows] != OVER)
             for i in np.flatnonzero(masked)[:1]:
-                try:
-                    Game(batch.copy(rows[i])).apply(actions[i])
-                except InputError as error:
-                    where = f"env {rows[i]}: " if len(batch.slots) > 1 else ""
-                    raise InputError(f"{where}{error}") from None
+                _refuse(batch, rows[i], actions[i])
         if forfeits := batch.advance(rows, actions, *view):
             self._count(forfeits)
 
     def play(self, batch: Batch, action: int, *view: Any) -> None:
         """`Batch.play`, refereed, in a game that is not over."""
-        if batch.mask.item(action):
-            batch.play(action, *view)
-        else:
-            self.advance(batch, batch.rows, np.array([action]), *view)
+        if self.strict and not batch.mask[action]:
+            _refuse(batch, 0, action)
+        if forfeits := batch.play(action, *view):
+            self._count(forfeits)
 
     def _count(self, forfeits: int) -> None:
         self.forfeits += forfeits
@@ -85,3 +81,12 @@ class Referee:
                 IllegalActionWarning,
                 stacklevel=5,
             )
+
+
+def _refuse(batch: Batch, row: int, action: int) -> None:
+    """Raise what `Game` has to say about this illegal action."""
+    try:
+        Game(batch.copy(row)).apply(action)
+    except InputError as error:
+        where = f"env {row}: " if len(batch.slots) > 1 else ""
+        raise InputError(f"{where}{error}") from None

@@ -16,7 +16,7 @@ from .records import Array, builtin
 Floats = NDArray[np.float32]
 
 FLAGS = 64  # read by `from_flags`
-_FLOATS = 16  # in a vector
+_LANES = 16  # in any other vector
 
 
 def where(condition: bool, a: int, b: int) -> int:
@@ -53,11 +53,12 @@ def _lower_where(context: Any, builder: Any, signature: Any, args: Any) -> Any:
 
 
 def _lower_to_flags(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    size = signature.args[1].nitems
     bits = context.cast(builder, args[0], signature.args[0], numba.int64)
-    lanes = builder.bitcast(builder.trunc(bits, ir.IntType(size)), ir.VectorType(_BIT, size))
-    flags = _vector(context, builder, signature.args[1], args[1], cgutils.intp_t(0), size)
-    builder.store(builder.zext(lanes, flags.type.pointee), flags, align=1)
+    for at, width in _stretches(signature.args[1].nitems):
+        some = builder.trunc(builder.lshr(bits, bits.type(at.constant)), ir.IntType(width))
+        flags = _vector(context, builder, signature.args[1], args[1], at, width)
+        lanes = builder.bitcast(some, ir.VectorType(cgutils.bool_t, width))
+        builder.store(builder.zext(lanes, flags.type.pointee), flags, align=1)
     return context.get_dummy_value()
 
 
@@ -75,11 +76,7 @@ def _lower_copy_flags(context: Any, builder: Any, signature: Any, args: Any) -> 
 
 
 def _lower_normalise(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    size = signature.args[0].nitems
-    width = min(size, _FLOATS)
-    for start in range(0, size, width):
-        # The last vector overlaps the one before it, which leaves no tail to do one by one.
-        at = cgutils.intp_t(min(start, size - width))
+    for at, width in _stretches(signature.args[0].nitems):
         arrays = zip(signature.args, args, strict=True)
         *inputs, out = (_vector(context, builder, kind, array, at, width) for kind, array in arrays)
         value, factor, low = (builder.load(pointer, align=1) for pointer in inputs)
@@ -92,6 +89,15 @@ def _lower_normalise(context: Any, builder: Any, signature: Any, args: Any) -> A
     return context.get_dummy_value()
 
 
+def _stretches(size: int) -> list[tuple[Any, int]]:
+    """Where each vector of a row starts, and its width: a power of two, or LLVM may abort.
+
+    The last overlaps the one before it, which leaves no tail to do one by one.
+    """
+    width = min(1 << size.bit_length() - 1, _LANES)
+    return [(cgutils.intp_t(min(start, size - width)), width) for start in range(0, size, width)]
+
+
 def _vector(context: Any, builder: Any, kind: Any, array: Any, start: Any, size: int) -> Any:
     """A pointer to `size` elements of a contiguous array."""
     first = builder.gep(context.make_array(kind)(context, builder, array).data, [start])
@@ -99,7 +105,6 @@ def _vector(context: Any, builder: Any, kind: Any, array: Any, start: Any, size:
     return builder.bitcast(first, vector.as_pointer())
 
 
-_BIT = cgutils.bool_t
 _ANY, _ROW, _FIELD = numba.types.Any, numba.types.Array, numba.types.NestedArray
 builtin(where, lambda condition, a, b: numba.int64, _lower_where, _ANY, _ANY, _ANY)
 builtin(to_flags, lambda bits, flags: numba.void, _lower_to_flags, numba.types.Integer, _FIELD)

@@ -53,6 +53,20 @@ def test_an_overrun_fails_the_tests_even_when_it_is_cached_unchecked(pig):
     assert b"IndexError" in checked.stderr
 
 
+def test_a_negative_index_is_an_overrun_unless_it_is_a_constant(tmp_path):
+    (tmp_path / "last.py").write_text("def last(row, index):\n    return row[-1] + row[index]\n")
+    code = """
+import sys, numpy, pytest
+from ot_envs.core.jit import Kernel
+sys.path.append(sys.argv[1])
+from last import last
+run = Kernel("test", last).run
+assert run(numpy.arange(5), 1) == 5
+pytest.raises(IndexError, run, numpy.arange(5), -1)
+"""
+    run_python(code, tmp_path, env=os.environ | {"NUMBA_DISABLE_JIT": "0"})
+
+
 def test_a_game_from_outside_gets_the_adapters_and_players(pig):
     code = """
 import gymnasium, pettingzoo, pettingzoo.test, ot_agents

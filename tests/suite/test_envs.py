@@ -74,6 +74,17 @@ def test_results_are_fresh_arrays_unless_copy_is_off(name):
         assert np.shares_memory(first["observation"], second["observation"]) != copy
 
 
+def test_a_single_env_never_writes_over_what_it_returned():
+    env = gym.make("ot_envs/HVT-v0")
+    first, _ = env.reset(seed=0)
+    action, kept = first["action_mask"].argmax(), first["observation"].copy()
+    first["action_mask"][:] = 0
+    second, *_, info = env.step(action)
+    assert "illegal_action" not in info
+    assert (first["observation"] == kept).all()
+    assert (second["observation"] != kept).any()
+
+
 @every_seat
 def test_the_learner_gets_its_true_result_once(name, seat):
     env, rng = gym.make(env_id(name), seat=seat), np.random.default_rng(0)
