@@ -30,7 +30,9 @@ COMMANDS = {
 
 def _run(*args: str, cache: str = "") -> tuple[float, str]:
     start, env = time.perf_counter(), os.environ | {"NUMBA_CACHE_DIR": cache}
-    done = subprocess.run([sys.executable, "-c", *args], env=env, check=True, capture_output=True)
+    done = subprocess.run([sys.executable, "-c", *args], env=env, capture_output=True)
+    if done.returncode:
+        raise RuntimeError(done.stderr.decode())
     return round(time.perf_counter() - start, 2), done.stderr.decode()
 
 
@@ -39,14 +41,14 @@ def _typical(*args: str, cache: str = "") -> float:
 
 
 def measure() -> dict[str, Any]:
-    games = {}
+    games, commands = {}, {name: _typical(*args) for name, args in COMMANDS.items()}
     for name in RULEBOOKS:
         with tempfile.TemporaryDirectory() as cache:
             cold, said = _run(FIRST_STEP, find_game(name).id, cache=cache)
             warm = _typical(FIRST_STEP, find_game(name).id, cache=cache)
         compiled = [game for game in RULEBOOKS if re.search(rf"compiling {game}\b", said)]
         games[name] = {"cold": cold, "warm": warm, "compiled": compiled}
-    return {"games": games, "commands": {name: _typical(*args) for name, args in COMMANDS.items()}}
+    return {"games": games, "commands": commands}
 
 
 def table(result: dict[str, Any]) -> str:

@@ -11,7 +11,7 @@ from .. import ours
 from ..report import markdown, rounded, verdict
 from ..timing import pin, rate, ratio
 
-ENVS = {"hvt": 32768, "operators": 16384, "phobos": 16384, "tactics": 2048}
+ENVS = {"hvt": 65536, "operators": 32768, "phobos": 32768, "tactics": 2048}
 ROUNDS, SECONDS = 9, 0.25
 TARGET = 0.85
 
