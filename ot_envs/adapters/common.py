@@ -61,17 +61,32 @@ class Referee:
         if self.strict:
             masked = (batch.legal[rows, actions] == 0) & (batch.to_move[rows] != OVER)
             for i in np.flatnonzero(masked)[:1]:
-                try:
-                    Game(batch.copy(rows[i])).apply(actions[i])
-                except InputError as error:
-                    where = f"env {rows[i]}: " if len(batch.slots) > 1 else ""
-                    raise InputError(f"{where}{error}") from None
-        forfeits = batch.advance(rows, actions, *view)
+                _refuse(batch, rows[i], actions[i])
+        if forfeits := batch.advance(rows, actions, *view):
+            self._count(forfeits)
+
+    def play(self, batch: Batch, action: int, *view: Any) -> None:
+        """`Batch.play`, refereed, in a game that is not over."""
+        if self.strict and not batch.mask[action]:
+            _refuse(batch, 0, action)
+        if forfeits := batch.play(action, *view):
+            self._count(forfeits)
+
+    def _count(self, forfeits: int) -> None:
         self.forfeits += forfeits
-        if forfeits and self.forfeits == forfeits:
+        if self.forfeits == forfeits:
             warnings.warn(
                 "an illegal action forfeited the game; choose among the ones of "
                 "observation['action_mask'] or action_masks(), or pass strict=True to raise",
                 IllegalActionWarning,
-                stacklevel=4,
+                stacklevel=5,
             )
+
+
+def _refuse(batch: Batch, row: int, action: int) -> None:
+    """Raise what `Game` has to say about this illegal action."""
+    try:
+        Game(batch.copy(row)).apply(action)
+    except InputError as error:
+        where = f"env {row}: " if len(batch.slots) > 1 else ""
+        raise InputError(f"{where}{error}") from None
