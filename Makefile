@@ -44,7 +44,7 @@ lint: install
 
 # The peers get an environment of their own: JAX is large, and nothing else needs it.
 bench: .venv-bench/installed
-	.venv-bench/bin/python experiments/speed.py
+	.venv-bench/bin/python -m experiments.bench
 
 install: .venv/installed
 
@@ -63,5 +63,5 @@ install: .venv/installed
 
 .venv-bench/installed: pyproject.toml requirements.txt
 	$(PYTHON) -m venv .venv-bench
-	.venv-bench/bin/pip install -q -c requirements.txt -e ".[bench]"
+	.venv-bench/bin/pip install -q -c requirements.txt -e ".[train,bench]"
 	@touch $@

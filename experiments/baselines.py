@@ -35,7 +35,7 @@ SEARCHES = {  # options, episodes and budgets
     "hvt": ({"team": "fighter,demo,medic", "target": "Gregor Vanchev"}, 4000, (4, 32, 256)),
     "operators": ({"mode": "elite"}, 1200, (4, 32, 256)),
     "phobos": ({}, 400, (4, 32, 256)),
-    "tactics": ({"scenario": "sabotage", "squad": "fireteam"}, 80, (4, 16, 64)),
+    "tactics": ({"scenario": "sabotage", "squad": "fireteam"}, 60, (4, 16, 64)),
 }
 PANELS = {
     "HVT, Medium": ("hvt-ppo", "hvt-dqn", "hvt-all-ppo"),

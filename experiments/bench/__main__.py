@@ -17,7 +17,8 @@ from importlib.metadata import version
 from multiprocessing import get_context
 from pathlib import Path
 
-from .report import DOCS, PARTS, load, publish, read_results
+from ..pages import DOCS
+from .report import PARTS, load, publish, read_results
 
 
 def machine() -> str:

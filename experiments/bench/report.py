@@ -2,8 +2,6 @@
 
 import json
 import pkgutil
-import re
-from collections.abc import Iterable, Sequence
 from importlib import import_module
 from pathlib import Path
 from types import ModuleType
@@ -11,10 +9,10 @@ from typing import Any
 
 from ot_envs.core.files import replacing
 
+from ..pages import DOCS, filled
 from . import parts
 
 FORMAT = 1
-DOCS = Path(__file__).parents[2] / "docs"
 PARTS = [module.name for module in pkgutil.iter_modules(parts.__path__)]
 
 
@@ -40,19 +38,11 @@ def publish(results: dict[str, Any], folder: Path) -> None:
 def fill(page: str, results: dict[str, Any]) -> str:
     """The page, with each part's table between its markers."""
 
-    def section(found: re.Match[str]) -> str:
-        name = found[1]
-        if name not in results:
-            return f"<!-- {name} -->\n<!-- end -->"
-        table, machine = load(name).table(results[name]["result"]), results[name]["machine"]
-        return f"<!-- {name} -->\n{table}\n\n`--only {name}`, on {machine}.\n<!-- end -->"
-
-    return re.sub(r"<!-- (\w+) -->\n.*?<!-- end -->", section, page, flags=re.DOTALL)
-
-
-def markdown(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
-    lines = [header, ["---"] * len(header), *rows]
-    return "\n".join("| " + " | ".join(map(str, line)) + " |" for line in lines)
+    sections = {
+        name: f"{load(name).table(part['result'])}\n\n`--only {name}`, on {part['machine']}."
+        for name, part in results.items()
+    }
+    return filled(page, sections)
 
 
 def rounded(value: float) -> str:

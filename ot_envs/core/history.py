@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ..errors import InputError
 from .batch import Batch
 from .dice import DIE
 from .events import CHANCE
@@ -36,6 +37,8 @@ def moves(batch: Batch) -> Iterator[Move]:
     """The deal and each move, in the form that `new_game` and `Game.apply` take."""
     names, decks = _names(batch), batch.config.rules.decks
     for action, events in _read(batch):
+        if len(events) == MAX_EVENTS:
+            raise InputError(f"a move of this game outran the log's {MAX_EVENTS} events")
         chances = [values[:2].tolist() for kind, _, values in events if kind == CHANCE]
         dice = [n + 1 if deck == DIE else names[decks[deck]][n] for deck, n in chances]
         yield Move(None if action < 0 else batch.config.actions[action], dice)

@@ -16,5 +16,6 @@ def command(
     for name in games or ot_envs.game_names():
         game = ot_envs.new_game(name)
         game.resample(game.seats[0]).observe()
-        rollouts.rollout(name, "scripted", episodes=1)
+        for player in ("random", "scripted"):
+            rollouts.rollout(name, player, episodes=1)
         print(f"{name} is ready")

@@ -5,8 +5,9 @@ from pathlib import Path
 from statistics import median, quantiles
 from typing import Any
 
+from ...pages import markdown
 from .. import ours, peers
-from ..report import markdown, rounded, verdict
+from ..report import rounded, verdict
 from ..timing import fastest, in_turns, pin, ratio
 
 ROUNDS, SECONDS = 21, 0.15

@@ -9,8 +9,9 @@ import numpy as np
 from ot_envs.core.batch import Sight
 from ot_envs.core.config import configure
 
+from ...pages import markdown
 from .. import ours
-from ..report import markdown, rounded, verdict
+from ..report import rounded, verdict
 from ..timing import in_turns, pin, ratio
 
 SIZES = (1024, 4096, 16384, 65536)

@@ -11,8 +11,9 @@ from typing import Any
 
 from ot_envs.registry import find_game
 
+from ...pages import markdown
 from ..ours import RULEBOOKS
-from ..report import markdown, verdict
+from ..report import verdict
 
 TARGETS = dict.fromkeys(RULEBOOKS, 120) | {"hvt": 30}
 REPEATS = 3

@@ -7,8 +7,9 @@ from multiprocessing import get_context
 from statistics import median
 from typing import Any
 
+from ...pages import markdown
 from .. import ours
-from ..report import markdown, rounded, verdict
+from ..report import rounded, verdict
 from ..timing import pin, rate, ratio
 
 ENVS = {"hvt": 65536, "operators": 32768, "phobos": 32768, "tactics": 2048}

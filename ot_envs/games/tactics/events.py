@@ -5,7 +5,7 @@ from ...core.events import EventTable
 EVENTS = EventTable()
 BRIEFED = EVENTS.add("Scenario: {scenario:scenario}. Supply is {supply:supply}.")
 MOTIVATED = EVENTS.add("The enemy's motivation: {motivation:motivation}.")
-RECRUITED = EVENTS.add("{who:unit} is a {kind:kind}.")
+RECRUITED = EVENTS.add("{who:unit} is recruited: {kind:kind}.")
 SPECIALIZED = EVENTS.add("{who:unit} specializes in {spec:spec}.")
 ARMED = EVENTS.add("{who:unit} takes a weapon: {weapon:weapon}.")
 ARMORED = EVENTS.add("{who:unit} upgrades to {armor:armor}.")
