@@ -38,7 +38,7 @@ class Pointer(Model):
 
     @property
     def table(self) -> Ints:
-        return _array(self.features)
+        return np.asarray(_array(self.features))
 
     @property
     def actions(self) -> slice:

@@ -1,5 +1,6 @@
 """The manual's snippets run, and its rule tables point at real tests."""
 
+import io
 import re
 import shlex
 import sys
@@ -7,8 +8,10 @@ from pathlib import Path
 
 import pytest
 
+import ot_agents
 from experiments import reference
 from ot_agents.cli import main
+from ot_envs.core.config import configure
 from tests.support import run_python
 
 ROOT = Path(__file__).parents[1]
@@ -35,11 +38,35 @@ def commands(page):
 @pytest.mark.parametrize("page", [p for p in PAGES if commands(p)], ids=lambda p: p.stem)
 def test_commands_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("MINARI_DATASETS_PATH", str(tmp_path))
     for command in commands(page):
-        monkeypatch.setattr(sys, "argv", command)
-        with pytest.raises(SystemExit) as stop:
-            main()
-        assert not stop.value.code, command
+        run(command, monkeypatch)
+
+
+def run(command, monkeypatch):
+    monkeypatch.setattr(sys, "argv", command)
+    monkeypatch.setattr(sys, "stdin", io.StringIO())  # `play` saves and leaves
+    with pytest.raises(SystemExit) as stop:
+        main()
+    assert not stop.value.code, command
+
+
+def test_the_slurm_job_runs_at_a_smaller_size(tmp_path, monkeypatch):
+    line = blocks(ROOT / "docs" / "rollouts.md", "bash")[0].splitlines()[-1]
+    for old, new in (("$SLURM_ARRAY_TASK_ID", "7"), ("000000 ", " "), ("/shared", str(tmp_path))):
+        line = line.replace(old, new)
+    run(shlex.split(line), monkeypatch)
+    assert len(list(tmp_path.glob("results/*70-*79.parquet"))) == 1
+
+
+def test_the_typed_record_replays(tmp_path):
+    (tmp_path / "typed.json").write_text(*blocks(ROOT / "docs" / "playing.md", "json"))
+    assert ot_agents.load_record(tmp_path / "typed.json").returns == {"operators": -1}
+
+
+def test_the_ops_card_is_one_of_the_packs():
+    (card,) = blocks(ROOT / "docs" / "games" / "phobos.md", "toml")
+    assert card in configure("phobos").rules.pack_file.read_text(encoding="utf-8")
 
 
 @every_page

@@ -65,7 +65,8 @@ class Forest:
         gains = np.nan_to_num(results - scripted[trees, tries])
         leads, squares = (np.bincount(edges, x, self._below_roots) for x in (gains, gains**2))
         margins = np.split(leads - _DOUBT * np.sqrt(squares), self.roots[1:])
-        return np.asarray(self._edges["action"][self.roots + [each.argmax() for each in margins]])
+        branches = np.array([each.argmax() for each in margins], np.int64)
+        return np.asarray(self._edges["action"][self.roots + branches])
 
     def _add(self, masks: Masks, scripted: Ints) -> Ints:
         rows, actions = masks.nonzero()

@@ -86,7 +86,7 @@ class MaskedDQN(DQN):
             actions = np.where(greedy, best, actions)
         return actions, actions
 
-    def _store_transition(  # type: ignore[override]
+    def _store_transition(
         self, buffer: Any, actions: Any, seen: Any, rewards: Any, dones: Any, infos: Any
     ) -> None:
         """After a game's end comes the next deal: no target looks at it, and it has legal moves."""

@@ -76,7 +76,7 @@ class Learner:
         else:
             assert plan.ppo
             model.ent_coef = plan.ppo.entropy_at(done)
-        model.learn(settings.rollout, reset_num_timesteps=False, log_interval=None)  # type: ignore[arg-type]
+        model.learn(settings.rollout, reset_num_timesteps=False, log_interval=None)
 
     def policy(self, **notes: Any) -> Policy:
         plan, scorer = self._plan, self.model.policy.scorer

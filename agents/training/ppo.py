@@ -55,7 +55,7 @@ class ActorCritic(MaskableActorCriticPolicy):
 
     def _predict(
         self, observation: Any, deterministic: bool = False, action_masks: Any = None
-    ) -> Tensor:  # type: ignore[override]
+    ) -> Tensor:
         return self.forward(observation, deterministic, action_masks)[0]
 
 

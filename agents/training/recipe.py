@@ -160,7 +160,8 @@ class Recipe(Model):
     def _parts_agree(self) -> Self:
         if self.dqn and self.ppo:
             raise ValueError("give dqn or ppo, not both")
-        if self.self_play and any(part.seat or part.opponents for part in (self, *self.mix)):
+        seated = self.seat or self.opponents or any(p.seat or p.opponents for p in self.mix)
+        if self.self_play and seated:
             raise ValueError("self_play trains every seat, so it takes no seat and no opponents")
         return self
 

@@ -14,8 +14,9 @@ from ot_envs.core.config import configure
 from ot_envs.games.hvt import RULES
 from ot_envs.games.hvt.options import DIFFICULTIES
 from tests.support import edited_pack
+from tests.test_docs import ROOT, blocks
 
-EXAMPLE = Path(__file__).parents[2] / "examples" / "javascript"
+EXAMPLE = ROOT / "examples" / "javascript"
 DECISIONS = 7  # the target, five cards and a variable
 
 
@@ -121,3 +122,19 @@ def test_the_demo_prints_an_opening(policy, tmp_path):
     said = {key: value.strip().split(", ") for key, value in (line.split(":", 1) for line in lines)}
     assert list(said) == ["Team", "Target", "Hand", "Line-up", "Variable"]
     assert len(set(said["Line-up"]) & set(said["Hand"])) == 5
+
+
+def test_the_manuals_snippet_runs(policy, tmp_path):
+    (snippet,) = blocks(ROOT / "docs" / "export.md", "js")
+    export = ot_agents.export(policy, tmp_path / "hvt.onnx")
+    hand = [card.name for card in configure("hvt-duel").pack.challenges[:8]]
+    script = tmp_path / "snippet.mjs"
+    script.write_text(
+        f"const manifest = {export.with_suffix('.manifest.json').read_text()};"
+        f"const hand = {json.dumps(hand)};"
+        + snippet.replace("./opponent.js", (EXAMPLE / "opponent.js").as_uri()).replace(
+            '"hvt.onnx"', f"Buffer.from('{export.read_bytes().hex()}', 'hex')"
+        )
+        + "console.log(JSON.stringify(lineUp));"
+    )
+    assert len(set(json.loads(node(script))) & set(hand)) == 5
