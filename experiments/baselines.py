@@ -31,11 +31,13 @@ SHIPPED = ("hvt-all-ppo", "hvt-duel-imitation", "operators-ppo", "phobos-ppo", "
 FOR_THE_BENCHMARK = ("hvt-ppo", "hvt-dqn", "operators-dqn", "phobos-dqn", "tactics-dqn")
 SEEDS = {"hvt-ppo": (0, 1, 2), "hvt-dqn": (0, 1, 2)}
 EPISODES = {"hvt": 400_000, "operators": 20_000, "phobos": 20_000, "tactics": 2000}
+# `scripted` is 7 points short of the optimum here. Over all draws, its 2 are lost in the noise.
+HVT_SETUP = {"team": "recon,demo,hacker", "target": "Drobyshev", "wounded_deploy": "free"}
 SEARCHES = {  # options, episodes and budgets
-    "hvt": ({"team": "fighter,demo,medic", "target": "Gregor Vanchev"}, 4000, (4, 32, 256)),
-    "operators": ({"mode": "elite"}, 1200, (4, 32, 256)),
-    "phobos": ({}, 400, (4, 32, 256)),
-    "tactics": ({"scenario": "sabotage", "squad": "fireteam"}, 60, (4, 16, 64)),
+    "hvt": (HVT_SETUP, 2000, (32, 1024)),
+    "operators": ({"mode": "elite"}, 1200, (32, 256)),
+    "phobos": ({}, 400, (32, 256)),
+    "tactics": ({"scenario": "sabotage", "squad": "fireteam"}, 100, (32, 256)),
 }
 PANELS = {
     "HVT, Medium": ("hvt-ppo", "hvt-dqn", "hvt-all-ppo"),
@@ -155,7 +157,11 @@ def search_rows(figures: Report) -> Iterator[list[str]]:
         options, episodes, _ = SEARCHES[game]
         for row, (budget, score) in enumerate(by_budget.items()):
             rates = [percent(score["baselines"][player]["win_rate"]) for player in PLAYERS[:2]]
-            heading = [", ".join([f"`{game}`", *options.values()]), f"{episodes:,}", *rates]
+            heading = [
+                " ".join([f"`{game}`", *(f"`{key}={value}`" for key, value in options.items())]),
+                f"{episodes:,}",
+                *rates,
+            ]
             usual = score["baselines"]["scripted"]
             lead, margin = usual["lead"], usual["lead_ci95"][1] - usual["lead"]
             points = f"{100 * lead:+.1f} ± {100 * margin:.1f}"
