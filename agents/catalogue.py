@@ -9,7 +9,7 @@ from ot_envs.registry import find_game
 from .players import NAMES
 from .scores import Report
 from .suites import SUITES
-from .training.recipe import built_in_recipes
+from .training.cookbook import built_in_recipes
 
 
 def everything() -> Report:

@@ -6,7 +6,7 @@ from typing import Any
 
 from ot_envs import Game, InputError, __version__
 from ot_envs.core.config import Config, configure
-from ot_envs.core.files import PathLike, replacing
+from ot_envs.core.files import PathLike, expanded, replacing
 from ot_envs.core.players import Lineup
 
 from .episodes import episode_batch, play_out
@@ -33,7 +33,7 @@ def export(
 
     The game's `options` and `pack` are those of the manifest's cards, tables and test vectors.
     """
-    path = Path(out).expanduser()
+    path = expanded(out)
     if path.suffix.lower() != ".onnx":
         raise InputError(f"the export's name must end in .onnx, not {str(out)!r}")
     player = policy if isinstance(policy, Policy) else load(policy, game, game and seat)

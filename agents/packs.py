@@ -8,7 +8,7 @@ from pydantic import ValidationError
 from ot_envs import InputError, game_names
 from ot_envs.core.config import Config, game_named_in, hash_of, read_pack
 from ot_envs.core.documents import Document, Place
-from ot_envs.core.files import PathLike, read_toml, replacing
+from ot_envs.core.files import PathLike, expanded, read_toml, replacing
 from ot_envs.core.models import Model, parse, problems_in, spelt
 from ot_envs.core.names import find_name
 from ot_envs.core.spec import Component, GameSpec
@@ -26,7 +26,7 @@ def built_in(game: str) -> bytes:
 
 def write_built_in(game: str, out: Path) -> None:
     contents = built_in(game)
-    if out.expanduser().exists():
+    if expanded(out).exists():
         raise InputError(f"{out} already exists; choose another name")
     with replacing(out) as draft:
         draft.write_bytes(contents)

@@ -11,7 +11,7 @@ from typing import Any
 
 from ot_envs import InputError, Player
 from ot_envs.core.config import Config, configure
-from ot_envs.core.files import PathLike
+from ot_envs.core.files import PathLike, expanded
 from ot_envs.core.players import BUILT_IN, Lineup, PlayerLike, as_player
 from ot_envs.errors import unknown
 
@@ -66,7 +66,7 @@ def _find(name: str) -> Player:
         from .solver.player import ClairvoyantPlayer, OptimalPlayer
 
         return OptimalPlayer() if word == "optimal" else ClairvoyantPlayer()
-    if name and os.path.exists(path := Path(name).expanduser()):  # noqa: PTH110 (never raises)
+    if name and os.path.exists(path := expanded(name)):  # noqa: PTH110 (never raises)
         return _read(path)
     if "@" in name:
         return _adjusted(*name.rsplit("@", 1))

@@ -61,8 +61,10 @@ def find_pointers(config: Config, wanted: Mapping[str, Sequence[str]]) -> tuple[
     pointers = []
     for verb, arrays in wanted.items():
         block = _block(config, verb)
+        if not arrays:
+            raise InputError(f"the pointer for {verb} names no array of features")
         rows: list[list[int]] = [[] for _ in block]
-        for array in arrays:
+        for array in map(str.lower, arrays):
             entries = _entries(config, array)
             if len(entries) != len(block):
                 raise InputError(

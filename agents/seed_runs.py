@@ -11,11 +11,12 @@ from typing import Any
 
 from ot_envs import InputError
 from ot_envs.core.config import configure
-from ot_envs.core.files import PathLike, replacing
+from ot_envs.core.files import PathLike, expanded, replacing
 
 from .extras import explaining_extras
 from .scores import Report, stamp
-from .training.recipe import read_recipe
+from .training.cookbook import read_recipe
+from .training.folders import require_unused
 from .workers import open_workers
 
 FORMAT = 1
@@ -35,7 +36,7 @@ def train_seeds(
 
     On a Ray cluster, every node must see `out` and the working folder at the same paths.
     """
-    seeds, folder = list(seeds), Path(out).expanduser()
+    seeds, folder = list(seeds), expanded(out)
     if "seed" in changes:
         raise InputError("give seed or seeds, not both")
     plans = [read_recipe(recipe, changes | {"seed": seed}) for seed in seeds]
@@ -43,15 +44,18 @@ def train_seeds(
         raise InputError(f"seeds is one or more different numbers, not {seeds}")
     heading = {"format": FORMAT} | stamp(configure(plans[0].game, plans[0].options))
     started = os.path.isfile(folder / SUMMARY_FILE)  # noqa: PTH113 (pathlib raises on a long name)
-    if not (resume and started) and os.path.isdir(folder) and any(folder.iterdir()):  # noqa: PTH112
-        advice = "resume it or choose another" if started else "choose a new or empty one"
-        raise InputError(f"the folder {folder} is in use; {advice}")
+    if not (resume and started):
+        require_unused(folder, resumable=started)
 
     with open_workers(ray=ray) as workers:
         if not started:
             _save(folder, heading)
         work = partial(_train_one, Path.cwd(), recipe, folder, changes)
-        runs = list(workers(work, [plan.seed for plan in plans]))
+        try:
+            runs = list(workers(work, [plan.seed for plan in plans]))
+        finally:
+            if not any(folder.glob("seed-*")):  # nothing began, so the folder is still free
+                (folder / SUMMARY_FILE).unlink()
     rates = [run["win_rate"] for run in runs]
     spread = stdev(rates) if len(rates) > 1 else None
     report = heading | {"win_rate": fmean(rates), "win_rate_std": spread, "runs": runs}

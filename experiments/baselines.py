@@ -14,14 +14,15 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from matplotlib.figure import Figure
-from matplotlib.ticker import EngFormatter, PercentFormatter
 
 import ot_agents
 from ot_agents import pretrained
 from ot_agents.scores import Report
 from ot_agents.suites import read_suite
-from ot_agents.training.recipe import built_in_recipes, read_recipe
+from ot_agents.training.cookbook import built_in_recipes, read_recipe
+from ot_agents.training.curve import label_axes
 from ot_envs.core.config import configure
+from ot_envs.core.files import replacing
 
 from .pages import DOCS, filled, markdown
 
@@ -179,10 +180,7 @@ def draw_curves(figures: Report) -> None:
                 axes.plot(*zip(*run["curve"], strict=True), ".-", color=f"C{colour}", label=label)
         for (player, score), style in zip(run["baselines"].items(), (":", "--"), strict=True):
             axes.axhline(score["win_rate"], color="grey", linestyle=style, label=player)
-        axes.set(title=title, xlabel="training decisions", ylabel="win rate")
-        axes.xaxis.set_major_formatter(EngFormatter(sep=""))
-        axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
-        axes.grid(alpha=0.3)
+        label_axes(axes, title)
         axes.legend(loc="lower right", fontsize="small")
     figure.savefig(DOCS / "baselines.png")
 
@@ -205,7 +203,8 @@ def main() -> None:
     for name in (name for name in parts if given.only in (None, name)):
         measured = parts[name]()
         earlier = json.loads(FIGURES.read_text()) if FIGURES.exists() else {}
-        FIGURES.write_text(json.dumps(earlier | {name: measured}))
+        with replacing(FIGURES) as draft:
+            draft.write_text(json.dumps(earlier | {name: measured}))
 
     figures = json.loads(FIGURES.read_text())
     tables = {

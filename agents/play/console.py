@@ -12,7 +12,7 @@ from typing import Any
 from PIL import Image
 
 from ot_envs import InputError
-from ot_envs.core.files import replacing
+from ot_envs.core.files import expanded, replacing
 
 from ..terminal import inert, say
 from .menu import Menu, legal_choices
@@ -192,7 +192,7 @@ class Console:
 
 def check_free(path: Path) -> None:
     with suppress(OSError):  # writing will say what is wrong with the name
-        if path.expanduser().exists():
+        if expanded(path).exists():
             raise InputError(f"{path} already exists; choose another name")
 
 
@@ -200,10 +200,7 @@ def _typed_path(typed: str) -> Path | None:
     name = typed.strip().strip("\"'")
     if not name.isprintable():
         raise InputError(f"{name!r} is no name for a file.")
-    try:
-        return Path(name).expanduser() if name else None
-    except RuntimeError:
-        raise InputError(f"{name} is in nobody's home folder.") from None
+    return expanded(name) if name else None
 
 
 @contextmanager

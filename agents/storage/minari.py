@@ -23,7 +23,7 @@ from minari.namespace import create_namespace, list_local_namespaces
 from minari.storage import get_dataset_path
 
 from ot_envs import InputError
-from ot_envs.core.files import PathLike
+from ot_envs.core.files import PathLike, expanded
 from ot_envs.core.kernels import Ints
 from ot_envs.registry import find_game
 
@@ -75,7 +75,7 @@ class DatasetWriter:
         config, heading = self._match.config, self._match.heading
         settings = {"game": config.name, "seat": "all", **heading["options"]}
         if self._pack is not None:
-            settings["pack"] = os.fspath(Path(self._pack).expanduser().resolve())
+            settings["pack"] = os.fspath(expanded(self._pack).resolve())
         spec = replace(gymnasium.spec(find_game(config.name).id), kwargs=settings)
         storage = MinariStorage.new(path, env_spec=spec, data_format="hdf5")
         players = (f"{seat}={agent['name']}" for seat, agent in heading["agents"].items())

@@ -13,7 +13,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from ot_envs import InputError
-from ot_envs.core.files import PathLike, read_text, replacing
+from ot_envs.core.files import PathLike, expanded, read_text, replacing
 
 from ..episodes import Results
 from ..matches import Match, Writer
@@ -31,7 +31,7 @@ class ResultsFolder:
     """Shards of one job may write to the same folder at the same time."""
 
     def __init__(self, path: PathLike, match: Match) -> None:
-        self._path = Path(path).expanduser()
+        self._path = expanded(path)
         self._seats = match.config.seat_names
         self._job = {"format": FORMAT, **match.heading}
         try:

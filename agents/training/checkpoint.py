@@ -16,17 +16,19 @@ from ..policy import Policy
 from ..tensors import load_tensors, save_tensors
 from .dqn import MaskedDQN
 from .learner import Learner
+from .recipe import Recipe
 
 FORMAT = 1
 _KEY = "ot_envs_checkpoint"
 Arrays = dict[str, NDArray[Any]]
 
 
-def save(path: Path, learners: Sequence[Learner]) -> None:
+def save(path: Path, plan: Recipe, learners: Sequence[Learner]) -> None:
     # SB3 samples its minibatches with NumPy's global generator.
     name, numpy_rng, *rest = np.random.get_state()
     arrays: Arrays = {"torch_rng": torch.get_rng_state().numpy(), "numpy_rng": np.array(numpy_rng)}
     notes: dict[str, Any] = {"format": FORMAT, "numpy_rng": [name, *rest], "roles": {}}
+    notes["recipe"] = plan.model_dump(mode="json")
     for learner in learners:
         model = learner.model
         tensors = _prefixed("network/", model.policy.state_dict())
@@ -47,7 +49,7 @@ def save(path: Path, learners: Sequence[Learner]) -> None:
     save_tensors(path, _KEY, json.dumps(notes), arrays)
 
 
-def restore(path: Path, learners: Sequence[Learner]) -> None:
+def restore(path: Path, plan: Recipe, learners: Sequence[Learner]) -> None:
     text, arrays = load_tensors(path, _KEY, "checkpoint")
     notes = json.loads(text)
     if (version := notes["format"]) != FORMAT:
@@ -56,6 +58,10 @@ def restore(path: Path, learners: Sequence[Learner]) -> None:
     name, position, has_gauss, gauss = notes["numpy_rng"]
     np.random.set_state((name, arrays["numpy_rng"], position, has_gauss, gauss))
     try:
+        if Recipe.model_validate(notes["recipe"]) != Recipe.model_validate_json(
+            plan.model_dump_json()
+        ):
+            raise ValueError
         for learner in learners:
             _restore(learner, notes["roles"][learner.role], _under(f"{learner.role}/", arrays))
     except (KeyError, RuntimeError, ValueError):
@@ -81,7 +87,7 @@ def _restore(learner: Learner, notes: dict[str, Any], arrays: Arrays) -> None:
     for index in range(notes["snapshots"]):
         learner.snapshots.append(Policy.of(manifest, _under(f"snapshot/{index}/", arrays)))
 
-    # Games in progress mean nothing under other rules or cards; then the run deals afresh.
+    # Games in progress mean nothing under other rules, cards or maps; then the run deals afresh.
     if notes["games"] == _layout(learner):
         env.batch.slots.view(np.uint8)[:] = arrays["games"]
         model._last_obs, model._last_episode_starts = env.look(), arrays["starts"]
@@ -111,8 +117,15 @@ def _in_place(learner: Learner) -> Arrays:
 
 
 def _layout(learner: Learner) -> str:
-    batch = learner.env.batch
-    described = batch.config.rules.revision, batch.config.pack_hash, batch.slots.dtype
+    described = [
+        (
+            b.config.rules.revision,
+            b.config.pack_hash,
+            b.config.options.model_dump_json(),
+            b.slots.dtype,
+        )
+        for b in learner.env.batches
+    ]
     return hashlib.sha256(repr(described).encode()).hexdigest()
 
 

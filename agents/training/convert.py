@@ -19,10 +19,11 @@ def from_sb3(
 ) -> Policy:
     """The actor of a MaskablePPO, PPO or A2C model, as a player that can be saved and exported.
 
-    Without `game`, it is the first whose spaces fit. Without `seat`, the policy may take any.
+    Without `game`, it is the first that fits. Without `seat`, the policy may take any.
     """
     configs = map(configure, game_names() if game is None else [game])
-    config = next((config for config in configs if _fits(model, config)), None)
+    fitting = [config for config in configs if _fits(model, config)]
+    config = next((c for c in fitting if seat in c.seat_names), fitting[0] if fitting else None)
     if config is None:
         raise InputError(f"the model's spaces are not those of {game or 'any registered game'}")
     extractor, layers = _actor(model)

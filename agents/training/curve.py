@@ -3,12 +3,20 @@
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter, PercentFormatter
 
 from ot_envs.core.files import replacing
 
 from ..scores import Report
+
+
+def label_axes(axes: Axes, title: str) -> None:
+    axes.set(title=title, xlabel="training decisions", ylabel="win rate")
+    axes.xaxis.set_major_formatter(EngFormatter(sep=""))
+    axes.yaxis.set_major_formatter(PercentFormatter(1))
+    axes.grid(alpha=0.3)
 
 
 def draw(path: Path, title: str, curve: Sequence[Report], baselines: Mapping[str, float]) -> None:
@@ -20,10 +28,7 @@ def draw(path: Path, title: str, curve: Sequence[Report], baselines: Mapping[str
     axes.fill_between(steps, lows, highs, alpha=0.2)
     for colour, (name, win_rate) in enumerate(baselines.items(), start=1):
         axes.axhline(win_rate, color=f"C{colour}", linestyle="--", linewidth=1, label=name)
-    axes.set(title=title, xlabel="training decisions", ylabel="win rate")
-    axes.xaxis.set_major_formatter(EngFormatter(sep=""))
-    axes.yaxis.set_major_formatter(PercentFormatter(1))
-    axes.grid(alpha=0.3)
+    label_axes(axes, title)
     axes.legend()
     with replacing(path) as draft:
         figure.savefig(draft, format="png")

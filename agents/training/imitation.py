@@ -6,7 +6,6 @@ import numpy as np
 import torch
 from stable_baselines3.common.utils import update_learning_rate
 
-from ot_envs import InputError
 from ot_envs.core.kernels import Ints
 
 from .ppo import PPO
@@ -18,8 +17,6 @@ def imitate(model: PPO, teacher: Callable[[], Ints], plan: Imitation, rate: floa
     model._setup_learn(0, reset_num_timesteps=False)
     buffer, policy = model.rollout_buffer, model.policy
     labels = np.array([teacher() for _ in model.play()])
-    if not np.take_along_axis(buffer.action_masks, labels[..., None], axis=2).all():
-        raise InputError("the imitation's teacher chose an illegal action")
 
     update_learning_rate(policy.optimizer, rate)
     for rows in buffer.shuffled(model.batch_size):

@@ -8,6 +8,7 @@ import numpy as np
 from stable_baselines3.common.logger import Logger
 from stable_baselines3.common.utils import FloatSchedule
 
+from ot_envs import InputError
 from ot_envs.core.config import configure
 from ot_envs.core.kernels import Ints, Observations
 from ot_envs.core.players import Lineup, PlayerLike, RandomPlayer, ScriptedPlayer, Turn
@@ -101,7 +102,10 @@ class Learner:
 
     def _labels(self) -> Ints:
         pairs = zip(self._teachers, self.env.batches, strict=True)
-        return np.concatenate([teacher.choose(batch, batch.rows) for teacher, batch in pairs])
+        labels = np.concatenate([teacher.choose(batch, batch.rows) for teacher, batch in pairs])
+        if not self.env.batch.legal[self.env.batch.rows, labels].all():
+            raise InputError("the imitation's teacher chose an illegal action")
+        return labels
 
     def _opponents(self, place: Place, pools: Mapping[str, list[Policy]]) -> dict[str, PlayerLike]:
         if not (shares := self._plan.self_play):

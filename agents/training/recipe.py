@@ -1,25 +1,31 @@
-"""A recipe: everything that decides a training run, as a TOML file."""
+"""A recipe: everything that decides a training run."""
 
-import os
-import re
 from abc import abstractmethod
-from collections.abc import Mapping
-from importlib import resources
-from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, Self, TypeVar
 
-from pydantic import Field, model_validator
+from pydantic import AfterValidator, Field, model_validator
 
-from ot_envs.core.files import PathLike, read_toml
-from ot_envs.core.models import Model, Name, parse
+from ot_envs.core.models import Model, Name
 from ot_envs.core.names import words
-from ot_envs.errors import unknown
 
-from ..players import NAMES
 from ..policy import Activation, Temperature
 
-_FILES = (("pack",), ("map",))  # options that may name a file without a suffix
+T = TypeVar("T")
 _MAX_HELD = 1 << 21  # decisions held in memory at once
+
+
+def plain_key(key: object) -> str:
+    return "_".join(words(str(key)))
+
+
+def _with_plain_keys(table: dict[str, T]) -> dict[str, T]:
+    """So that tables can be merged, however their keys were typed."""
+    if len(plain := {plain_key(key): value for key, value in table.items()}) < len(table):
+        raise ValueError("a key is given twice")
+    return plain
+
+
+Table = Annotated[dict[str, T], AfterValidator(_with_plain_keys)]
 
 
 class Network(Model):
@@ -27,7 +33,7 @@ class Network(Model):
         default=(128, 128), max_length=8
     )
     activation: Activation = "relu"
-    pointers: dict[str, tuple[str, ...]] = Field(default_factory=dict)  # features, by verb
+    pointers: Table[tuple[str, ...]] = Field(default_factory=dict)  # features, by verb
 
 
 class Learning(Model):
@@ -123,8 +129,8 @@ class Mix(Model):
     share: float = Field(default=1, gt=0)
     game: str | None = None
     seat: Name | None = None
-    options: dict[str, Any] = Field(default_factory=dict)
-    opponents: dict[str, str] = Field(default_factory=dict)
+    options: Table[Any] = Field(default_factory=dict)
+    opponents: Table[str] = Field(default_factory=dict)
     teacher: str | None = None  # in place of the imitation's
 
 
@@ -139,8 +145,8 @@ class Recipe(Model):
     format: Literal[1] = 1
     game: str
     seat: Name | None = None  # by default, the first
-    options: dict[str, Any] = Field(default_factory=dict)
-    opponents: dict[str, str] = Field(default_factory=dict)  # by seat; the rest play at random
+    options: Table[Any] = Field(default_factory=dict)
+    opponents: Table[str] = Field(default_factory=dict)  # by seat; the rest play at random
     mix: tuple[Mix, ...] = Field(default=(), max_length=64)
     steps: int = Field(ge=1)
     seed: int = Field(default=0, ge=0, lt=2**32)
@@ -164,55 +170,3 @@ class Recipe(Model):
         if self.self_play and seated:
             raise ValueError("self_play trains every seat, so it takes no seat and no opponents")
         return self
-
-
-def built_in_recipes() -> dict[str, Path]:
-    folder = Path(str(resources.files("ot_agents.configs")))
-    return {path.stem: path for path in sorted(folder.glob("*.toml"))}
-
-
-def read_recipe(name: PathLike, changes: Mapping[str, Any] | None = None) -> Recipe:
-    """A built-in recipe or a file. A table in `changes` is merged into the recipe's own."""
-    recipes = built_in_recipes()
-    path = recipes.get(str(name).strip().lower(), Path(name).expanduser())
-    if not os.path.exists(path):  # noqa: PTH110 (pathlib raises on a very long name)
-        raise unknown("recipe or file", str(name), recipes)
-    where = f"recipe {name}"
-    values = _anchored(parse(Recipe, read_toml(path, "recipe"), where), path.parent)
-    for key, change in (changes or {}).items():
-        merge = isinstance(values.get(key), dict) and isinstance(change, Mapping)
-        values[key] = values[key] | _with_plain_paths(change) if merge else change
-    if values["ppo"] is None and values["dqn"] is None:
-        values["ppo"] = {}  # so that the saved recipe spells the defaults out
-    return parse(Recipe, _anchored(parse(Recipe, values, where), Path()), where)
-
-
-def _with_plain_paths(table: Mapping[str, Any]) -> dict[str, Any]:
-    return {key: str(value) if isinstance(value, Path) else value for key, value in table.items()}
-
-
-def _anchored(recipe: Recipe, folder: Path) -> dict[str, Any]:
-    """Its values, with the files that it names made absolute: a saved recipe runs from anywhere."""
-    values = recipe.model_dump()
-    for part in (values, *values["mix"]):
-        options, opponents = part["options"], part["opponents"]
-        for key, value in options.items():
-            if isinstance(value, str) and (words(key) in _FILES or Path(value).suffix):
-                options[key] = _beside(folder, value)
-        for seat, player in opponents.items():
-            opponents[seat] = _player_beside(folder, player)
-    for part in (values["imitation"], *values["mix"]):
-        if part and part["teacher"]:
-            part["teacher"] = _player_beside(folder, part["teacher"])
-    return values
-
-
-def _player_beside(folder: Path, player: str) -> str:
-    name, at, setting = (
-        player.rpartition("@") if re.search(r"@[\d.]+$", player) else (player, "", "")
-    )
-    return player if name.lower() in NAMES else _beside(folder, name) + at + setting
-
-
-def _beside(folder: Path, name: str) -> str:
-    return str((folder / name).resolve()) if name and os.path.exists(folder / name) else name  # noqa: PTH110

@@ -10,7 +10,7 @@ import tomli_w
 from stable_baselines3.common.logger import Logger, TensorBoardOutputFormat
 
 from ot_envs import InputError
-from ot_envs.core.files import PathLike, replacing
+from ot_envs.core.files import PathLike, expanded, replacing
 from ot_envs.core.players import BUILT_IN
 
 from ..players import POLICY_FILE
@@ -18,8 +18,10 @@ from ..policy import Policy
 from ..progress import STDERR, progress_bar
 from ..scores import Report
 from . import checkpoint, curve
+from .cookbook import read_recipe
+from .folders import require_unused
 from .learner import Learner, make_learners
-from .recipe import Recipe, read_recipe
+from .recipe import Recipe
 
 _RECIPE_FILE, _CHECKPOINT_FILE = "recipe.toml", "checkpoint.safetensors"
 
@@ -40,9 +42,11 @@ def train(recipe: PathLike, out: PathLike, *, resume: bool = False, **changes: A
     """
     plan = read_recipe(recipe, changes)
     learners = make_learners(plan)
-    folder = _claim(Path(out).expanduser(), plan, resume)
+    folder = _claim(expanded(out), plan, resume)
     if (folder / _CHECKPOINT_FILE).exists():
-        checkpoint.restore(folder / _CHECKPOINT_FILE, learners)
+        checkpoint.restore(folder / _CHECKPOINT_FILE, plan, learners)
+    elif _has_learnt(folder):
+        raise InputError(f"cannot resume {folder}: its {_CHECKPOINT_FILE} is gone")
     outputs = [_Output(folder / (each.role * (len(learners) > 1)), each) for each in learners]
 
     rollout = plan.learning.rollout
@@ -63,7 +67,7 @@ def train(recipe: PathLike, out: PathLike, *, resume: bool = False, **changes: A
                 if due(done, plan.curve.points):
                     for output in outputs:
                         output.add_point()
-                    checkpoint.save(folder / _CHECKPOINT_FILE, learners)
+                    checkpoint.save(folder / _CHECKPOINT_FILE, plan, learners)
                 advance(1)
     finally:
         for output in outputs:
@@ -99,6 +103,12 @@ class _Output:
         STDERR.print(f"{steps:>12,} decisions: {learner.seat} wins {score['win_rate']:.1%}")
 
 
+def _has_learnt(folder: Path) -> bool:
+    """Past its first point, a run has had a checkpoint. Starting again would undo its policy."""
+    curves = (json.loads(path.read_text()) for path in folder.rglob("curve.json"))
+    return any(len(curve["points"]) > 2 for curve in curves)
+
+
 def _claim(folder: Path, plan: Recipe, resume: bool) -> Path:
     """Start a run's folder, or check that it holds this same run."""
     saved = folder / _RECIPE_FILE
@@ -106,10 +116,8 @@ def _claim(folder: Path, plan: Recipe, resume: bool) -> Path:
         before, now = (json.loads(p.model_dump_json()) for p in (read_recipe(saved), plan))
         for key in (key for key in now if before[key] != now[key]):
             raise InputError(f"cannot resume {folder}: its {key} was {before[key]}, not {now[key]}")
-    elif folder.is_file() or (folder.is_dir() and any(folder.iterdir())):
-        advice = "resume it or choose another" if saved.is_file() else "choose a new or empty one"
-        raise InputError(f"the folder {folder} is in use; {advice}")
     else:
+        require_unused(folder, resumable=saved.is_file())
         options = {key: value for key, value in plan.options.items() if value is not None}
         with replacing(saved) as draft:
             values = plan.model_dump(exclude_none=True) | {"options": options}

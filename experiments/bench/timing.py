@@ -20,6 +20,16 @@ def pin(cores: int) -> None:
     os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[-cores:])
 
 
+def pin_torch() -> None:
+    """One core, and one thread in each library that multiplies matrices."""
+    pin(1)
+    import torch
+    from threadpoolctl import threadpool_limits
+
+    torch.set_num_threads(1)
+    threadpool_limits(1)
+
+
 def rate(
     contestant: Contestant, seconds: float, clock: Callable[[], float] = time.process_time
 ) -> float:

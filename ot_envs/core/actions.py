@@ -2,9 +2,18 @@
 
 from collections.abc import Iterable
 
+from .bits import members
+from .jit import rule
 from .records import Array
 
 Mask = Array[bool]
+
+
+@rule
+def allow(mask: Mask, verb: int, arguments: int) -> None:
+    """Make a verb legal with each of a set of arguments."""
+    for argument in members(arguments):
+        mask[verb + argument] = True
 
 
 class ActionTable:

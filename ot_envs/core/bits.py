@@ -1,6 +1,6 @@
 """Sets of small numbers (0 to 62) held in one integer: decks, hands, seats."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import numba
@@ -12,6 +12,11 @@ from .jit import rule
 from .records import builtin
 
 MAX_MEMBERS = 63
+
+
+def of(members: Iterable[int]) -> int:
+    """For preparing a set-up: it does not compile."""
+    return sum({1 << member for member in members})
 
 
 def count(bits: int) -> int:

@@ -15,14 +15,19 @@ PathLike = str | os.PathLike[str]
 MAX_TEXT_BYTES = 1_000_000
 
 
+def expanded(path: PathLike) -> Path:
+    """With `~` spelt out. As in a shell, "~nobody" stays as it is."""
+    return Path(os.path.expanduser(path))  # noqa: PTH111
+
+
 def read_text(path: PathLike, what: str) -> str:
     """A small text file in UTF-8 or UTF-16, with any line ends."""
     try:
-        with Path(path).expanduser().open("rb") as file:
+        with expanded(path).open("rb") as file:
             raw = file.read(MAX_TEXT_BYTES + 1)
     except OSError as error:
         raise InputError(f"cannot read {what} {path}: {error.strerror}") from None
-    except (RuntimeError, ValueError):  # "~nobody", or a NUL
+    except ValueError:  # a NUL
         raise InputError(f"cannot read {what} {quoted(str(path))}: no such path") from None
     if len(raw) > MAX_TEXT_BYTES:
         raise InputError(f"{what} {path} is over the limit of {MAX_TEXT_BYTES:,} bytes")
@@ -57,7 +62,7 @@ def read_toml(path: PathLike, what: str) -> Document:
 @contextmanager
 def replacing(path: PathLike) -> Iterator[Path]:
     """Yields a draft to write. It replaces `path` only if the block finishes."""
-    target = Path(path).expanduser()
+    target = expanded(path)
     if target.exists() and not target.is_file():
         raise InputError(f"cannot write {path}: it is not a regular file")
     draft = target.with_name(f".{secrets.token_hex(4)}.{target.name}")

@@ -1,7 +1,7 @@
 """A compiler pass after which an index never counts from an array's end, unless it is a constant.
 
 Numba spends three instructions on every index in case it is negative: about a tenth of a move.
-In rules, a negative index is usually a NONE that got through, and the bounds check now catches it.
+In rules, a negative index is a NONE that got through, which the tests' bounds check catches.
 """
 
 from typing import Any

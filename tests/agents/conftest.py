@@ -5,7 +5,7 @@ import pytest
 
 from ot_agents.cli import main
 from ot_agents.policy import Manifest, Policy
-from ot_agents.training.recipe import read_recipe
+from ot_agents.training.cookbook import read_recipe
 from ot_envs.core.config import configure
 
 

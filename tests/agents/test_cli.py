@@ -107,6 +107,7 @@ def test_each_seed_trains_as_it_would_alone(cli, tmp_path):
         ("rollout hvt --dataset games", ["'games'", "-v0"]),
         ("rollout hvt --dataset ../games-v0", ["'../games-v0'"]),
         ("rollout hvt --episode 3 --dataset games-v0", ["--episode", "--dataset"]),
+        ("rollout hvt --agent ~runs/first", ["~runs/first"]),
         ("rollout hvt --record game.json", ["--episode"]),
         ("eval --agent random", ["GAME", "--suite"]),
         ("eval --agent random --suite standard-v1 --seed 2", ["fixes", "--seed"]),

@@ -7,8 +7,8 @@ import torch
 from ot_agents.pointers import find_pointers
 from ot_agents.training import network
 from ot_agents.training.choices import Choices
+from ot_agents.training.cookbook import read_recipe
 from ot_agents.training.learner import make_learners
-from ot_agents.training.recipe import read_recipe
 from ot_envs.core.config import configure
 from tests.support import refusal
 
@@ -61,6 +61,7 @@ def test_a_pointer_pairs_each_action_with_its_own_features():
     for wanted, words in [
         ({"plase": ["gain"]}, ["did you mean 'place'"]),
         ({"place": ["gian"]}, ["did you mean 'gain'"]),
+        ({"place": []}, ["no array"]),
         ({"place": ["foes"]}, ["149 actions", "10 entries"]),
     ]:
         with refusal(*words):

@@ -16,7 +16,7 @@ import pytest
 
 import ot_agents
 import ot_envs
-from ot_agents.training.recipe import read_recipe
+from ot_agents.training.cookbook import read_recipe
 from ot_envs.core.config import configure
 from tests.support import refusal
 
@@ -86,6 +86,18 @@ def test_a_damaged_or_mismatched_checkpoint_is_refused_by_name(samples):
         with refusal(str(path), cause):
             ot_agents.train(folder / "recipe.toml", folder, resume=True)
         assert path.read_bytes() == content
+
+
+def test_a_checkpoint_of_another_seed_or_none_at_all_is_refused(samples):
+    folder = samples / "ppo-run"
+    recipe = folder / "recipe.toml"
+    ot_agents.train(recipe, folder, resume=True)
+    recipe.write_text(recipe.read_text().replace("seed = 0", "seed = 1"))
+    with refusal("checkpoint.safetensors", "not made by the recipe"):
+        ot_agents.train(recipe, folder, resume=True)
+    (folder / "checkpoint.safetensors").unlink()
+    with refusal("checkpoint.safetensors is gone"):
+        ot_agents.train(recipe, folder, resume=True)
 
 
 WRITE = """

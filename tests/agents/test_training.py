@@ -12,8 +12,8 @@ from tensorboard.backend.event_processing.event_accumulator import EventAccumula
 import ot_agents
 import ot_envs
 from ot_agents.training import checkpoint
+from ot_agents.training.cookbook import built_in_recipes, read_recipe
 from ot_agents.training.learner import make_learners
-from ot_agents.training.recipe import built_in_recipes, read_recipe
 from ot_envs.core.config import configure
 from tests.support import last_legal, refusal
 
@@ -164,6 +164,19 @@ def test_a_run_never_overwrites_a_folder(tmp_path):
         with refusal(str(tmp_path), "in use"):
             ot_agents.train("hvt-ppo", tmp_path, resume=resume)
     assert [path.name for path in tmp_path.iterdir()] == ["notes.txt"]
+
+
+def test_a_start_that_fails_leaves_the_folder_free(tiny, tmp_path):
+    (tmp_path / ".draft.recipe.toml").touch()
+    changes = tiny("hvt-duel-ppo")
+    with refusal("typo"):
+        ot_agents.train_seeds(
+            "hvt-duel-ppo", tmp_path, [0], opponents={"Operators": "typo"}, **changes
+        )
+    report = ot_agents.train_seeds(
+        "hvt-duel-ppo", tmp_path, [0], options={"Difficulty": "hard"}, **changes
+    )
+    assert report["options"]["difficulty"] == "hard"
 
 
 def test_a_recipe_finds_its_files_beside_itself(make_policy, tiny, tmp_path):

@@ -17,8 +17,8 @@ import ot_agents
 import ot_envs
 from ot_agents import episodes, evaluation
 from ot_agents.training import checkpoint
+from ot_agents.training.cookbook import read_recipe
 from ot_agents.training.learner import make_learners
-from ot_agents.training.recipe import read_recipe
 from ot_envs.core.config import configure
 from tests.agents.test_sb3 import SMALL, NoForfeit
 from tests.suite.games import NAMES, env_id, every_game, every_seat

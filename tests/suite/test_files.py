@@ -10,7 +10,7 @@ import pytest
 import tomli_w
 
 import ot_agents
-from ot_agents.training.recipe import built_in_recipes, read_recipe
+from ot_agents.training.cookbook import built_in_recipes, read_recipe
 from ot_envs.core.config import configure
 from ot_envs.core.files import read_toml
 from tests.games.tactics.cases import OUTPOST

@@ -11,7 +11,7 @@ from ot_envs import Player
 
 from ...pages import markdown
 from ..report import rounded, verdict
-from ..timing import pin
+from ..timing import pin_torch
 
 STOCK_ROLLOUTS, EPISODES, TARGET = 10, 20_000, 10
 Progress = Iterator[tuple[int, Callable[[], Player]]]  # after each rollout: steps, and its player
@@ -31,8 +31,8 @@ def _stock() -> Progress:
 def _ours() -> Progress:
     from stable_baselines3.common.logger import Logger
 
+    from ot_agents.training.cookbook import read_recipe
     from ot_agents.training.learner import make_learners
-    from ot_agents.training.recipe import read_recipe
 
     plan = read_recipe("hvt-ppo")
     (learner,) = make_learners(plan)
@@ -59,12 +59,7 @@ def _best(points: list[dict[str, float]]) -> dict[str, float]:
 
 
 def measure() -> dict[str, Any]:
-    pin(1)
-    import torch
-    from threadpoolctl import threadpool_limits
-
-    torch.set_num_threads(1)
-    threadpool_limits(1)
+    pin_torch()
     next(_ours())  # so that neither is charged for imports or for loading the kernels
     stock = _curve(_stock())
     return {"stock": stock, "ours": _curve(_ours(), _best(stock)["win_rate"])}

@@ -9,7 +9,7 @@ import numpy as np
 
 from ot_agents.episodes import episode_batch
 from ot_agents.policy import Policy
-from ot_agents.training.recipe import read_recipe
+from ot_agents.training.cookbook import read_recipe
 from ot_envs import Turn
 from ot_envs.core.config import configure
 
@@ -17,7 +17,7 @@ from ...baselines import kept_policy
 from ...pages import markdown
 from ..ours import RULEBOOKS
 from ..report import rounded, verdict
-from ..timing import pin
+from ..timing import pin_torch
 
 RECIPES = [f"{game}-{way}" for game in RULEBOOKS for way in ("ppo", "dqn")]
 PARTS = ("step", "observation", "policy", "learning")
@@ -88,6 +88,8 @@ def _training(name: str, policy: Policy) -> dict[str, float]:
     (learner,) = make_learners(plan)
     model, env = learner.model, learner.env
     _put(policy, model.policy.scorer)
+    if critic := getattr(model.policy, "critic", None):  # PPO standardises once, for both
+        critic.mean[:], critic.scale[:] = 0, 1
     model.num_timesteps = plan.steps
     model.train = _timed(model.train, spent, "learning")
     env.play, env.step = (_timed(way, spent, "env") for way in (env.play, env.step))
@@ -107,12 +109,7 @@ def _training(name: str, policy: Policy) -> dict[str, float]:
 
 
 def measure() -> dict[str, Any]:
-    pin(1)
-    import torch
-    from threadpoolctl import threadpool_limits
-
-    torch.set_num_threads(1)
-    threadpool_limits(1)
+    pin_torch()
     policies = {name: Policy.load(kept_policy(name)) for name in RECIPES}
     return {
         name: {"playing": _playing(name, policy), "training": _training(name, policy)}

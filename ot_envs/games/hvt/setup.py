@@ -1,6 +1,5 @@
 """The cards and options as one read-only record."""
 
-from collections.abc import Iterable
 from typing import Annotated
 
 from ...core import bits
@@ -99,7 +98,7 @@ def _copy_cards(setup: Setup, pack: HvtPack) -> None:
         recruit.archetype = ARCHETYPES.index(operator.archetype)
         recruit.init = operator.init
     for target, printed in zip(setup.targets, pack.targets, strict=False):
-        target.vulnerable_to = _set_of(map(ARCHETYPES.index, printed.vulnerable_to))
+        target.vulnerable_to = bits.of(map(ARCHETYPES.index, printed.vulnerable_to))
         target.threshold = printed.threshold
         for i, attack in enumerate(printed.attacks):
             target.attacks[i] = attack.threshold
@@ -122,10 +121,10 @@ def _prepare_draw(setup: Setup, pack: HvtPack, options: SoloOptions) -> None:
     }
     places = []
     if options.balanced_draw:
-        fighters = _set_of(i for i in pool if pool[i] in _COMBAT_CAPABLE)
-        specialists = _set_of(i for i in pool if pool[i] not in _COMBAT_SPECIALISTS)
+        fighters = bits.of(i for i in pool if pool[i] in _COMBAT_CAPABLE)
+        specialists = bits.of(i for i in pool if pool[i] not in _COMBAT_SPECIALISTS)
         places = [fighters] + [specialists] * DIFFICULTIES[options.difficulty].specialists
-    places += [_set_of(pool)] * (setup.team_size - len(places))
+    places += [bits.of(pool)] * (setup.team_size - len(places))
     for slot, cards in enumerate(places):
         # Every earlier draw that could take one of these cards may have done so.
         if bits.count(cards) <= sum(earlier & cards != 0 for earlier in places[:slot]):
@@ -149,7 +148,3 @@ def _prepare_team(setup: Setup, pack: HvtPack, team: tuple[str, ...]) -> None:
             raise InputError(f"{pack.operators[card].name} is in the team twice")
         setup.team[len(chosen)] = card
         chosen.append(card)
-
-
-def _set_of(members: Iterable[int]) -> int:
-    return sum({1 << member for member in members})

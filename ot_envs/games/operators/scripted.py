@@ -145,9 +145,7 @@ def _purchase_score(state: State, setup: Setup, action: int) -> int:
         lift = _worth(state, setup, state.side, action - actions.TOKEN) - average
     goal = 0
     offers = for_sale(state, setup, state.side) if buyer.life >= _SAFE else 0
-    while offers:
-        gear = bits.nth(offers, 0)
-        offers &= offers - 1
+    for gear in bits.members(offers):
         if price(state, setup, gear) > buyer.money:
             goal = max(goal, _worth(state, setup, state.side, gear_kind(setup, gear)) - average)
     return lift if 2 * lift > goal else 0

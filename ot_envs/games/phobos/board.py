@@ -44,9 +44,8 @@ def site_in(state: State, cell: int) -> int:
 @rule
 def cells_of(state: State, sites: int) -> int:
     cells = 0
-    while sites:
-        cells |= 1 << wide(state.sites[bits.nth(sites, 0)])
-        sites &= sites - 1
+    for site in bits.members(sites):
+        cells |= 1 << wide(state.sites[site])
     return cells
 
 
@@ -97,10 +96,9 @@ def pace(setup: Setup, team: int, flipped: int) -> tuple[int, bool]:
     vehicles = team & setup.vehicles
     movers = vehicles if vehicles else team & setup.cadres
     speed, airborne = MAX_AMOUNT if movers else 0, True
-    while movers:
-        face = setup.faces[face_of(flipped, bits.nth(movers, 0))]
+    for unit in bits.members(movers):
+        face = setup.faces[face_of(flipped, unit)]
         speed, airborne = min(speed, face.move), airborne and face.air
-        movers &= movers - 1
     return speed, airborne or vehicles != 0
 
 
@@ -112,9 +110,8 @@ def overland(state: State, setup: Setup) -> int:
     reached = frontier = 1 << state.cell
     for _ in range(speed):
         entered = 0
-        while frontier:
-            entered |= setup.neighbours[bits.nth(frontier, 0)]
-            frontier &= frontier - 1
+        for cell in bits.members(frontier):
+            entered |= setup.neighbours[cell]
         frontier = entered & ~reached & ~stops
         reached |= entered
     return reached
@@ -124,11 +121,9 @@ def overland(state: State, setup: Setup) -> int:
 def hops(state: State, setup: Setup) -> int:
     """From a friendly Spaceport to anywhere, or back. An extra move is never a hop."""
     ports, sites = 0, state.friendly if state.part == MOVE_PART else 0
-    while sites:
-        site = bits.nth(sites, 0)
+    for site in bits.members(sites):
         if setup.sites[site].hop:
             ports |= 1 << wide(state.sites[site])
-        sites &= sites - 1
     return setup.cells if bits.has(ports, state.cell) else ports
 
 

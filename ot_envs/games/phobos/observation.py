@@ -142,15 +142,12 @@ def _observe_team(state: State, setup: Setup, values: int, out: Observation) -> 
     out.hits_to_lose = odds.hits_to_lose(state, setup)
     out.crashed = bits.count(team.crashed(state, setup))
     out.speed = board.pace(setup, state.team, state.flipped)[0]
-    units = state.team
-    while units:
-        unit = bits.nth(units, 0)
+    for unit in bits.members(state.team):
         view, face = out.units[unit], setup.faces[team.face_of(state.flipped, unit)]
         view.side = 1 - 2 * (state.flipped >> unit & 1)
         view.combat = value_of(face.values, STRENGTH)
         view.symbols = total(face.values, _ANY_SYMBOL)
         view.move = face.move
-        units &= units - 1
 
 
 @rule

@@ -38,12 +38,10 @@ def dice_in_hand(state: State) -> int:
 
 @rule
 def spendable(state: State, setup: Setup) -> int:
-    useful, gear = 0, team.one_shots(setup, state.team, state.flipped)
-    while gear:
-        unit = bits.nth(gear, 0)
+    useful = 0
+    for unit in bits.members(team.one_shots(setup, state.team, state.flipped)):
         if total(setup.faces[team.face_of(state.flipped, unit)].values, state.symbols):
             useful |= 1 << unit
-        gear &= gear - 1
     return useful
 
 

@@ -1,7 +1,7 @@
 """The engine's verbs: set-up, what is legal, and which chapter plays each action."""
 
 from ...core import bits
-from ...core.actions import Mask
+from ...core.actions import Mask, allow
 from ...core.jit import rule
 from ...core.spec import OVER
 from ...core.table import Table
@@ -49,7 +49,7 @@ def legal(state: State, setup: Setup, mask: Mask) -> None:
         mask[actions.PROCEED] = True
         mask[actions.BUY_OP] = special.may_buy_op(state, setup)
         mask[actions.LIFT_TAZ] = board.in_taz(state)
-        _allow(mask, actions.SPECIAL, special.available(state, setup))
+        allow(mask, actions.SPECIAL, special.available(state, setup))
         recruits, units = special.for_sale(state, setup), special.flippable(state, setup)
     elif phase == DEPLOYMENT:
         mask[actions.PROCEED] = state.team & setup.cadres != 0
@@ -59,9 +59,9 @@ def legal(state: State, setup: Setup, mask: Mask) -> None:
         mask[actions.PROCEED] = phase == BREAKOFF
         units = team.troops(state, setup)
     elif phase == HIT_OPFOR:
-        _allow(mask, actions.HIT, combat.targets(state.battle))
+        allow(mask, actions.HIT, combat.targets(state.battle))
     elif phase == CHOICE:
-        _allow(mask, actions.CHOOSE, effects.options(state, setup))
+        allow(mask, actions.CHOOSE, effects.options(state, setup))
     elif phase == ONE_SHOT:
         mask[actions.PROCEED] = rolls.may_roll(state)
         units = rolls.spendable(state, setup)
@@ -80,10 +80,10 @@ def legal(state: State, setup: Setup, mask: Mask) -> None:
             recruits = candidates
         else:
             units = candidates
-    _allow(mask, actions.RECRUIT, recruits)
-    _allow(mask, actions.RECRUIT_BACK, recruits & setup.gear)
-    _allow(mask, actions.UNIT, units)
-    _allow(mask, actions.CELL, cells)
+    allow(mask, actions.RECRUIT, recruits)
+    allow(mask, actions.RECRUIT_BACK, recruits & setup.gear)
+    allow(mask, actions.UNIT, units)
+    allow(mask, actions.CELL, cells)
 
 
 @rule
@@ -107,13 +107,6 @@ def step(state: State, setup: Setup, table: Table, verb: int, argument: int) -> 
 @rule
 def resample(state: State, setup: Setup, table: Table, seat: int) -> None:
     cards.redraw_secrets(state.decks, setup, table)
-
-
-@rule
-def _allow(mask: Mask, verb: int, arguments: int) -> None:
-    while arguments:
-        mask[verb + bits.nth(arguments, 0)] = True
-        arguments &= arguments - 1
 
 
 @rule

@@ -147,7 +147,7 @@ def _copy_map(setup: Setup, pack: PhobosPack) -> None:
     setup.cells = bits.first(len(cells))
     setup.stops = _set_where(pack.terrain_of(cell).stop for cell in cells)
     for here, (cell, steps) in enumerate(zip(cells, pack.map.distances(), strict=True)):
-        setup.neighbours[here] = _set_of(there for there in steps if steps[there] == 1)
+        setup.neighbours[here] = bits.of(there for there in steps if steps[there] == 1)
         for there, distance in steps.items():
             setup.distances[here, there] = distance
         if cell.number in PLACEMENTS:
@@ -156,7 +156,7 @@ def _copy_map(setup: Setup, pack: PhobosPack) -> None:
     for site, printed in zip(setup.sites, pack.sites(), strict=False):
         site.garrison, site.hop = printed.garrison, printed.hop
         site.values = packed(printed.symbols)
-        site.recruits = _set_of(pack.units_named(printed.recruits, joining=True))
+        site.recruits = bits.of(pack.units_named(printed.recruits, joining=True))
 
 
 def _copy_counters(setup: Setup, pack: PhobosPack) -> None:
@@ -239,7 +239,7 @@ class _Linker:
             effect.units or COSTS, joining=effect.do in ("reinforce", "recruit")
         )
         wanted = set(effect.symbols)
-        return _set_of(unit for unit in named if not wanted or wanted & set(fronts[unit]))
+        return bits.of(unit for unit in named if not wanted or wanted & set(fronts[unit]))
 
 
 def _prepare_team(setup: Setup, pack: PhobosPack, team: Sequence[str]) -> None:
@@ -260,12 +260,8 @@ def _prepare_team(setup: Setup, pack: PhobosPack, team: Sequence[str]) -> None:
         raise InputError(f"team {list(team)} costs {cost} TP; team_points is {setup.team_points}")
 
 
-def _set_of(members: Iterable[int]) -> int:
-    return sum({1 << member for member in members})
-
-
 def _set_where(flags: Iterable[bool]) -> int:
-    return _set_of(member for member, flag in enumerate(flags) if flag)
+    return bits.of(member for member, flag in enumerate(flags) if flag)
 
 
 def _symbol_set(symbols: Iterable[str]) -> int:

@@ -38,9 +38,8 @@ def one_shots(setup: Setup, team: int, flipped: int) -> int:
 @rule
 def values_of(setup: Setup, units: int, flipped: int) -> int:
     values = 0
-    while units:
-        values += setup.faces[face_of(flipped, bits.nth(units, 0))].values
-        units &= units - 1
+    for unit in bits.members(units):
+        values += setup.faces[face_of(flipped, unit)].values
     return values
 
 
@@ -48,20 +47,18 @@ def values_of(setup: Setup, units: int, flipped: int) -> int:
 def own_values(state: State, setup: Setup, units: int) -> int:
     """What these units of the Team always have, with the skills and missions that it has won."""
     lasting = units & ~one_shots(setup, units, state.flipped)
-    values, missions = values_of(setup, lasting, state.flipped), state.accomplished
-    while missions:
-        values += setup.missions[bits.nth(missions, 0)].enhancer
-        missions &= missions - 1
+    values = values_of(setup, lasting, state.flipped)
+    for mission in bits.members(state.accomplished):
+        values += setup.missions[mission].enhancer
     return values + state.skills
 
 
 @rule
 def full_values(state: State, setup: Setup) -> int:
     """The Team's values with those of friendly installations, wherever they are (§16)."""
-    values, sites = own_values(state, setup, state.team), state.friendly
-    while sites:
-        values += setup.sites[bits.nth(sites, 0)].values
-        sites &= sites - 1
+    values = own_values(state, setup, state.team)
+    for site in bits.members(state.friendly):
+        values += setup.sites[site].values
     return values
 
 
@@ -82,12 +79,9 @@ def affordable(state: State, setup: Setup, on_offer: int) -> int:
         on_offer & recruit_pool(state, setup) & ~setup.special,
         spare_points(state, setup),
     )
-    rest = units
-    while rest:
-        unit = bits.nth(rest, 0)
+    for unit in bits.members(units):
         if setup.costs[unit] > (state.team_points if bits.has(setup.cadres, unit) else spare):
             units &= ~(1 << unit)
-        rest &= rest - 1
     return units
 
 

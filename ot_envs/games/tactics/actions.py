@@ -20,7 +20,6 @@ def _names(things: Iterable[str]) -> list[str]:
 # What a second step asks for.
 NOTHING, A_FOE, A_FRIEND, A_DIRECTION, A_DOOR = range(5)
 _deeds: list[tuple[int, int, bool]] = []
-_HANDS = ("primary", "sidearm")
 
 
 def _deed(
@@ -45,13 +44,13 @@ ESCORT = _deed("escort", 1)
 STAND_UP = _deed("stand_up", 1, quiet=True)
 BREAK_FREE = _deed("break_free", 0)
 CLIMB = _deed("climb", 1, A_DIRECTION)
-SHOOT = _deed("shoot", 1, A_FOE, _HANDS)
-DESPERATION = _deed("desperation_fire", 2, A_FOE, _HANDS)
+SHOOT = _deed("shoot", 1, A_FOE, catalog.HAND_NAMES)
+DESPERATION = _deed("desperation_fire", 2, A_FOE, catalog.HAND_NAMES)
 FIGHT = _deed("fight", 1, A_FOE)
 OVERWATCH = _deed("overwatch", 2, A_DIRECTION, quiet=True)
 WATCH_BREACH = _deed("watch_breaches", 2, quiet=True)
 STEADY_AIM = _deed("steady_aim", 2, quiet=True)
-CLEAR_JAM = _deed("clear_jam", 1, NOTHING, _HANDS, quiet=True)
+CLEAR_JAM = _deed("clear_jam", 1, NOTHING, catalog.HAND_NAMES, quiet=True)
 THROW = _deed("throw", 1, NOTHING, _names(catalog.ITEMS[: catalog.THROWABLE_COUNT]))
 AIR_STRIKE = _deed("call_air_support", 1, A_FOE)
 HIDE = _deed("hide", 1)
@@ -91,7 +90,7 @@ ADVANCE = ACTIONS.add("advance", ("directly", "by_cover"))  # each stands for on
 
 PASS = ACTIONS.add("pass")
 ACCEPT = ACTIONS.add("accept")  # spend Edge or Pressure, cancel a tick, return gear, roll for it
-FIRE = ACTIONS.add("fire", _HANDS)  # Return Fire or Overwatch
+FIRE = ACTIONS.add("fire", catalog.HAND_NAMES)  # Return Fire or Overwatch
 TAKE_COVER = ACTIONS.add("take_cover")
 DUCK = ACTIONS.add("duck_down")
 GO = ACTIONS.add("go", ("first", "last"))  # Priority and Rapid Deployment

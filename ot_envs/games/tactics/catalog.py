@@ -69,7 +69,8 @@ ELECTRONICS = sum(
     )
 )
 
-PRIMARY, SIDEARM = HANDS = range(2)
+HAND_NAMES = ("primary", "sidearm")
+PRIMARY, SIDEARM = HANDS = range(len(HAND_NAMES))
 MAX_WEAPONS = 12
 ARMOR_LEVELS = 4
 BANDS = ("short", "medium", "long", "extreme")

@@ -39,7 +39,6 @@ from .units import apparent_cell, armor, is_armed, mobility, roster, side_of
 _QUESTIONS = [name.replace(" ", "_") for name in stages.NAMES[: stages.QUESTIONS]]
 _ROLLS = [name.replace(" ", "_") for name in stages.NAMES[stages.QUESTIONS : stages.ROLLS]]
 _PLACES = [f"{east:+}{south:+}" for east, south in PLACES]
-_HANDS = ("primary", "sidearm")
 _DEEDS = actions.ACTIONS.names[: actions.DEEDS]
 _WAY = 60  # inches
 
@@ -78,7 +77,9 @@ class FoeView(Record):
     marked: Annotated[Int16, Means("has been marked by a Field Read")]
     in_sight: Annotated[Int16, Means("has a line of sight to the acting unit")]
     shelter: Annotated[Int16, Means("the acting unit's level of cover against it", 2)]
-    hits: Annotated[Array[Int16], 2, Means("faces on which a shot at it hits", 6, labels=_HANDS)]
+    hits: Annotated[
+        Array[Int16], 2, Means("faces on which a shot at it hits", 6, labels=catalog.HAND_NAMES)
+    ]
 
 
 class WeaponView(Record):

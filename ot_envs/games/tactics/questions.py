@@ -1,8 +1,7 @@
 """Each question: whether it needs asking, and its legal answers."""
 
 from ...core import bits
-from ...core.actions import Mask
-from ...core.bits import members
+from ...core.actions import Mask, allow
 from ...core.jit import rule
 from ...core.records import scratch, wide
 from . import (
@@ -76,15 +75,9 @@ def may_take_cover(state: State, unit: Unit) -> bool:
 
 
 @rule
-def _allow(mask: Mask, block: int, choices: int) -> None:
-    for member in members(choices):
-        mask[block + member] = True
-
-
-@rule
 def _allow_units(mask: Mask, block: int, units: int) -> None:
     """All of one side."""
-    _allow(mask, block, (units | units >> SIDE_SLOTS) & bits.first(SIDE_SLOTS))
+    allow(mask, block, (units | units >> SIDE_SLOTS) & bits.first(SIDE_SLOTS))
 
 
 @rule
@@ -124,7 +117,7 @@ def _legal_in_battle(state: State, setup: Setup, task: Task, mask: Mask) -> None
     mask[actions.PASS] = stage not in (stages.ACTIVATION, stages.PRIORITY, stages.DISCIPLINE)
     if stage == stages.REACTION:
         shooter = state.units[task.target]
-        _allow(mask, actions.FIRE, shooting.hands_to_return_fire(state, setup, unit, shooter))
+        allow(mask, actions.FIRE, shooting.hands_to_return_fire(state, setup, unit, shooter))
         _allow_units(mask, actions.FRIEND, shooting.shields(state, unit))
         mask[actions.TAKE_COVER] = may_take_cover(state, unit)
         mask[actions.DUCK] = shooting.can_react(unit) and not unit.prone
@@ -133,56 +126,56 @@ def _legal_in_battle(state: State, setup: Setup, task: Task, mask: Mask) -> None
     elif stage == stages.SECOND_SHOT:
         _allow_units(mask, actions.FOE, shooting.second_targets(state, setup, task))
     elif stage == stages.WATCH:
-        _allow(mask, actions.FIRE, _hands_on_watch(state, setup, task))
+        allow(mask, actions.FIRE, _hands_on_watch(state, setup, task))
     elif stage == stages.PRIORITY or stage == stages.RAPID:
-        _allow(mask, actions.GO, 0b11)
+        allow(mask, actions.GO, 0b11)
     else:
         mask[actions.ACCEPT] = True
         if stage == stages.DISCIPLINE and bits.has(targets(state, unit), task.target):
-            _allow(mask, actions.DIRECTION, bits.first(len(DIRECTIONS)))
+            allow(mask, actions.DIRECTION, bits.first(len(DIRECTIONS)))
 
 
 @rule
 def _legal_in_setup(state: State, setup: Setup, unit: Unit, stage: int, mask: Mask) -> None:
     if stage == stages.ZONE:
-        _allow(mask, actions.ZONE, 0b11)
+        allow(mask, actions.ZONE, 0b11)
     elif stage == stages.SECTOR:
-        _allow(mask, actions.SECTOR, briefing.open_sectors(state, unit.side))
+        allow(mask, actions.SECTOR, briefing.open_sectors(state, unit.side))
     elif stage == stages.MOTIVATION:
-        _allow(mask, actions.MOTIVATE, bits.first(catalog.MOTIVATION_COUNT))
+        allow(mask, actions.MOTIVATE, bits.first(catalog.MOTIVATION_COUNT))
     elif stage == stages.RECRUIT:
-        _allow(mask, actions.RECRUIT, squad.classes_for(state, setup, state.to_move))
+        allow(mask, actions.RECRUIT, squad.classes_for(state, setup, state.to_move))
         mask[actions.PASS] = squad.is_complete(state, setup, state.to_move)
     elif stage == stages.SPECIALIZATION:
-        _allow(mask, actions.SPECIALIZE, bits.first(catalog.SPECS_PER_CLASS))
+        allow(mask, actions.SPECIALIZE, bits.first(catalog.SPECS_PER_CLASS))
     elif stage == stages.KIT:
-        _allow(mask, actions.ARMOR, squad.armor_for(state, setup, unit))
-        _allow(mask, actions.ITEM, squad.items_for(state, setup, unit))
+        allow(mask, actions.ARMOR, squad.armor_for(state, setup, unit))
+        allow(mask, actions.ITEM, squad.items_for(state, setup, unit))
         mask[actions.PASS] = True
     else:
-        _allow(mask, actions.WEAPON, squad.weapons_for(state, setup, unit, stage - stages.PRIMARY))
+        allow(mask, actions.WEAPON, squad.weapons_for(state, setup, unit, stage - stages.PRIMARY))
         mask[actions.PASS] = stage == stages.PRIMARY
 
 
 @rule
 def _legal_in_campaign(state: State, setup: Setup, unit: Unit, stage: int, mask: Mask) -> None:
     if stage == stages.OBLIGATION:
-        _allow(mask, actions.OWE, bits.first(len(catalog.OBLIGATIONS)))
+        allow(mask, actions.OWE, bits.first(len(catalog.OBLIGATIONS)))
         mask[actions.ACCEPT] = True
     elif stage == stages.BORROWED_GEAR:
         mask[actions.ACCEPT], mask[actions.PASS] = campaign.can_return_gear(state, setup), True
     elif stage == stages.OLD_WOUND:
-        _allow(mask, actions.FRIEND, roster(state, SQUAD))
+        allow(mask, actions.FRIEND, roster(state, SQUAD))
     elif stage == stages.PATIENT:
-        _allow(mask, actions.FRIEND, campaign.wounded(state))
+        allow(mask, actions.FRIEND, campaign.wounded(state))
     elif stage == stages.DOWNTIME:
-        _allow(mask, actions.DOWNTIME, campaign.downtimes_for(state, unit))
+        allow(mask, actions.DOWNTIME, campaign.downtimes_for(state, unit))
     elif stage == stages.REQUISITION:
         earned = state.campaign.tier * campaign.REQUISITIONS_A_TIER
-        _allow(mask, actions.REQUISITION, bits.first(earned))
+        allow(mask, actions.REQUISITION, bits.first(earned))
     elif stage == stages.EVOLUTION:
-        _allow(mask, actions.EVOLVE, bits.first(len(catalog.EVOLUTIONS)))
+        allow(mask, actions.EVOLVE, bits.first(len(catalog.EVOLUTIONS)))
         mask[actions.PASS] = True
     else:
-        _allow(mask, actions.IMPROVE, campaign.improvable(setup, unit))
+        allow(mask, actions.IMPROVE, campaign.improvable(setup, unit))
         mask[actions.PASS] = True

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Annotated
 
+from ...core import bits
 from ...core.records import Array, Record
 from ...core.spec import GameSetup
 from . import catalog
@@ -132,7 +133,7 @@ def copy_values(setup: Setup, pack: TacticsPack, options: SoloOptions) -> None:
 
 
 def _set_of(names: Iterable[str], among: Sequence[str]) -> int:
-    return sum({1 << among.index(name) for name in names})
+    return bits.of(map(among.index, names))
 
 
 def _copy_equipment(setup: Setup, pack: TacticsPack) -> None:

@@ -85,7 +85,7 @@ def weapons_for(state: State, setup: Setup, unit: Unit, hand: int) -> int:
 
 
 @rule
-def _upgrade(state: State, setup: Setup, unit: Unit, level: int) -> int:
+def upgrade_price(state: State, setup: Setup, unit: Unit, level: int) -> int:
     return price(state, setup, max(setup.armor[level].cost - setup.armor[unit.ar].cost, 0))
 
 
@@ -93,7 +93,7 @@ def _upgrade(state: State, setup: Setup, unit: Unit, level: int) -> int:
 def armor_for(state: State, setup: Setup, unit: Unit) -> int:
     levels, points = 0, spare(state, setup, unit)
     for level in range(unit.ar + 1, catalog.ARMOR_LEVELS):
-        levels |= wide(_upgrade(state, setup, unit, level) <= points) << level
+        levels |= wide(upgrade_price(state, setup, unit, level) <= points) << level
     return levels
 
 
@@ -143,7 +143,7 @@ def arm(state: State, setup: Setup, table: Table, unit: Unit, number: int) -> No
 
 @rule
 def armor_up(state: State, setup: Setup, table: Table, unit: Unit, level: int) -> None:
-    _pay(state, unit, _upgrade(state, setup, unit, level))
+    _pay(state, unit, upgrade_price(state, setup, unit, level))
     unit.mobi += setup.armor[level].mobi - setup.armor[unit.ar].mobi
     unit.ar = level
     confide(table, unit.side, events.ARMORED, unit.slot, level)

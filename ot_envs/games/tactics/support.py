@@ -32,7 +32,7 @@ from .wounds import FAILING, end_sustain, heal
 
 _NETRUNNER_RANGE = 12
 _SUSTAINED = 2  # End Phases: until the end of the next round
-A_DOOR, A_MACHINE, THE_TERMINAL = range(3)
+A_LOCK, A_MACHINE, THE_TERMINAL = range(3)
 
 
 @rule
@@ -178,7 +178,7 @@ def override(state: State, setup: Setup, unit: Unit, system: int, target: int) -
 @rule
 def take_over(state: State, table: Table, task: Task) -> None:
     push(state, stages.SLIP, task.unit, NONE, DASH)  # Clean Break
-    if task.value == A_DOOR:
+    if task.value == A_LOCK:
         open_up(state, table, state.board.doors[task.target], DOORWAY)
     elif task.value == A_MACHINE:
         push(state, stages.OUT, task.target, task.unit, 0)

@@ -13,7 +13,7 @@ from .mapfile import symbol
 from .options import CAMPAIGN, SKIRMISH
 from .pack import TacticsPack
 from .setup import Setup
-from .squad import price
+from .squad import price, upgrade_price
 from .state import CHARGES_SET, MAX_UNITS, NONE, OVERRIDDEN, SIDE_SLOTS, State, Unit
 from .units import apparent_cell, roster
 
@@ -88,7 +88,7 @@ def action_name(scene: TacticsScene, verb: int, argument: int) -> str:
             return f"{unit_name(scene, slot)} ({catalog.KINDS[state.units[slot].kind]})"
         case actions.SHOOT | actions.DESPERATION | actions.FIRE | actions.CLEAR_JAM:
             deed = actions.ACTIONS.names[verb].removesuffix("_primary").replace("_", " ")
-            hand = ("primary", "sidearm")[argument]
+            hand = catalog.HAND_NAMES[argument]
             return f"{deed} {hand} ({pack.weapons[unit.weapons[argument]].name})"
         case actions.PLACE:
             return f"at {cell_name(cell_of(state.origin, argument))}"
@@ -124,7 +124,8 @@ def action_note(scene: TacticsScene, verb: int, argument: int) -> str:
             weapon = pack.weapons[argument]
             return ", ".join([f"{weapon.cost} points", "/".join(weapon.bands), *weapon.properties])
         case actions.ARMOR:
-            return f"AR {argument}, MOBI {pack.armor[argument].mobi:+}"
+            points = upgrade_price(state, setup, state.units[state.task.unit], argument)
+            return f"{points} points, AR {argument}, MOBI {pack.armor[argument].mobi:+}"
         case actions.ITEM:
             item = setup.items[argument]
             return f"{price(state, setup, item.cost)} points, slots: {item.slots}"

@@ -1,0 +1,70 @@
+"""Finding and reading recipes, and the files that they name."""
+
+import os
+import re
+from collections.abc import Mapping
+from importlib import resources
+from pathlib import Path
+from typing import Any
+
+from ot_envs.core.files import PathLike, expanded, read_toml
+from ot_envs.core.models import parse
+from ot_envs.core.names import words
+from ot_envs.errors import unknown
+
+from ..players import NAMES
+from .recipe import Recipe, plain_key
+
+_FILES = (("pack",), ("map",))  # options that may name a file without a suffix
+
+
+def built_in_recipes() -> dict[str, Path]:
+    folder = Path(str(resources.files("ot_agents.configs")))
+    return {path.stem: path for path in sorted(folder.glob("*.toml"))}
+
+
+def read_recipe(name: PathLike, changes: Mapping[str, Any] | None = None) -> Recipe:
+    """A built-in recipe or a file. A table in `changes` is merged into the recipe's own."""
+    recipes = built_in_recipes()
+    path = recipes.get(str(name).strip().lower(), expanded(name))
+    if not os.path.exists(path):  # noqa: PTH110 (pathlib raises on a very long name)
+        raise unknown("recipe or file", str(name), recipes)
+    where = f"recipe {name}"
+    values = _anchored(parse(Recipe, read_toml(path, "recipe"), where), path.parent)
+    for key, change in (changes or {}).items():
+        merge = isinstance(values.get(key), dict) and isinstance(change, Mapping)
+        values[key] = values[key] | _plain(change) if merge else change
+    if values["ppo"] is None and values["dqn"] is None:
+        values["ppo"] = {}  # so that the saved recipe spells the defaults out
+    return parse(Recipe, _anchored(parse(Recipe, values, where), Path()), where)
+
+
+def _plain(table: Mapping[str, Any]) -> dict[str, Any]:
+    return {plain_key(k): str(v) if isinstance(v, Path) else v for k, v in table.items()}
+
+
+def _anchored(recipe: Recipe, folder: Path) -> dict[str, Any]:
+    """Its values, with the files that it names made absolute: a saved recipe runs from anywhere."""
+    values = recipe.model_dump()
+    for part in (values, *values["mix"]):
+        options, opponents = part["options"], part["opponents"]
+        for key, value in options.items():
+            if isinstance(value, str) and (words(key) in _FILES or Path(value).suffix):
+                options[key] = _beside(folder, value)
+        for seat, player in opponents.items():
+            opponents[seat] = _player_beside(folder, player)
+    for part in (values["imitation"], *values["mix"]):
+        if part and part["teacher"]:
+            part["teacher"] = _player_beside(folder, part["teacher"])
+    return values
+
+
+def _player_beside(folder: Path, player: str) -> str:
+    name, at, setting = (
+        player.rpartition("@") if re.search(r"@[\d.]+$", player) else (player, "", "")
+    )
+    return player if name.lower() in NAMES else _beside(folder, name) + at + setting
+
+
+def _beside(folder: Path, name: str) -> str:
+    return str((folder / name).resolve()) if name and os.path.exists(folder / name) else name  # noqa: PTH110
