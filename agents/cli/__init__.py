@@ -14,8 +14,8 @@ def main() -> None:
 
     from .app import app
 
-    if isinstance(sys.stdout, TextIOWrapper):  # a name with accents, on an ASCII terminal
-        sys.stdout.reconfigure(errors="backslashreplace")
+    if isinstance(sys.stdout, TextIOWrapper) and sys.stdout.encoding != "utf-8":
+        sys.stdout.reconfigure(errors="backslashreplace")  # a name may have accents
     try:
         code = app(args=sys.argv[1:] or ["--help"], prog_name="ot-envs", standalone_mode=False)
     except (InputError, MissingExtraError) as error:

@@ -7,6 +7,7 @@ import select
 import signal
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import pytest
@@ -59,8 +60,10 @@ class Terminal:
         """All that is shown up to the next prompt."""
         shown = b""
         while not re.search(rb"(^|\n)(\w+>|exit \d+\$) \Z", shown):
-            # A game's first use may compile it.
-            assert select.select([self.keyboard], [], [], 600)[0], shown
+            deadline = time.monotonic() + 300  # a game's first use may compile it
+            while not select.select([self.keyboard], [], [], 1)[0]:
+                assert self.process.poll() is None, shown
+                assert time.monotonic() < deadline, shown
             shown += os.read(self.keyboard, 1 << 16)
             assert b"Traceback" not in shown, shown.decode()
         return shown.decode().replace("\r\n", "\n")

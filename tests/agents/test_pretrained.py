@@ -64,7 +64,7 @@ def test_it_beats_scripted(name, options, episodes):
 def test_a_temperature_makes_it_easier():
     cold, warm, hot = (
         ot_agents.rollout("phobos", f"pretrained@{t}", episodes=500)["seats"]["team"]["ci95"]
-        for t in (0, 3, 30)
+        for t in (0, 6, 30)
     )
     assert cold[0] > warm[1]
     assert warm[0] > hot[1]

@@ -4,8 +4,8 @@ import resource
 from pathlib import Path
 from typing import Any
 
+from ...pages import markdown
 from .. import ours
-from ..report import markdown
 
 GAME, ENVS = "hvt", 4096
 MARKS = (1_000_000, 10_000_000, 50_000_000, 100_000_000)
