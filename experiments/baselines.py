@@ -38,7 +38,7 @@ SEARCHES = {  # options, episodes and budgets
     "hvt": (HVT_SETUP, 2000, (32, 1024)),
     "operators": ({"mode": "elite"}, 1200, (32, 256)),
     "phobos": ({}, 400, (32, 256)),
-    "tactics": ({"scenario": "sabotage", "squad": "fireteam"}, 100, (32, 256)),
+    "tactics": ({"scenario": "sabotage", "squad": "commando"}, 200, (32, 256)),
 }
 PANELS = {
     "HVT, Medium": ("hvt-ppo", "hvt-dqn", "hvt-all-ppo"),
@@ -180,6 +180,7 @@ def draw_curves(figures: Report) -> None:
                 axes.plot(*zip(*run["curve"], strict=True), ".-", color=f"C{colour}", label=label)
         for (player, score), style in zip(run["baselines"].items(), (":", "--"), strict=True):
             axes.axhline(score["win_rate"], color="grey", linestyle=style, label=player)
+        axes.set_xscale("symlog", linthresh=100_000, linscale=0.3)
         label_axes(axes, title)
         axes.legend(loc="lower right", fontsize="small")
     figure.savefig(DOCS / "baselines.png")

@@ -12,7 +12,9 @@ from ot_envs.core.kernels import Flags, Ints, Masks, Records, Rewards
 from ot_envs.core.records import Record, zeros
 
 _EXPLORATION = 1.0  # returns run from -1 to 1
-_PATIENCE = 4  # below the root, a node takes up one more action after this many tries
+# Below the root, a node takes up one more action after this many tries. Any sooner, and a move that
+# needs a second step, such as where to go, looks worse for all the poor ones that were tried.
+_PATIENCE = 64
 # The standard errors by which an action must beat `scripted`'s to displace it. Without this, the
 # best of many noisy means is mostly luck, and a small budget plays worse than no search.
 _DOUBT = 1.7
