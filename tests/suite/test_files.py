@@ -124,7 +124,9 @@ def test_a_map_from_a_spreadsheet_or_a_word_processor_reads_the_same(tmp_path):
 def test_a_misspelt_key_is_refused_with_its_line_and_a_suggestion(kind, tmp_path):
     sample, read = READERS[kind]
     text = re.sub(
-        r"(?m)^#.*|^pointers.*|(?<=\[options\]\n).*|(?<=\[opponents\]\n).*", "", sample.read_text("utf-8")
+        r"(?m)^#.*|^pointers.*|(?<=\[options\]\n).*|(?<=\[opponents\]\n).*",
+        "",
+        sample.read_text("utf-8"),
     )
     keys = list(re.finditer(r"\b[a-z_]{4,}(?= = )", text))
     for key in keys[:: len(keys) // 12 + 1]:
