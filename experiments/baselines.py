@@ -177,10 +177,11 @@ def draw_curves(figures: Report) -> None:
         for colour, name in enumerate(names):
             for seed, run in enumerate(figures[name]):
                 label = None if seed else name
-                axes.plot(*zip(*run["curve"], strict=True), ".-", color=f"C{colour}", label=label)
+                trained = run["curve"][1:]  # a log scale has no place for step 0
+                axes.plot(*zip(*trained, strict=True), ".-", color=f"C{colour}", label=label)
         for (player, score), style in zip(run["baselines"].items(), (":", "--"), strict=True):
             axes.axhline(score["win_rate"], color="grey", linestyle=style, label=player)
-        axes.set_xscale("symlog", linthresh=100_000, linscale=0.3)
+        axes.set_xscale("log")
         label_axes(axes, title)
         axes.legend(loc="lower right", fontsize="small")
     figure.savefig(DOCS / "baselines.png")
