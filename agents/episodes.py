@@ -60,11 +60,9 @@ def _by_episode(moves: list[tuple[Ints, Ints]]) -> Ints:
     return np.asarray(actions[rows.argsort(kind="stable")])
 
 
-def episode_batch(
-    config: Config, seed: int, purpose: str, first: int, count: int, *, log: bool = False
-) -> Batch:
+def episode_batch(config: Config, seed: int, purpose: str, first: int, count: int) -> Batch:
     keys = purpose_keys(seed, purpose, first, count)
-    return Batch.of(config, keys, log=log, first_episode=first)
+    return Batch.of(config, keys, first_episode=first)
 
 
 def play_chunk(

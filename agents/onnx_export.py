@@ -8,6 +8,7 @@ from ot_envs import Game, InputError, __version__
 from ot_envs.core.config import Config, configure
 from ot_envs.core.files import PathLike, expanded, replacing
 from ot_envs.core.players import Lineup
+from ot_envs.core.single import Single
 
 from .episodes import episode_batch, play_out
 from .onnx_graph import to_onnx
@@ -96,7 +97,7 @@ def _decisions(config: Config, seats: list[int], episode: int) -> list[Game]:
 
     def keep() -> None:
         if batch.to_move[0] in seats and batch.legal.sum() > 1:
-            found.append(Game(batch.copy()))
+            found.append(Game(Single.copy_of(batch)))
 
     play_out(batch, Lineup(config, range(len(config.seats)), "random"), watch=keep)
     return found

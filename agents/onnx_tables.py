@@ -48,7 +48,7 @@ def _hvt_tables(setup: Setup, pack: HvtPack) -> Report:
         return made
 
     def clears(challenge: int, card: int, status: int, variable: int = NONE) -> int:
-        return faces_to_clear(operator(card, status), setup.challenges[challenge], variable)
+        return faces_to_clear(setup, operator(card, status), challenge, variable)
 
     def hits(target: int, card: int, status: int, match_alive: int) -> int:
         alive = bits.first(len(ARCHETYPES)) * match_alive

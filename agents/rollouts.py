@@ -7,6 +7,7 @@ from typing import Any
 from ot_envs import Game, InputError
 from ot_envs.core.config import configure
 from ot_envs.core.files import PathLike
+from ot_envs.core.single import Single
 
 from .episodes import Results, episode_batch, play_out, span_of
 from .extras import explaining_extras
@@ -84,7 +85,7 @@ def rerun(
         raise InputError(f"an episode's number is a whole number from 0 up, not {episode}")
     config = configure(game, options)
     match = Match(config, seat_players(config, agents), seed, _PURPOSE)
-    batch = episode_batch(config, match.seed, _PURPOSE, episode, 1, log=True)
+    batch = Single.copy_of(episode_batch(config, match.seed, _PURPOSE, episode, 1))
     (result,) = jsonl.rows(config, play_out(batch, match.lineup))
     if record is not None:
         save_record(Game(batch), record)

@@ -6,13 +6,12 @@ from typing import Any
 
 from ot_envs import Game, InputError, __version__
 from ot_envs.core import history
-from ot_envs.core.batch import Batch
 from ot_envs.core.config import Config, configure
 from ot_envs.core.files import PathLike
 from ot_envs.core.models import parse
 from ot_envs.core.names import plain, words
 from ot_envs.core.scripts import Dice, play_script
-from ot_envs.core.seeds import seed_keys
+from ot_envs.core.single import Single
 from ot_envs.registry import find_game
 
 from ..terminal import inert
@@ -77,7 +76,7 @@ def record_of(game: Game, play: Sitting | None = None) -> GameRecord:
 
 
 def _deal(config: Config, dice: Dice) -> Game:
-    return Game(play_script(Batch.of(config, seed_keys(0), log=True), 0, dice))
+    return Game(play_script(Single.seeded(config, 0), 0, dice))
 
 
 def _outcome(game: Game, dice: Dice) -> dict[str, Any]:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import product
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,7 +11,16 @@ from ot_envs.core import bits
 from ot_envs.core.records import scratch
 from ot_envs.games.hvt import gauntlet
 from ot_envs.games.hvt.setup import Setup
-from ot_envs.games.hvt.state import ACTIVE, CHALLENGES, HEALS, KIA, STATUSES, WOUNDED, State
+from ot_envs.games.hvt.state import (
+    ACTIVE,
+    CHALLENGES,
+    HEALS,
+    KIA,
+    MAX_TEAM,
+    STATUSES,
+    WOUNDED,
+    State,
+)
 
 ILLEGAL = -1
 Indices = NDArray[np.int64]
@@ -75,8 +83,7 @@ class _Move(NamedTuple):
 def _moves(team: Team, cleared: int, setup: Setup) -> Iterator[_Move]:
     state = scratch(State)
     state.cleared = cleared
-    operators = list(state.team)
-    for slot, operator in enumerate(operators):
+    for slot, operator in enumerate(state.team):
         member = team[slot] if slot < len(team) else Member(KIA, False, 0)
         operator.status, operator.deployed, operator.heals = member
     deployable = int(gauntlet.deployable(state, setup))
@@ -84,12 +91,12 @@ def _moves(team: Team, cleared: int, setup: Setup) -> Iterator[_Move]:
         for status in range(len(STATUSES)) if bits.has(deployable, slot) else ():
             after = Member(status, True, 0 if status == KIA else member.heals)
             yield _Move(False, (slot, status), _with(team, slot, after))
-    for medic, patient in product(range(len(team)), repeat=2):
-        if team[medic].heals and gauntlet.may_heal(operators[medic], operators[patient]):
-            spent = _with(team, medic, team[medic]._replace(heals=team[medic].heals - 1))
-            for status in (ACTIVE, WOUNDED):
-                treated = _with(spent, patient, spent[patient]._replace(status=status))
-                yield _Move(True, (medic, patient, status), treated)
+    for treatment in bits.members(gauntlet.treatments(state)):
+        medic, patient = divmod(treatment, MAX_TEAM)
+        spent = _with(team, medic, team[medic]._replace(heals=team[medic].heals - 1))
+        for status in (ACTIVE, WOUNDED):
+            treated = _with(spent, patient, spent[patient]._replace(status=status))
+            yield _Move(True, (medic, patient, status), treated)
 
 
 def _with(team: Team, slot: int, member: Member) -> Team:

@@ -18,6 +18,7 @@ from ot_envs.core.config import Config, configure
 from ot_envs.core.kernels import Flags, Ints, Masks, Observations
 from ot_envs.core.players import check_actions
 from ot_envs.core.seeds import check_seed, purpose_keys
+from ot_envs.core.single import Single
 
 
 def make_sb3_env(
@@ -136,7 +137,11 @@ class BatchVecEnv(VecEnv):
         return [False for _ in self._get_indices(indices)]
 
     def get_images(self) -> Sequence[NDArray[np.uint8]]:
-        return [Game(batch.copy(row)).picture() for batch in self.batches for row in batch.rows]
+        return [
+            Game(Single.copy_of(batch, row)).picture()
+            for batch in self.batches
+            for row in batch.rows
+        ]
 
     def close(self) -> None:
         """There is nothing to release."""
@@ -152,7 +157,7 @@ class BatchVecEnv(VecEnv):
         return sight
 
     def _carry_on(self, sight: Sight) -> tuple[Observations, NDArray[np.float32], Flags]:
-        rewards, dones = sight.rewards.astype(np.float32), sight.ended.copy()
+        rewards, dones = sight.rewards.astype(np.float32), sight.ended
         return self._deal(dones, sight), rewards, dones
 
     def _deal(self, chosen: Flags, sight: Sight) -> Observations:

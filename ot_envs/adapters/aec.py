@@ -6,10 +6,10 @@ from gymnasium import spaces
 from gymnasium.error import ResetNeeded
 from pettingzoo import AECEnv
 
-from ..core.batch import Batch
 from ..core.config import configure
 from ..core.game import Game, Observation
 from ..core.seeds import seed_keys
+from ..core.single import Single
 from . import common
 
 
@@ -23,7 +23,7 @@ class GameAECEnv(AECEnv):  # type: ignore[misc]
     ) -> None:
         super().__init__()
         config = configure(game, options)
-        self._batch = Batch.of(config, seed_keys(None), log=True)
+        self._batch = Single.seeded(config, None)
         self._referee = common.Referee(strict)
         self.game = Game(self._batch)
         self.metadata = {**self.metadata, "name": config.name}

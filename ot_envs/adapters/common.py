@@ -11,6 +11,7 @@ from ..core.batch import Batch
 from ..core.config import Config
 from ..core.game import Game
 from ..core.kernels import Ints
+from ..core.single import Single
 from ..core.spec import OVER
 from ..errors import IllegalActionWarning, InputError, unknown
 
@@ -65,8 +66,8 @@ class Referee:
         if forfeits := batch.advance(rows, actions, *view):
             self._count(forfeits)
 
-    def play(self, batch: Batch, action: int, *view: Any) -> None:
-        """`Batch.play`, refereed, in a game that is not over."""
+    def play(self, batch: Single, action: int, *view: Any) -> None:
+        """`Single.play`, refereed, in a game that is not over."""
         if self.strict and not batch.mask[action]:
             _refuse(batch, 0, action)
         if forfeits := batch.play(action, *view):
@@ -86,7 +87,7 @@ class Referee:
 def _refuse(batch: Batch, row: int, action: int) -> None:
     """Raise what `Game` has to say about this illegal action."""
     try:
-        Game(batch.copy(row)).apply(action)
+        Game(Single.copy_of(batch, row)).apply(action)
     except InputError as error:
         where = f"env {row}: " if len(batch.slots) > 1 else ""
         raise InputError(f"{where}{error}") from None

@@ -9,6 +9,7 @@ from ..core.batch import Batch, Sight
 from ..core.kernels import MOVER, Ints
 from ..core.names import find_name
 from ..core.players import Lineup, PlayerLike
+from ..core.single import TO_MOVE, Single
 from ..core.spec import OVER
 from ..errors import InputError
 from .common import Referee
@@ -62,16 +63,16 @@ class Seating:
             actions = np.zeros_like(rows)
         raise InputError(f"{_MAX_DEALS} games in a row ended before seat {self.seat!r} had a move")
 
-    def play(self, action: int, sight: Sight) -> None:
-        """`advance` for a batch of one whose game is not over."""
-        batch, opponents, view = self.batch, self._opponents, (self._viewer, sight)
+    def play(self, batch: Single, action: int, sight: Sight) -> None:
+        """`advance` where its batch is a single game that is not over."""
+        opponents, view = self._opponents, (self._viewer, sight)
         if opponents is None:
             self.referee.play(batch, action, *view)
             return
-        if batch.to_move.item() != self._viewer:
+        if batch.words[TO_MOVE] != self._viewer:
             raise ResetNeeded(_INTERRUPTED)
         self.referee.play(batch, action, *view)
-        while batch.to_move.item() not in (self._viewer, OVER):
+        while batch.words[TO_MOVE] not in (self._viewer, OVER):
             self.referee.play(batch, opponents.choose(batch, batch.rows).item(), *view)
 
     def deal(self, rows: Ints, sight: Sight) -> None:

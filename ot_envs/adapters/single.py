@@ -7,10 +7,11 @@ import numpy as np
 from gymnasium.error import ResetNeeded
 from numpy.typing import NDArray
 
-from ..core.batch import Batch, Sight
+from ..core.batch import Sight
 from ..core.config import configure
 from ..core.game import Game
 from ..core.seeds import seed_keys
+from ..core.single import Single
 from . import common
 from .seating import Opponent, Seating
 
@@ -38,7 +39,7 @@ class GameEnv(gymnasium.Env[Any, Any]):
         **options: Any,
     ) -> None:
         config = configure(game, options)
-        self._batch = Batch.of(config, seed_keys(None), log=True)
+        self._batch = Single.seeded(config, None)
         self._seating = Seating(self._batch, seat, opponent, strict)
         self._sight = self._seating.new_sight()
         self._flat = flat
@@ -58,9 +59,9 @@ class GameEnv(gymnasium.Env[Any, Any]):
         game, batch, sight = self.game, self._batch, self._sight
         if game.is_over:
             raise ResetNeeded("no game is in progress; call reset()")
-        self._seating.play(game._number(action), sight)
+        self._seating.play(batch, game._number(action), sight)
         observation, info = self._show(sight)
-        if not sight.ended.item():
+        if not game.is_over:
             return observation, 0.0, False, False, info
         if batch.forfeited[0]:
             info["illegal_action"] = True

@@ -15,6 +15,7 @@ from ..core.kernels import Flags, Masks, Observations, Rewards
 from ..core.names import words
 from ..core.players import check_actions
 from ..core.seeds import seed_keys
+from ..core.single import Single
 from ..core.spec import OVER
 from ..core.threads import check_threads
 from ..errors import InputError, unknown
@@ -82,7 +83,7 @@ class GameVectorEnv(VectorEnv[Any, Any, Any]):
         self._dealt = True
         if len(rows) < self.num_envs:
             self._seating.look(batch.rows[~chosen], sight)
-        return self._show(sight), self._info(sight.masks, chosen)
+        return self._show(sight), self._info(sight, chosen)
 
     def step(self, actions: Any) -> tuple[Any, Rewards, Flags, Flags, Info]:
         batch, seating = self._batch, self._seating
@@ -93,13 +94,13 @@ class GameVectorEnv(VectorEnv[Any, Any, Any]):
         checked = check_actions(actions, self.num_envs, len(batch.config.actions))
         sight = self._reused or seating.new_sight()
         seating.advance(batch.rows, checked, sight)
-        rewards, over = sight.rewards.copy(), sight.ended.copy()
+        rewards, over = sight.rewards.copy(), sight.ended
 
         ending: Info = {}
         if self.autoreset_mode is AutoresetMode.SAME_STEP and over.any():
             ending = self._ending(sight, over)
             seating.deal(batch.rows[over], sight)
-        info = self._info(sight.masks, self._everyone) | ending
+        info = self._info(sight, self._everyone) | ending
         return self._show(sight), rewards, over, np.zeros(self.num_envs, np.bool_), info
 
     def action_masks(self) -> Flags:
@@ -109,7 +110,7 @@ class GameVectorEnv(VectorEnv[Any, Any, Any]):
     def render(self) -> Any:
         if not self._dealt:
             raise ResetNeeded("there is nothing to render; call reset()")
-        games = (Game(self._batch.copy(row)) for row in range(self.num_envs))
+        games = (Game(Single.copy_of(self._batch, row)) for row in range(self.num_envs))
         return tuple(common.render(game, self._seating.seat, self.render_mode) for game in games)
 
     def _reset_mask(self, options: Info | None) -> Flags:
@@ -130,13 +131,13 @@ class GameVectorEnv(VectorEnv[Any, Any, Any]):
     def _pack(self, observations: Observations, masks: Masks) -> Any:
         return observations if self._flat else {"observation": observations, "action_mask": masks}
 
-    def _info(self, masks: Masks, present: Flags) -> Info:
+    def _info(self, sight: Sight, present: Flags) -> Info:
         """Gymnasium's form: an array for each key, and under `_key` the envs that have it."""
         batch = self._batch
-        values: Info = {"action_mask": masks} if self._flat else {}
+        values: Info = {"action_mask": sight.masks} if self._flat else {}
         if self._seating.plays_all:
             # Only the few finished games have a result to look up.
-            to_move = batch.to_move.copy()
+            to_move = sight.to_move.copy()
             rewards = np.zeros((self.num_envs, len(batch.config.seats)))
             (over,) = (to_move == OVER).nonzero()
             rewards[over] = batch.config.payoffs.take(batch.winners[over], axis=0)
@@ -159,7 +160,7 @@ class GameVectorEnv(VectorEnv[Any, Any, Any]):
         return {
             "final_obs": final,
             "_final_obs": over.copy(),
-            "final_info": self._info(masks.copy(), over),
+            "final_info": self._info(sight, over),
             "_final_info": over.copy(),
         }
 

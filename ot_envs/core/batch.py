@@ -1,4 +1,4 @@
-"""Many games in one array. A single game is a batch of one."""
+"""Many games in one array."""
 
 from collections.abc import Callable
 from typing import Any, NamedTuple, cast
@@ -17,7 +17,6 @@ from .threads import Result, share
 
 MAX_GAMES = 1 << 20
 _EVERY_ROW = slice(None)
-_ONLY_ROW = np.zeros(1, np.int64)
 
 
 class Sight(NamedTuple):
@@ -26,7 +25,7 @@ class Sight(NamedTuple):
     observations: Observations
     masks: Masks
     rewards: Rewards
-    ended: Flags
+    to_move: Ints
 
     @classmethod
     def empty(cls, games: int, features: int, actions: int) -> "Sight":
@@ -34,53 +33,42 @@ class Sight(NamedTuple):
             np.empty((games, features), np.float32),
             np.empty((games, actions), np.int8),
             np.empty(games, np.float64),
-            np.empty(games, np.bool_),
+            np.empty(games, np.int64),
         )
+
+    @property
+    def ended(self) -> Flags:
+        ended: Flags = self.to_move == OVER
+        return ended
 
     def part(self, rows: slice) -> "Sight":
         return Sight(
-            self.observations[rows], self.masks[rows], self.rewards[rows], self.ended[rows]
+            self.observations[rows], self.masks[rows], self.rewards[rows], self.to_move[rows]
         )
 
 
-_UNSEEN = Sight.empty(0, 0, 0)
+UNSEEN = Sight.empty(0, 0, 0)
 
 
 class Batch:
     """Its games start out finished: `advance` deals them.
 
-    `history` is kept only for a batch of one that was given a list. It holds the current game's
-    moves, each as its action (-1 for the deal) and the bytes of its events.
-
     Results are the same for any number of `threads`.
     """
 
     def __init__(
-        self,
-        config: Config,
-        slots: NDArray[Any],
-        history: list[tuple[int, bytes]] | None = None,
-        first_episode: int = 0,
-        threads: int = 1,
+        self, config: Config, slots: NDArray[Any], first_episode: int = 0, threads: int = 1
     ) -> None:
         self.config = config
         self.slots = slots
-        self.history = history
         self.first_episode = first_episode
         self.threads = threads
 
     @classmethod
     def of(
-        cls,
-        config: Config,
-        keys: NDArray[np.uint64],
-        *,
-        log: bool = False,
-        first_episode: int = 0,
-        threads: int = 1,
+        cls, config: Config, keys: NDArray[np.uint64], *, first_episode: int = 0, threads: int = 1
     ) -> "Batch":
-        slots = zeros(config.kernels.slot, len(keys))
-        batch = cls(config, slots, [] if log else None, first_episode, threads)
+        batch = cls(config, zeros(config.kernels.slot, len(keys)), first_episode, threads)
         batch.rekey(_EVERY_ROW, keys)
         return batch
 
@@ -101,12 +89,6 @@ class Batch:
     @lazy
     def legal(self) -> Masks:
         return self.slots["legal"]
-
-    @lazy
-    def mask(self) -> Masks:
-        """The first game's row of `legal`."""
-        mask: Masks = self.slots["legal"][0]
-        return mask
 
     @lazy
     def to_move(self) -> Ints:
@@ -140,16 +122,8 @@ class Batch:
         self.ledgers["deals"] = 0
         derive_streams(cast(Ledger, self.ledgers.view(np.recarray)))
 
-    def advance(
-        self,
-        rows: Ints,
-        actions: Ints,
-        viewer: int = MOVER,
-        sight: Sight = _UNSEEN,
-    ) -> int:
+    def advance(self, rows: Ints, actions: Ints, viewer: int = MOVER, sight: Sight = UNSEEN) -> int:
         """Run `kernels.advance`. The actions must be in the table: nothing checks that here."""
-        if self.history is not None:
-            return self.play(actions[0], viewer, sight) if len(rows) else 0
         run, slots, setups = self.config.kernels.advance.run, self.slots, self.config.setups
 
         def work(part: slice) -> int:
@@ -160,25 +134,6 @@ class Batch:
 
         return sum(self._share(work, rows))
 
-    def play(self, action: int, viewer: int = MOVER, sight: Sight = _UNSEEN) -> int:
-        """`advance` for a batch of one with a history."""
-        config, history = self.config, self.history
-        assert history is not None
-        kernels, dealing = config.kernels, self.to_move.item() == OVER
-        forfeits: int = kernels.advance.run_again(
-            self.slots,
-            config.setups,
-            TABLES.logged,
-            _ONLY_ROW,
-            kernels.actions[action],
-            viewer,
-            *sight,
-        )
-        if dealing:
-            history.clear()
-        history.append((-1 if dealing else int(action), TABLES.events()))
-        return forfeits
-
     def deal(self) -> None:
         """Start the next game in every row."""
         self.abandon(_EVERY_ROW)
@@ -187,16 +142,8 @@ class Batch:
     def observe(self, rows: Ints, viewer: int = MOVER) -> Observations:
         run, slots, setups = self.config.kernels.observe.run, self.slots, self.config.setups
         out = np.empty((len(rows), len(self.config.features)), np.float32)
-        self._share(lambda part: run(slots, setups, rows[part], viewer, out[part]), rows)
+        self._share(lambda part: run(slots, setups, rows[part], viewer, out[part].ravel()), rows)
         return out
-
-    def look(self, viewer: int) -> Observations:
-        """`observe` for a batch of one: its only row."""
-        config = self.config
-        out = np.empty((1, len(config.features)), np.float32)
-        config.kernels.observe.run_again(self.slots, config.setups, _ONLY_ROW, viewer, out)
-        row: Observations = out[0]
-        return row
 
     def resample(self, seat: int) -> None:
         self.config.kernels.resample.run(self.slots, self.config.setups, TABLES.quiet, seat)
@@ -216,13 +163,8 @@ class Batch:
         deals: Ints = self.ledgers["deals"][rows]
         return self.first_episode + deals * len(self.slots) + rows
 
-    def copy(self, row: int = 0) -> "Batch":
-        """One game as a batch of its own."""
-        history = [] if self.history is None else self.history.copy()
-        return _restore(self.config, self.slots[row].tobytes(), history)
-
     def take(self, rows: Ints) -> "Batch":
-        """Copies of some games, as a batch that keeps no log."""
+        """Copies of some games, as a batch of their own."""
         raw = self.slots.view(np.uint8).reshape(len(self.slots), -1)[rows]
         return Batch(self.config, raw.view(self.slots.dtype)[:, 0])
 
@@ -232,7 +174,7 @@ class Batch:
     def __reduce__(self) -> tuple[Any, ...]:
         # Copied one by one, the cached views would come apart from the slots.
         raw = self.slots.tobytes()
-        return _restore, (self.config, raw, self.history, self.first_episode, self.threads)
+        return _restore, (self.config, raw, self.first_episode, self.threads)
 
 
 def _restore(config: Config, raw: bytes, *rest: Any) -> Batch:

@@ -15,7 +15,7 @@ from .records import Array, builtin
 
 Floats = NDArray[np.float32]
 
-FLAGS = 64  # read by `from_flags`
+FLAGS = 64  # that an integer can hold
 _LANES = 16  # in any other vector
 
 
@@ -25,8 +25,8 @@ def where(condition: bool, a: int, b: int) -> int:
 
 
 def to_flags(bits: int, flags: Array[Any]) -> None:
-    """Set each flag of a record's field to whether its index is in the set."""
-    for member in range(len(flags)):
+    """Set each flag of a record's field, up to `FLAGS`, to whether its index is in the set."""
+    for member in range(min(len(flags), FLAGS)):
         flags[member] = bits >> member & 1
 
 
@@ -42,7 +42,7 @@ def copy_flags(flags: Array[Any], out: NDArray[np.int8]) -> None:
 
 def normalise(numbers: Array[Any], factors: Floats, lows: Floats, out: Floats) -> None:
     """Scale a record's field of numbers, and clip each between its low and 1."""
-    out[:] = np.clip(np.asarray(numbers, np.float32) * factors, lows, 1)
+    out[: len(numbers)] = np.clip(np.asarray(numbers, np.float32) * factors, lows, 1)
 
 
 def _lower_where(context: Any, builder: Any, signature: Any, args: Any) -> Any:
@@ -54,7 +54,7 @@ def _lower_where(context: Any, builder: Any, signature: Any, args: Any) -> Any:
 
 def _lower_to_flags(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     bits = context.cast(builder, args[0], signature.args[0], numba.int64)
-    for at, width in _stretches(signature.args[1].nitems):
+    for at, width in _stretches(min(signature.args[1].nitems, FLAGS), FLAGS):
         some = builder.trunc(builder.lshr(bits, bits.type(at.constant)), ir.IntType(width))
         flags = _vector(context, builder, signature.args[1], args[1], at, width)
         lanes = builder.bitcast(some, ir.VectorType(cgutils.bool_t, width))
@@ -89,12 +89,12 @@ def _lower_normalise(context: Any, builder: Any, signature: Any, args: Any) -> A
     return context.get_dummy_value()
 
 
-def _stretches(size: int) -> list[tuple[Any, int]]:
+def _stretches(size: int, widest: int = _LANES) -> list[tuple[Any, int]]:
     """Where each vector of a row starts, and its width: a power of two, or LLVM may abort.
 
     The last overlaps the one before it, which leaves no tail to do one by one.
     """
-    width = min(1 << size.bit_length() - 1, _LANES)
+    width = min(1 << size.bit_length() - 1, widest)
     return [(cgutils.intp_t(min(start, size - width)), width) for start in range(0, size, width)]
 
 

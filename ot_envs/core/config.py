@@ -36,6 +36,8 @@ class Config:
         self.setups = zeros(self.rules.setup)
         self.setups["sides"][0, : len(sides)] = sides
         self.rules.prepare(self.setups[0], pack, options)
+        if self.rules.tabulate:
+            self.kernels.tabulate.run(self.setups)
         # Indexed by winner, then seat. NOBODY is -1, the last row.
         self.payoffs = np.array(
             [[payoff(w, side) for side in sides] for w in (0, 1, NOBODY)], float

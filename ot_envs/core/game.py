@@ -10,13 +10,13 @@ from numpy.typing import NDArray
 
 from ..errors import InputError
 from . import history
-from .batch import Batch
 from .config import configure
 from .features import Feature
 from .kernels import MOVER
 from .names import find_name, plain
 from .scripts import Dice, list_outcomes, play_script
 from .seeds import seed_keys
+from .single import TO_MOVE, WINNER, Single
 from .spec import OVER
 
 Action = int | np.integer[Any] | str
@@ -29,7 +29,7 @@ def new_game(
 ) -> "Game":
     """Deal a game. `dice` scripts the deal, as in `Game.apply`."""
     config = configure(game, options) if options or type(game) is not str else _by_default(game)
-    batch = Batch.of(config, seed_keys(seed), log=True)
+    batch = Single.seeded(config, seed)
     if dice is not None:
         return Game(play_script(batch, 0, dice))
     batch.play(0)  # a finished game is dealt, whatever the action
@@ -42,7 +42,7 @@ _by_default = cache(configure)  # not with options: one may name a file, which m
 class Game:
     """A game in progress. Get one from `new_game`."""
 
-    def __init__(self, batch: Batch) -> None:
+    def __init__(self, batch: Single) -> None:
         self._batch = batch
         self._config = batch.config
 
@@ -63,27 +63,26 @@ class Game:
     @property
     def to_move(self) -> str | None:
         """The seat that decides next, or None once the game is over."""
-        seat = self._batch.to_move.item()
+        seat = self._batch.words[TO_MOVE]
         return None if seat == OVER else self._config.seat_names[seat]
 
     @property
     def is_over(self) -> bool:
-        return self._batch.to_move.item() == OVER
+        return self._batch.words[TO_MOVE] == OVER
 
     @property
     def returns(self) -> dict[str, float]:
         """+1, -1 or 0 for each seat; 0 until the end."""
-        payoffs = self._config.payoffs[self._batch.winners.item()]
+        payoffs = self._config.payoffs[self._batch.words[WINNER]]
         return dict(zip(self.seats, payoffs.tolist(), strict=True))
 
     def legal_actions(self) -> list[int]:
-        actions: list[int] = self._batch.mask.nonzero()[0].tolist()
-        return actions
+        return self._batch.legal_actions()
 
     def action_name(self, action: Action) -> str:
         """What a legal action does here, in words. Any other action gets its fixed name."""
         number = self._number(action)
-        if not self._batch.legal[0, number]:
+        if not self._batch.mask[number]:
             return self.actions[number]
         rules = self._config.rules
         verb = rules.actions.verbs[number]
@@ -93,7 +92,7 @@ class Game:
         """The position as a seat sees it; by default, the seat to move."""
         batch, index = self._batch, MOVER if seat is None else self._seat(seat)
         mask = batch.mask.copy()
-        if index != MOVER and index != batch.to_move.item():
+        if index != MOVER and index != batch.words[TO_MOVE]:
             mask.fill(0)
         return {"observation": batch.look(index), "action_mask": mask}
 
@@ -142,7 +141,7 @@ class Game:
 
     def clone(self, seed: int | None = None) -> "Game":
         """An independent copy: with the same dice to come or, given a seed, with others."""
-        batch = self._batch.copy()
+        batch = Single.copy_of(self._batch)
         if seed is not None:
             batch.reseed(seed_keys(seed))
         return Game(batch)
@@ -150,7 +149,7 @@ class Game:
     def resample(self, seat: str, seed: int | None = None) -> "Game":
         """A world that `seat` cannot tell from this one, with new dice and an empty log."""
         index = self._seat(seat)
-        batch = self._batch.copy()
+        batch = Single.copy_of(self._batch)
         batch.history = []
         batch.reseed(seed_keys(seed))
         batch.resample(index)

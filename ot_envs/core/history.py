@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..errors import InputError
-from .batch import Batch
 from .dice import DIE
 from .events import CHANCE
+from .single import DEAL, Single
 from .table import MAX_EVENTS, Event
 
 
@@ -17,12 +17,12 @@ class Move(NamedTuple):
     dice: list[int | str]
 
 
-def length(batch: Batch) -> int:
+def length(batch: Single) -> int:
     """The moves so far, counting the deal."""
-    return len(batch.history or ())
+    return len(batch.history)
 
 
-def narrate(batch: Batch, seat: int | None, start: int = 0) -> Iterator[str]:
+def narrate(batch: Single, seat: int | None, start: int = 0) -> Iterator[str]:
     """What that seat saw happen from move `start` on; with None, what any seat saw."""
     names = _names(batch)
     for _, events in _read(batch, start):
@@ -33,7 +33,7 @@ def narrate(batch: Batch, seat: int | None, start: int = 0) -> Iterator[str]:
             yield f"(the log keeps only the first {MAX_EVENTS} events of a move)"
 
 
-def moves(batch: Batch) -> Iterator[Move]:
+def moves(batch: Single) -> Iterator[Move]:
     """The deal and each move, in the form that `new_game` and `Game.apply` take."""
     names, decks = _names(batch), batch.config.rules.decks
     for action, events in _read(batch):
@@ -41,13 +41,13 @@ def moves(batch: Batch) -> Iterator[Move]:
             raise InputError(f"a move of this game outran the log's {MAX_EVENTS} events")
         chances = [values[:2].tolist() for kind, _, values in events if kind == CHANCE]
         dice = [n + 1 if deck == DIE else names[decks[deck]][n] for deck, n in chances]
-        yield Move(None if action < 0 else batch.config.actions[action], dice)
+        yield Move(None if action == DEAL else batch.config.actions[action], dice)
 
 
-def _names(batch: Batch) -> Mapping[str, Sequence[str]]:
+def _names(batch: Single) -> Mapping[str, Sequence[str]]:
     return batch.config.rules.names(batch.config.scene(batch.states[0]))
 
 
-def _read(batch: Batch, start: int = 0) -> Iterator[tuple[int, list[Any]]]:
-    for action, raw in (batch.history or [])[start:]:
+def _read(batch: Single, start: int = 0) -> Iterator[tuple[int, list[Any]]]:
+    for action, raw in batch.history[start:]:
         yield action, np.frombuffer(raw, Event.dtype).tolist()

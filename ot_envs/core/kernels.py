@@ -10,7 +10,7 @@ from .branchless import copy_flags, normalise
 from .features import layout, number_type
 from .jit import Kernel, inlined, rule
 from .prefetch import prefetch
-from .records import Array, Int8, Record, clear, make_record, scratch
+from .records import Array, Int8, Record, clear, make_record, offset, scratch
 from .seeds import below, stream
 from .spec import NOBODY, OVER, Rules, finish, payoff
 
@@ -48,6 +48,7 @@ def derive_streams(ledger: Ledger) -> None:
 
 
 # Each clone gets its own of these.
+RULES_TABULATE: Any = None
 RULES_RESET: Any = None
 RULES_LEGAL: Any = None
 RULES_STEP: Any = None
@@ -61,6 +62,10 @@ LOWS: Any = None
 SLOT_BYTES: Any = None
 
 
+def tabulate(setups: Records) -> None:
+    RULES_TABULATE(setups[0])
+
+
 def advance(
     slots: Records,
     setups: Records,
@@ -71,7 +76,7 @@ def advance(
     observations: Observations,
     masks: Masks,
     rewards: Rewards,
-    ended: Flags,
+    to_move: Ints,
 ) -> int:
     """Play an action in each of `rows`, or deal again where the game is over.
 
@@ -122,17 +127,18 @@ def advance(
             normalise(view.numbers, INVERSE_SCALES, LOWS, observations[row])
             copy_flags(slot.legal, masks[row])
             rewards[row] = payoff(state.winner, setup.sides[seat])
-            ended[row] = state.to_move == OVER
+            to_move[row] = state.to_move
     return forfeits
 
 
 def observe(slots: Records, setups: Records, rows: Ints, viewer: int, out: Observations) -> None:
+    """`out` is flat, since that is the quicker array to make for a single game."""
     for i in range(len(rows)):
         slot = slots[rows[i]]
         view = scratch(VIEW)
         seat = slot.ledger.mover if viewer == MOVER else viewer
         RULES_OBSERVE(slot.state, setups[0], seat, view.named)
-        normalise(view.numbers, INVERSE_SCALES, LOWS, out[i])
+        normalise(view.numbers, INVERSE_SCALES, LOWS, out[i * len(LOWS) :])
 
 
 def resample(slots: Records, setups: Records, tables: Records, seat: int) -> None:
@@ -173,10 +179,12 @@ class Kernels:
             ledger=Ledger,
             legal=Annotated[Array[Int8], len(rules.actions)],
         )
+        self.key_offset = offset(self.slot, "ledger") + offset(Ledger, "key")
+        self.legal_offset = offset(self.slot, "legal")
         # Each action as the array that a batch of one needs.
         self.actions = list(np.arange(len(rules.actions), dtype=np.int64)[:, None])
-        verbs = ("reset", "legal", "step", "observe", "resample", "scripted")
-        functions = {f"RULES_{verb.upper()}": getattr(rules, verb) for verb in verbs}
+        verbs = ("tabulate", "reset", "legal", "step", "observe", "resample", "scripted")
+        functions = {f"RULES_{verb.upper()}": f for verb in verbs if (f := getattr(rules, verb))}
         names = {
             **functions,
             "VERBS": np.array(rules.actions.verbs, np.int64),
@@ -185,6 +193,7 @@ class Kernels:
             "LOWS": self.lows,
             "SLOT_BYTES": self.slot.dtype.itemsize,
         }
+        self.tabulate = Kernel(rules.name, tabulate, names, functions.values())
         self.advance = Kernel(rules.name, advance, names, functions.values())
         self.observe = Kernel(rules.name, observe, names, functions.values())
         self.resample = Kernel(rules.name, resample, names, functions.values())

@@ -14,6 +14,7 @@ from .kernels import Ints, Masks, Observations
 from .lazy import lazy
 from .sampling import pick_legal
 from .seeds import stream
+from .single import Single
 
 
 class Turn:
@@ -58,7 +59,7 @@ class Turn:
 
     def games(self) -> list[Game]:
         """Copies of the games, secrets and dice included. A fair player resamples them."""
-        return [Game(self._batch.copy(row)) for row in self._rows]
+        return [Game(Single.copy_of(self._batch, row)) for row in self._rows]
 
 
 @runtime_checkable

@@ -131,6 +131,11 @@ def make_record(name: str, **annotations: object) -> type[Any]:
     return RecordType(name, (Record,), {"__annotations__": annotations})
 
 
+def offset(record: type[Record], field: str) -> int:
+    """Where a field starts, in bytes."""
+    return int(cast(Any, record.dtype.fields)[field][1])
+
+
 def zeros(record: type[Record], count: int = 1) -> NDArray[Any]:
     return np.zeros(count, record.dtype)
 

@@ -12,9 +12,9 @@ from itertools import accumulate
 import numpy as np
 
 from ..errors import InputError
-from .batch import Batch
 from .dice import DIE
 from .names import find_name
+from .single import Single
 from .table import MAX_SCRIPT, TABLES
 
 Dice = Sequence[int | str]
@@ -28,15 +28,15 @@ class _Question:
     weights: list[int]  # empty for a die
 
 
-def _attempt(batch: Batch, action: int, tickets: Sequence[int]) -> tuple[Batch, _Question | None]:
+def _attempt(batch: Single, action: int, tickets: Sequence[int]) -> tuple[Single, _Question | None]:
     if len(tickets) > MAX_SCRIPT:
         raise InputError(f"one move can script at most {MAX_SCRIPT} dice")
-    after = batch.copy()
+    after = Single.copy_of(batch)
     table = TABLES.logged[0]
     table["script"][: len(tickets)] = tickets
     table["scripted"], table["script_length"], table["script_used"] = True, len(tickets), 0
     try:
-        after.advance(after.rows, np.array([action], np.int64))
+        after.play(action)
     finally:
         table["scripted"] = False
     if table["script_used"] <= len(tickets):
@@ -47,7 +47,7 @@ def _attempt(batch: Batch, action: int, tickets: Sequence[int]) -> tuple[Batch, 
     return after, _Question(deck, choices, weights)
 
 
-def play_script(batch: Batch, action: int, dice: Dice) -> Batch:
+def play_script(batch: Single, action: int, dice: Dice) -> Single:
     """The game after `action`, with exactly these faces and cards."""
     if isinstance(dice, str) or not hasattr(dice, "__len__"):
         raise InputError(f"dice is a list of faces and card names, not {dice!r}")
@@ -67,13 +67,13 @@ def play_script(batch: Batch, action: int, dice: Dice) -> Batch:
             raise InputError(f"dice script, entry {len(tickets) + 1}: {error}") from None
 
 
-def _deck(batch: Batch, question: _Question) -> tuple[str, Sequence[str]]:
+def _deck(batch: Single, question: _Question) -> tuple[str, Sequence[str]]:
     rules = batch.config.rules
     deck = rules.decks[question.deck]
     return deck, rules.names(batch.config.scene(batch.states[0]))[deck]
 
 
-def _wanted(batch: Batch, question: _Question) -> str:
+def _wanted(batch: Single, question: _Question) -> str:
     if question.deck == DIE:
         return f"a die face from 1 to {question.choices}"
     deck, names = _deck(batch, question)
@@ -81,7 +81,7 @@ def _wanted(batch: Batch, question: _Question) -> str:
     return f"a draw from {deck!r}, one of: {', '.join(left)}"
 
 
-def _ticket(batch: Batch, question: _Question, entry: object) -> int:
+def _ticket(batch: Single, question: _Question, entry: object) -> int:
     if question.deck == DIE:
         face = int(entry) if isinstance(entry, str) and _FACE.fullmatch(entry) else entry
         if isinstance(face, int | np.integer) and 1 <= face <= question.choices:
@@ -94,7 +94,7 @@ def _ticket(batch: Batch, question: _Question, entry: object) -> int:
     raise InputError(f"{entry!r} is not {_wanted(batch, question)}")
 
 
-def list_outcomes(batch: Batch, action: int, limit: int) -> Iterator[tuple[float, Batch]]:
+def list_outcomes(batch: Single, action: int, limit: int) -> Iterator[tuple[float, Single]]:
     """Every way that the dice can fall after `action`, with its chance."""
     pending: list[tuple[float, tuple[int, ...]]] = [(1.0, ())]
     ways = 1

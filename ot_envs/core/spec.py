@@ -97,6 +97,7 @@ class Rules(Generic[S, U, P]):
     pack_file: Path
     setup: type[U]
     prepare: Callable[[U, P, Any], None]  # fills in the set-up from the pack and the options
+    tabulate: Callable[[U], None] | None = None  # compiled; then works out its look-up tables
 
     state: type[S]
     observation: type[Record]

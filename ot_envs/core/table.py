@@ -28,7 +28,7 @@ class Event(Record):
     values: Annotated[Array[Int32], EVENT_VALUES]
 
 
-_EVENT_BYTES = Event.dtype.itemsize
+EVENT_BYTES = Event.dtype.itemsize
 
 
 class Table(Record):
@@ -53,13 +53,9 @@ class _Tables(threading.local):
         self.quiet: NDArray[Any] = zeros(Table)
         self.logged: NDArray[Any] = zeros(Table)
         self.logged["listening"] = True
-        self._events = self.logged["events"][0].view(np.uint8).data
-        self._reported = self.logged["reported"].data
-
-    def events(self) -> bytes:
-        """What the last call reported to `logged`."""
-        raw: bytes = self._events[: self._reported[0] * _EVENT_BYTES].tobytes()
-        return raw
+        # With the bytes of its events, and their count: one look-up fetches all three.
+        events = self.logged["events"][0].view(np.uint8).data
+        self.log = self.logged, events, self.logged["reported"].data
 
 
 TABLES = _Tables()

@@ -18,6 +18,7 @@ from ot_agents.episodes import episode_batch, play_out
 from ot_agents.solver.draws import Solver
 from ot_envs.core.config import configure
 from ot_envs.core.players import Lineup
+from ot_envs.core.single import Single
 from ot_envs.games import hvt, operators
 from tests.suite.games import every_game
 from tests.support import edited_pack, run_python
@@ -57,7 +58,7 @@ def logs(game, episodes, **options):
     config = configure(game, options)
     lineup = Lineup(config, range(len(config.seats)), "scripted")
     for episode in range(episodes):
-        batch = episode_batch(config, 0, PURPOSE, episode, 1, log=True)
+        batch = Single.copy_of(episode_batch(config, 0, PURPOSE, episode, 1))
         play_out(batch, lineup)
         yield ot_envs.Game(batch).log(), batch.winners[0]
 

@@ -20,6 +20,7 @@ from ot_agents.training import checkpoint
 from ot_agents.training.cookbook import read_recipe
 from ot_agents.training.learner import make_learners
 from ot_envs.core.config import configure
+from ot_envs.core.single import Single
 from tests.agents.test_sb3 import SMALL, NoForfeit
 from tests.suite.games import NAMES, env_id, every_game, every_seat
 from tests.support import refusal
@@ -62,7 +63,7 @@ def test_the_sb3_envs_masks_and_rewards_are_its_own_seats_across_autoresets(name
     env, rng, endings = ot_agents.make_sb3_env(name, 4, seat=seat), np.random.default_rng(0), 0
     seen = env.reset()
     while endings < 3:
-        games = [ot_envs.Game(env.batch.copy(row)) for row in range(4)]
+        games = [ot_envs.Game(Single.copy_of(env.batch, row)) for row in range(4)]
         masks = env.action_masks()
         for row, game in enumerate(games):
             assert game.to_move == seat

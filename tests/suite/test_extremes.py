@@ -19,6 +19,7 @@ from ot_envs.core.kernels import MOVER
 from ot_envs.core.models import parse
 from ot_envs.core.sampling import pick_legal
 from ot_envs.core.seeds import seed_keys
+from ot_envs.core.single import Single
 from ot_envs.core.spec import OVER
 from ot_envs.core.table import TABLES
 from ot_envs.registry import find_game
@@ -81,7 +82,7 @@ def play_out(config, dice):
 
 def look_at(config, dice):
     """Text and pictures index by the pack's values too."""
-    batch = Batch.of(config, seed_keys(dice), log=True)
+    batch = Single.seeded(config, dice)
     batch.deal()
     game, rng = ot_envs.Game(batch), np.random.default_rng(dice)
     for _ in range(rng.integers(150)):

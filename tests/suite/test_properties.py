@@ -11,6 +11,7 @@ from ot_envs.core.config import configure
 from ot_envs.core.history import moves
 from ot_envs.core.players import Lineup
 from ot_envs.core.seeds import seed_keys
+from ot_envs.core.single import Single
 from ot_envs.registry import find_game
 from tests.suite.games import cases, every_game, option_grid
 from tests.support import fingerprint, random_walk, state_of
@@ -73,7 +74,7 @@ def test_games_end_without_an_illegal_action_or_an_overrun(name, player):
             assert batch.advance(rows, lineup.choose(batch, rows)) == 0, options
         assert not len(rows), options
         for row in batch.rows[:4]:
-            cases(name).check_invariants(ot_envs.Game(batch.copy(row)))
+            cases(name).check_invariants(ot_envs.Game(Single.copy_of(batch, row)))
 
 
 @every_game

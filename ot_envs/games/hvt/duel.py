@@ -36,18 +36,10 @@ def in_hand(state: State, card: int) -> int:
 
 
 @rule
-def place_of(state: State, card: int) -> int:
-    """Where a card is in the line-up, from 1; 0 if it is not there."""
-    for place in range(state.lined_up):
-        if state.line_up[place] == card:
-            return place + 1
-    return 0
-
-
-@rule
 def line_up(state: State, table: Table, card: int) -> None:
     state.line_up[state.lined_up] = card
     state.lined_up += 1
+    state.places[in_hand(state, card)] = state.lined_up
     confide(table, HVT_SEAT, events.LINED_UP, card, state.lined_up)
 
 
@@ -60,6 +52,10 @@ def redraw_secrets(state: State, setup: Setup, table: Table) -> None:
     for place in range(bits.count(state.revealed), state.lined_up):
         state.line_up[place] = draw(table, events.CHALLENGE_DECK, spare)
         spare ^= 1 << state.line_up[place]
+    for i in range(HAND):
+        state.places[i] = 0
+    for place in range(state.lined_up):
+        state.places[in_hand(state, state.line_up[place])] = place + 1
 
 
 @rule

@@ -50,8 +50,14 @@ def fix_variable(state: State, setup: Setup, table: Table, variable: int) -> Non
 
 
 @rule
-def may_heal(medic: Operator, patient: Operator) -> bool:
-    return (medic.heals > 0) & (medic.status != KIA) & (patient.status == WOUNDED)
+def treatments(state: State) -> int:
+    """The set of heals that may be tried, each as `medic * MAX_TEAM + patient`."""
+    medics = patients = 0
+    for slot in range(MAX_TEAM):
+        operator = state.team[slot]
+        medics |= wide((operator.heals > 0) & (operator.status != KIA)) << slot * MAX_TEAM
+        patients |= wide(operator.status == WOUNDED) << slot
+    return medics * patients
 
 
 @rule

@@ -8,9 +8,9 @@ from ...core.features import Means
 from ...core.jit import inlined
 from ...core.records import Array, Int16, Record
 from ...core.spec import OVER
-from .confrontation import attack_tier, face_to_hit, living_archetypes
-from .duel import in_hand, is_hvt
-from .odds import faces_from, faces_to_clear, firepower
+from .confrontation import living_archetypes
+from .duel import is_hvt
+from .odds import faces_from, faces_to_clear, firepower, strike_at
 from .pack import ARCHETYPES, ATTACKS, HAND, MAX_CHALLENGES, MAX_TARGETS, VARIABLES
 from .setup import Setup
 from .state import (
@@ -24,6 +24,7 @@ from .state import (
     TARGET,
     TURNS,
     WOUNDED,
+    Operator,
     State,
 )
 
@@ -101,49 +102,48 @@ def observe(state: State, setup: Setup, seat: int, out: Observation) -> None:
     out.counterattacks_left = state.counterattacks
     out.hp = state.hp
     to_flags(state.revealed, out.revealed)
-    _observe_team(state, out)
+    alive, matched = living_archetypes(state), False
     if state.phase == TARGET:
-        alive = living_archetypes(state)
-        for target in range(bits.count(setup.target_deck)):
-            out.firepower[target] = firepower(state, setup.targets[target], alive)
+        for card in bits.members(setup.target_deck):
+            out.firepower[card] = firepower(state, setup, card, alive)
     else:
-        _observe_target(state, setup, out)
+        target = setup.targets[state.target]
+        matched = target.vulnerable_to & alive != 0
+        for i in range(ATTACKS):
+            out.attacks[i] = faces_from(
+                target.attacks[where(state.attack == NONE, i, state.attack)]
+            )
+    for slot in range(min(setup.team_size, MAX_TEAM)):  # a known limit lets it be unrolled
+        _observe_operator(state, setup, state.team[slot], matched, out.team[slot])
     if state.challenge != NONE:
-        _observe_challenge(state, setup, out)
+        _observe_challenge(state, setup, out.challenge)
     if is_hvt(setup, seat) and state.hand:
         _observe_hand(state, setup, out)
 
 
 @inlined
-def _observe_team(state: State, out: Observation) -> None:
-    for slot in range(MAX_TEAM):
-        operator, view = state.team[slot], out.team[slot]
-        if operator.status != KIA:
-            view.active = operator.status == ACTIVE
-            view.wounded = operator.status == WOUNDED
-            view.fresh = not operator.deployed
-            view.acted = operator.acted
-            view.init = operator.init
-            view.heals = operator.heals
-            view.archetype[operator.archetype] = 1
+def _observe_operator(
+    state: State, setup: Setup, operator: Operator, matched: bool, view: OperatorView
+) -> None:
+    alive, strike = operator.status != KIA, strike_at(setup, operator, state.target, matched)
+    view.active = operator.status == ACTIVE
+    view.wounded = operator.status == WOUNDED
+    view.fresh = alive & (not operator.deployed)
+    view.acted = alive & operator.acted
+    view.init = alive & operator.init
+    view.heals = where(alive, operator.heals, 0)
+    view.clears = faces_to_clear(setup, operator, state.challenge, state.variable)
+    view.hits, view.hits_if_active, view.matches = (
+        strike.hits,
+        strike.hits_if_active,
+        strike.matches,
+    )
+    view.archetype[operator.archetype] = alive
 
 
 @inlined
-def _observe_target(state: State, setup: Setup, out: Observation) -> None:
-    target, alive = setup.targets[state.target], living_archetypes(state)
-    for i in range(ATTACKS):
-        out.attacks[i] = faces_from(target.attacks[where(state.attack == NONE, i, state.attack)])
-    for slot in range(MAX_TEAM):
-        operator, view = state.team[slot], out.team[slot]
-        if operator.status != KIA:
-            view.hits = faces_from(face_to_hit(operator, target, alive))
-            view.hits_if_active = faces_from(attack_tier(operator.archetype, target, alive))
-            view.matches = bits.has(target.vulnerable_to, operator.archetype)
-
-
-@inlined
-def _observe_challenge(state: State, setup: Setup, out: Observation) -> None:
-    challenge, view = setup.challenges[state.challenge], out.challenge
+def _observe_challenge(state: State, setup: Setup, view: ChallengeView) -> None:
+    challenge = setup.challenges[state.challenge]
     view.initiative = challenge.initiative
     if state.variable == NONE:
         for i in range(VARIABLES):
@@ -153,15 +153,14 @@ def _observe_challenge(state: State, setup: Setup, out: Observation) -> None:
         view.threshold = variable.threshold
         view.kills = variable.kills
         view.recovers = variable.recovers
-    for slot in range(MAX_TEAM):
-        out.team[slot].clears = faces_to_clear(state.team[slot], challenge, state.variable)
 
 
 @inlined
 def _observe_hand(state: State, setup: Setup, out: Observation) -> None:
-    for place in range(state.lined_up):
-        out.hand[in_hand(state, state.line_up[place])].place = place + 1
-    for slot in range(setup.team_size):
-        operator = state.team[slot]
-        for i, card in enumerate(bits.members(state.hand)):
-            out.hand[i].clears[slot] = faces_to_clear(operator, setup.challenges[card], NONE)
+    cards = state.hand
+    for i in range(HAND):
+        view, card = out.hand[i], bits.nth(cards, 0)
+        cards &= cards - 1
+        view.place = state.places[i]
+        for slot in range(MAX_TEAM):
+            view.clears[slot] = faces_to_clear(setup, state.team[slot], card, NONE)

@@ -2,12 +2,13 @@
 
 from ...core import bits
 from ...core.actions import Mask
+from ...core.branchless import to_flags
 from ...core.dice import draw
 from ...core.events import report
 from ...core.jit import inlined, rule
 from ...core.table import Table
 from . import actions, confrontation, duel, events, gauntlet, team
-from .pack import HAND, MAX_TARGETS, VARIABLES
+from .pack import HAND, VARIABLES
 from .setup import Setup
 from .state import ATTACK, CHALLENGES, DEPLOYMENT, LINE_UP, MAX_TEAM, NONE, TARGET, VARIABLE, State
 
@@ -32,23 +33,16 @@ def reset(state: State, setup: Setup, table: Table) -> None:
 def legal(state: State, setup: Setup, mask: Mask) -> None:
     if state.phase == DEPLOYMENT:
         deployable = gauntlet.deployable(state, setup)
-        for slot in range(MAX_TEAM):
-            mask[actions.DEPLOY + slot] = bits.has(deployable, slot)
-            for patient in range(MAX_TEAM):
-                may = gauntlet.may_heal(state.team[slot], state.team[patient])
-                mask[actions.HEAL + slot * MAX_TEAM + patient] = may
+        to_flags(deployable << actions.DEPLOY | gauntlet.treatments(state) << actions.HEAL, mask)
     elif state.phase == ATTACK:
-        for slot in range(MAX_TEAM):
+        for slot in range(min(setup.team_size, MAX_TEAM)):
             mask[actions.STRIKE + slot] = confrontation.may_act(state.team[slot])
             mask[actions.RECOVER + slot] = confrontation.may_recover(state.team[slot])
     elif state.phase == TARGET:
-        for target in range(MAX_TARGETS):
-            mask[actions.CHOOSE_TARGET + target] = bits.has(setup.target_deck, target)
+        to_flags(setup.target_deck << actions.CHOOSE_TARGET, mask)
     elif state.phase == LINE_UP:
         for i in range(HAND):
-            mask[actions.CHOOSE_CARD + i] = True
-        for place in range(state.lined_up):
-            mask[actions.CHOOSE_CARD + duel.in_hand(state, state.line_up[place])] = False
+            mask[actions.CHOOSE_CARD + i] = not state.places[i]
     elif state.phase == VARIABLE:
         for variable in range(VARIABLES):
             mask[actions.CHOOSE_VARIABLE + variable] = True

@@ -6,7 +6,7 @@ from ...core.jit import rule
 from . import actions
 from .confrontation import attack_tier, face_to_hit, living_archetypes
 from .odds import faces_from, faces_to_clear, firepower
-from .setup import Challenge, Setup
+from .setup import Setup
 from .state import MAX_TEAM, NONE, TURNS, WOUNDED, State
 
 _FIRST = 1000  # outweighs every other score
@@ -30,8 +30,8 @@ def choose(state: State, setup: Setup, mask: Mask, noise: int) -> int:
 def _operators_score(state: State, setup: Setup, action: int) -> int:
     if action < actions.HEAL:  # send whoever the team can expect to lose least by
         slot = action - actions.DEPLOY
-        operator, challenge = state.team[slot], setup.challenges[state.challenge]
-        failures = 6 - faces_to_clear(operator, challenge, state.variable)
+        operator = state.team[slot]
+        failures = 6 - faces_to_clear(setup, operator, state.challenge, state.variable)
         return -failures * _worth(state, setup, slot) + (0 if operator.deployed else 4)
     if action < actions.STRIKE:  # heal at once, the most valuable patient first
         return _FIRST + _worth(state, setup, (action - actions.HEAL) % MAX_TEAM)
@@ -47,21 +47,21 @@ def _operators_score(state: State, setup: Setup, action: int) -> int:
 @rule
 def _hvt_score(state: State, setup: Setup, action: int) -> int:
     if action < actions.CHOOSE_CARD:  # hard to hit, then hard-hitting
-        target = setup.targets[action - actions.CHOOSE_TARGET]
-        score = -10 * firepower(state, target, living_archetypes(state))
-        for need in target.attacks:
+        target = action - actions.CHOOSE_TARGET
+        score = -10 * firepower(state, setup, target, living_archetypes(state))
+        for need in setup.targets[target].attacks:
             score -= need
         return score
     if action < actions.CHOOSE_VARIABLE:
         card = bits.nth(state.hand, action - actions.CHOOSE_CARD)
-        return -_ease(state, setup.challenges[card], NONE)
+        return -_ease(state, setup, card, NONE)
     if action < actions.COUNTERATTACK:
         challenge, index = setup.challenges[state.challenge], action - actions.CHOOSE_VARIABLE
         variable = challenge.variables[index]
         return (
             (8 if variable.kills else 0)
             - (1 if variable.recovers else 0)
-            - _ease(state, challenge, index)
+            - _ease(state, setup, state.challenge, index)
         )
     slot = action - actions.COUNTERATTACK
     return _worth(state, setup, slot) + (1 if state.team[slot].status == WOUNDED else 0)
@@ -76,10 +76,10 @@ def _worth(state: State, setup: Setup, slot: int) -> int:
 
 
 @rule
-def _ease(state: State, challenge: Challenge, variable: int) -> int:
+def _ease(state: State, setup: Setup, challenge: int, variable: int) -> int:
     """Mostly the best operator's odds, and a little of everyone's."""
     best = total = 0
     for operator in state.team:
-        faces = faces_to_clear(operator, challenge, variable)
+        faces = faces_to_clear(setup, operator, challenge, variable)
         best, total = max(best, faces), total + faces
     return 4 * best + total

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from ...core import bits
 from ...core.names import find_name, words
-from ...core.records import Array, Record
+from ...core.records import Array, Grid, Int8, Record
 from ...core.spec import GameSetup
 from ...errors import InputError
 from .options import DIFFICULTIES, CoopOptions, DuelOptions, SoloOptions
@@ -17,7 +17,7 @@ from .pack import (
     VARIABLES,
     HvtPack,
 )
-from .state import MAX_TEAM, NONE
+from .state import MAX_TEAM, NONE, STATUSES
 
 MEDIC = ARCHETYPES.index("medic")
 _COMBAT_CAPABLE = ("commando", "fighter")  # §13
@@ -49,6 +49,20 @@ class Challenge(Record):
     hardest: int  # the first variable with the highest threshold
 
 
+class Strike(Record):
+    hits: Int8
+    hits_if_active: Int8
+    matches: Int8
+
+
+class Clears(Record):
+    faces: Annotated[Grid[Int8], 2 * len(ARCHETYPES), len(STATUSES)]  # each without Init, and with
+
+
+class Strikes(Record):
+    by: Annotated[Grid[Strike], len(ARCHETYPES), len(STATUSES)]
+
+
 class Setup(GameSetup):
     operators: Annotated[Array[Recruit], MAX_OPERATORS]
     targets: Annotated[Array[Target], MAX_TARGETS]
@@ -69,6 +83,10 @@ class Setup(GameSetup):
     duel: bool
     hvt_picks_target: bool
     commanders: int  # seats on the operators' side
+
+    # Filled in and read by odds.py.
+    clears: Annotated[Grid[Clears], VARIABLES + 1, MAX_CHALLENGES + 1]
+    strikes: Annotated[Grid[Strikes], 2, MAX_TARGETS + 1]
 
 
 def prepare(setup: Setup, pack: HvtPack, options: SoloOptions) -> None:

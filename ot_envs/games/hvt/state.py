@@ -2,8 +2,9 @@
 
 from typing import Annotated
 
-from ...core.records import Array, Record
+from ...core.records import Array, Int8, Record
 from ...core.spec import GameState
+from .pack import HAND
 
 MAX_TEAM = 4
 CHALLENGES = 5
@@ -45,6 +46,7 @@ class State(GameState):
     hand: int  # a set of cards: all eight, lined up or not
     lined_up: int
     line_up: Annotated[Array[int], CHALLENGES]
+    places: Annotated[Array[Int8], HAND]  # of the hand's cards in the line-up, from 1; else 0
 
     hp: int
     attack: int  # which of the target's three

@@ -6,10 +6,10 @@ from ...core import bits
 from ...core.spec import OVER, Scene
 from . import actions
 from .confrontation import face_to_hit, living_archetypes
-from .duel import is_hvt, place_of
+from .duel import is_hvt
 from .gauntlet import face_needed
 from .options import OPERATORS_SIDE
-from .pack import ARCHETYPES, HAND, ChallengeCard, HvtPack, TargetCard
+from .pack import ARCHETYPES, ChallengeCard, HvtPack, TargetCard
 from .setup import Setup
 from .state import CHALLENGES, KIA, MAX_TEAM, NONE, STATUSES, TURNS, State
 
@@ -174,8 +174,7 @@ def hand(scene: HvtScene, seat: int) -> list[tuple[int, int]]:
     state = scene.state
     if not (is_hvt(scene.setup, seat) and state.hand):
         return []
-    cards = (bits.nth(state.hand, i) for i in range(HAND))
-    return [(card, place_of(state, card)) for card in cards]
+    return [(card, int(state.places[i])) for i, card in enumerate(bits.members(state.hand))]
 
 
 def status(scene: HvtScene) -> str:

@@ -3,10 +3,9 @@
 from functools import cache
 
 from ot_envs import Game
-from ot_envs.core.batch import Batch
 from ot_envs.core.config import Config, configure
 from ot_envs.core.scripts import play_script
-from ot_envs.core.seeds import seed_keys
+from ot_envs.core.single import Single
 from ot_envs.games.operators import text
 from ot_envs.games.operators.pack import ABILITIES, OperatorsPack
 from ot_envs.games.operators.tokens import acquire
@@ -32,7 +31,7 @@ def _pack():
 
 def deal(dice, **options):
     config = Config("operators", configure("operators", options).options, _pack())
-    return Game(play_script(Batch.of(config, seed_keys(0), log=True), 0, dice))
+    return Game(play_script(Single.seeded(config, 0), 0, dice))
 
 
 def battle(red, blue, *abilities, attacker="red", card=None, **options):

@@ -4,11 +4,10 @@ import tomllib
 from pathlib import Path
 
 import ot_envs
-from ot_envs.core.batch import Batch
 from ot_envs.core.config import Config
 from ot_envs.core.models import parse
 from ot_envs.core.scripts import play_script
-from ot_envs.core.seeds import seed_keys
+from ot_envs.core.single import Single
 from ot_envs.games.phobos import RULES, SOLO
 from ot_envs.games.phobos.text import roster
 from tests.support import arranging, state_of
@@ -30,7 +29,7 @@ def built_in():
 def deal(dice, pack=None, **options):
     components = parse(RULES.pack, pack or deimos(), "pack")
     config = Config("phobos", parse(SOLO.options, options, "options"), components)
-    return ot_envs.Game(play_script(Batch.of(config, seed_keys(0), log=True), 0, dice))
+    return ot_envs.Game(play_script(Single.seeded(config, 0), 0, dice))
 
 
 def start(*team, card=None, deck=CALM, at=33, pack=None, **options):
