@@ -7,7 +7,7 @@ from ot_envs.core.config import configure
 from ot_envs.registry import find_game
 
 from .players import NAMES
-from .scores import Report
+from .report import Report
 from .suites import SUITES
 from .training.cookbook import built_in_recipes
 

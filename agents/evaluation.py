@@ -9,7 +9,8 @@ from ot_envs.core.players import BUILT_IN
 from .episodes import span_of
 from .matches import Match
 from .players import Agents, seat_players, sides_of
-from .scores import Report, mean_interval, score_of
+from .report import Report
+from .scores import mean_interval, score_of
 from .solver import is_solvable, solve_config
 from .workers import open_workers
 

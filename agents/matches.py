@@ -15,7 +15,8 @@ from ot_envs.core.seeds import check_seed
 from .episodes import Results, chunks_of, play_chunk
 from .players import describe_player
 from .progress import progress_bar
-from .scores import Report, stamp, tally
+from .report import Report
+from .scores import stamp, tally
 from .workers import Workers
 
 Writer = Callable[[Results], None]

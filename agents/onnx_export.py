@@ -16,7 +16,7 @@ from .onnx_tables import tables_for
 from .players import load
 from .policy import Policy
 from .pretrained import PretrainedPlayer
-from .scores import Report
+from .report import Report
 
 _TEST_VECTORS = 16
 _GAMES_TRIED = 200  # a game may end before a seat has had a choice

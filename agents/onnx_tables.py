@@ -8,15 +8,16 @@ import numpy as np
 from ot_envs.core import bits
 from ot_envs.core.config import Config
 from ot_envs.core.records import scratch
+from ot_envs.core.spec import NONE
 from ot_envs.games.hvt.confrontation import face_to_hit
 from ot_envs.games.hvt.odds import faces_from, faces_to_clear
 from ot_envs.games.hvt.options import DIFFICULTIES
 from ot_envs.games.hvt.pack import ARCHETYPES, ATTACKS, VARIABLES, HvtPack
 from ot_envs.games.hvt.setup import Setup
-from ot_envs.games.hvt.state import ACTIVE, CHALLENGES, KIA, NONE, TURNS, Operator
+from ot_envs.games.hvt.state import ACTIVE, CHALLENGES, KIA, TURNS, Operator
 from ot_envs.games.hvt.team import enlist
 
-from .scores import Report
+from .report import Report
 
 
 def tables_for(config: Config) -> Report:

@@ -14,7 +14,7 @@ from ot_envs.core.names import find_name
 from ot_envs.core.spec import Component, GameSpec
 from ot_envs.registry import find_game
 
-from .scores import Report
+from .report import Report
 
 _PROBLEMS_LISTED = 100
 

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .scores import Z95, Report
+from .report import Report
+from .scores import Z95
 
 _ELO = 400 / np.log(10)
 _NEWTON_STEPS = 50

@@ -14,7 +14,7 @@ from .extras import explaining_extras
 from .matches import Match, Writer
 from .players import Agents, seat_players
 from .records import save_record
-from .scores import Report
+from .report import Report
 from .storage import jsonl
 from .workers import open_workers
 

@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from math import sqrt
 from statistics import NormalDist
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,8 +11,8 @@ from ot_envs import __version__
 from ot_envs.core.config import Config
 
 from .episodes import Results
+from .report import Report
 
-Report = dict[str, Any]
 Z95 = NormalDist().inv_cdf(0.975)
 
 

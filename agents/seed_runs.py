@@ -14,7 +14,8 @@ from ot_envs.core.config import configure
 from ot_envs.core.files import PathLike, expanded, replacing
 
 from .extras import explaining_extras
-from .scores import Report, stamp
+from .report import Report
+from .scores import stamp
 from .training.cookbook import read_recipe
 from .training.folders import require_unused
 from .workers import open_workers

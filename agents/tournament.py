@@ -15,7 +15,8 @@ from .evaluation import PURPOSE
 from .matches import Match
 from .players import Agent, can_sit, describe_player, seat_players, sides_of
 from .ratings import Pairing, rate
-from .scores import Report, mean_interval, stamp
+from .report import Report
+from .scores import mean_interval, stamp
 from .workers import open_workers
 
 

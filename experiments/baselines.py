@@ -17,7 +17,7 @@ from matplotlib.figure import Figure
 
 import ot_agents
 from ot_agents import pretrained
-from ot_agents.scores import Report
+from ot_agents.report import Report
 from ot_agents.suites import read_suite
 from ot_agents.training.cookbook import built_in_recipes, read_recipe
 from ot_agents.training.curve import label_axes

@@ -11,7 +11,8 @@ from ot_envs.registry import find_game
 
 from ..episodes import span_of
 from ..players import Agent, describe_player, seat_players
-from ..scores import Report, stamp
+from ..report import Report
+from ..scores import stamp
 from ..solver import has_solver, is_solvable, require_solver
 from ..workers import open_workers
 from .games import plan_for

@@ -15,7 +15,8 @@ from ot_envs.core.sampling import pick_legal
 from ot_envs.core.spec import NOBODY
 
 from ..episodes import chunks_of, episode_batch, play_out
-from ..scores import Z95, Report, wilson_interval
+from ..report import Report
+from ..scores import Z95, wilson_interval
 from ..workers import Workers
 from .plan import Breakdown, Lottery
 

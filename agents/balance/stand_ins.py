@@ -3,7 +3,7 @@
 from ot_envs.core.spec import Pack
 
 from ..packs import components
-from ..scores import Report
+from ..report import Report
 
 
 def stand_ins(pack: Pack) -> list[Report]:

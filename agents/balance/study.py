@@ -10,7 +10,7 @@ from ot_envs.core.config import Config, configure
 from ot_envs.core.players import PlayerLike
 
 from ..progress import progress_bar
-from ..scores import Report
+from ..report import Report
 from ..solver import has_solver
 from ..workers import Workers
 from . import samples

@@ -2,9 +2,8 @@
 
 import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import Any
 
-Report = dict[str, Any]
+from ..report import Report
 
 
 def show(report: Report, as_json: bool, lines: Callable[[Report], Iterable[str]]) -> None:

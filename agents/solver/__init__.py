@@ -10,7 +10,8 @@ from typing import Any
 from ot_envs import InputError
 from ot_envs.core.config import Config, configure
 
-from ..scores import Report, stamp
+from ..report import Report
+from ..scores import stamp
 
 _EXACT, _BOUNDED = ("hvt", "hvt-coop"), "hvt-duel"
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ot_envs.core.config import Config
-from ot_envs.games.hvt.state import NONE
+from ot_envs.core.spec import NONE
 
 from ..progress import progress_bar
 from .duel import Duel

@@ -12,11 +12,12 @@ from numpy.typing import NDArray
 from ot_envs.core import bits
 from ot_envs.core.config import Config
 from ot_envs.core.records import scratch
+from ot_envs.core.spec import NONE
 from ot_envs.games.hvt.confrontation import face_to_hit, living_archetypes
 from ot_envs.games.hvt.gauntlet import deployment_result
 from ot_envs.games.hvt.pack import VARIABLES
 from ot_envs.games.hvt.setup import MEDIC, Setup
-from ot_envs.games.hvt.state import ACTIVE, KIA, NONE, STATUSES, WOUNDED, Operator, State
+from ot_envs.games.hvt.state import ACTIVE, KIA, STATUSES, WOUNDED, Operator, State
 from ot_envs.games.hvt.team import enlist
 
 FACES = range(1, 7)

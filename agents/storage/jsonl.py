@@ -12,7 +12,7 @@ from ot_envs.core.files import PathLike, replacing
 
 from ..episodes import Results
 from ..matches import Writer
-from ..scores import Report
+from ..report import Report
 
 
 def is_meant(out: PathLike) -> bool:

@@ -17,7 +17,7 @@ from ot_envs.core.files import PathLike, expanded, read_text, replacing
 
 from ..episodes import Results
 from ..matches import Match, Writer
-from ..scores import Report
+from ..report import Report
 
 FORMAT = 1
 JOB_FILE = "_job.json"  # Parquet readers pass over names that start with _ or a dot

@@ -17,7 +17,8 @@ from ot_envs.registry import find_game
 from ..episodes import span_of
 from ..matches import Match
 from ..players import Agent, can_sit, seat_players
-from ..scores import Report, score_of
+from ..report import Report
+from ..scores import score_of
 from ..workers import Workers, open_workers
 
 SUITES = {path.stem: path for path in sorted(Path(__file__).parent.glob("*.toml"))}

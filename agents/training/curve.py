@@ -9,7 +9,7 @@ from matplotlib.ticker import EngFormatter, PercentFormatter
 
 from ot_envs.core.files import replacing
 
-from ..scores import Report
+from ..report import Report
 
 
 def label_axes(axes: Axes, title: str) -> None:

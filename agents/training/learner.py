@@ -17,7 +17,8 @@ from ..episodes import play_episodes
 from ..players import load, seat_players
 from ..pointers import find_pointers
 from ..policy import Manifest, Policy
-from ..scores import Report, tally
+from ..report import Report
+from ..scores import tally
 from .dqn import DuelingPolicy, MaskedDQN
 from .imitation import imitate
 from .network import Blueprint

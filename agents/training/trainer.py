@@ -16,7 +16,7 @@ from ot_envs.core.players import BUILT_IN
 from ..players import POLICY_FILE
 from ..policy import Policy
 from ..progress import STDERR, progress_bar
-from ..scores import Report
+from ..report import Report
 from . import checkpoint, curve
 from .cookbook import read_recipe
 from .folders import require_unused

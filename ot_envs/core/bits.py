@@ -8,10 +8,11 @@ from llvmlite import ir
 from numba import extending
 from numba.core import cgutils, imputils
 
-from .jit import rule
-from .records import builtin
+from .jit import builtin, rule
 
 MAX_MEMBERS = 63
+
+_SLOW_TO_DEPOSIT = ("bdver4", "znver1", "znver2")  # their `pdep` is a loop in microcode
 
 
 def of(members: Iterable[int]) -> int:
@@ -41,16 +42,23 @@ def first(size: int) -> int:
     return ~(-1 << size)
 
 
+@rule
+def lowest(bits: int) -> int:
+    """The smallest member."""
+    return count(~bits & (bits - 1))
+
+
 def nth(bits: int, rank: int) -> int:
     """The member with `rank` smaller ones before it."""
     for _ in range(rank):
         bits &= bits - 1
-    return count(~bits & (bits - 1))
+    return lowest(bits)
 
 
 def _lower_nth(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     """Every draw comes here, and the loop's exit is a coin toss: x86 can do it without one."""
-    if "+bmi2" not in context.codegen().magic_tuple()[2]:
+    _, processor, features = context.codegen().magic_tuple()
+    if "+bmi2" not in features or processor in _SLOW_TO_DEPOSIT:
         return context.compile_internal(builder, nth, signature, args)
     bits, rank = (
         context.cast(builder, value, kind, numba.int64)

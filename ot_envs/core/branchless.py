@@ -11,7 +11,8 @@ from llvmlite import ir
 from numba.core import cgutils
 from numpy.typing import NDArray
 
-from .records import Array, builtin
+from .jit import builtin
+from .records import Array
 
 Floats = NDArray[np.float32]
 

@@ -10,6 +10,7 @@ from types import FunctionType
 from typing import Any, TypeVar, cast
 
 import numba
+from numba import extending
 from numba.core import event
 from numba.extending import register_jitable
 
@@ -30,6 +31,12 @@ def rule(function: F) -> F:
 def inlined(function: F) -> F:
     """A `rule` that is pasted into its callers: for hot code with few of them."""
     return cast(F, register_jitable(**_OPTIONS, no_cfunc_wrapper=True, forceinline=True)(function))
+
+
+def builtin(function: Any, result_type: Any, lower: Any, *argument_kinds: Any) -> None:
+    """Teach Numba a function that has no Python it could compile."""
+    extending.type_callable(function)(lambda _: result_type)
+    extending.lower_builtin(function, *argument_kinds)(lower)
 
 
 class Kernel:

@@ -7,8 +7,7 @@ from llvmlite import ir
 from numba.core import cgutils
 from numpy.typing import NDArray
 
-from .jit import inlined
-from .records import builtin
+from .jit import builtin, inlined
 
 _CACHE_LINE, _MOST_PREFETCHED = 64, 2048  # bytes; a move leaves most of a larger state alone
 

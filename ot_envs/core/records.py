@@ -30,6 +30,8 @@ from numba import extending
 from numba.core import cgutils
 from numpy.typing import NDArray
 
+from .jit import builtin
+
 T = TypeVar("T")
 R = TypeVar("R", bound="Record")
 
@@ -192,12 +194,6 @@ def _lower_assign(context: Any, builder: Any, signature: Any, args: Any) -> Any:
 
 def _lower_wide(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     return context.cast(builder, args[0], signature.args[0], numba.int64)
-
-
-def builtin(function: Any, result_type: Any, lower: Any, *argument_kinds: Any) -> None:
-    """Teach Numba a function that has no Python it could compile."""
-    extending.type_callable(function)(lambda _: result_type)
-    extending.lower_builtin(function, *argument_kinds)(lower)
 
 
 _RECORD, _ANY = numba.types.Record, numba.types.Any

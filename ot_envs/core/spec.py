@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from PIL.Image import Image
 
 MAX_SEATS = 10
+NONE = -1  # in place of a card, a unit or a number that is absent, or not known yet
 OVER = -1  # `to_move` once the game has ended
 NOBODY = -1  # `winner` until then, and after a draw
 

@@ -1,10 +1,10 @@
 """Sharing a batch's rows among threads. Kernels release the GIL, and rows share nothing."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
 from functools import cache
-from itertools import pairwise
+from queue import SimpleQueue
 from typing import TypeVar
 
 from ..errors import InputError
@@ -23,17 +23,35 @@ def check_threads(threads: object) -> int:
 
 
 def share(work: Callable[[slice], Result], count: int, size: int, threads: int) -> list[Result]:
-    """Cut `count` rows of `size` bytes into even parts, and work on all of them at once."""
-    parts = min(threads, count * size // _LEAST_SHARE)
-    if parts <= 1:
+    """Cut `count` rows of `size` bytes into parts. Each thread takes the next when it is free.
+
+    The parts' results come in no particular order.
+    """
+    threads = min(threads, count * size // _LEAST_SHARE)
+    if threads <= 1:
         return [work(slice(0, count))]
-    first, *rest = (slice(*ends) for ends in pairwise(count * i // parts for i in range(parts + 1)))
-    others = [_pool().submit(work, part) for part in rest]
+    parts: SimpleQueue[slice | None] = SimpleQueue()
+    for part in (*_cut(count, _LEAST_SHARE // size + 1, threads), *[None] * threads):
+        parts.put(part)
+
+    def keep_working() -> list[Result]:
+        return [work(part) for part in iter(parts.get, None)]
+
+    others = [_pool().submit(keep_working) for _ in range(threads - 1)]
     try:
-        return [work(first), *(other.result() for other in others)]
+        return keep_working() + [result for other in others for result in other.result()]
     except BaseException:
         wait(others)  # nothing may still be writing once the caller is back
         raise
+
+
+def _cut(count: int, least: int, threads: int) -> Iterator[slice]:
+    """Ever smaller parts, so that the threads end together even if one's core is slower."""
+    start = 0
+    while start < count:
+        stop = min(start + max((count - start) // (threads + 1), least), count)
+        yield slice(start, stop)
+        start = stop
 
 
 @cache

@@ -17,11 +17,11 @@ from tests.support import refusal, run_python
 
 @pytest.fixture
 def helpers(monkeypatch):
-    """Makes even a small batch worth sharing, and lists the parts that other threads were given."""
+    """Makes even a small batch worth sharing, and lists the jobs that other threads were given."""
     monkeypatch.setattr(threads, "_LEAST_SHARE", 100)
     pool, given = threads._pool(), []
     submit = pool.submit
-    monkeypatch.setattr(pool, "submit", lambda *job: given.append(job[1]) or submit(*job))
+    monkeypatch.setattr(pool, "submit", lambda job: given.append(job) or submit(job))
     return given
 
 
@@ -41,19 +41,19 @@ def test_any_number_of_threads_gives_the_same_games(name, helpers):
     alone = play(1)
     assert not helpers
     for count in (2, 5):
+        helpers.clear()
         assert data_equivalence(play(count), alone, exact=True)
-    assert slice(11, 23) in helpers
-    assert slice(18, 23) in helpers
+        assert len(helpers) >= 40 * (count - 1)
 
 
-def test_a_forfeit_in_another_thread_is_reported(helpers):
+def test_a_forfeit_in_the_last_part_is_reported(helpers):
     envs = gym.make_vec("ot_envs/HVT-v0", 8, threads=2)
     masks = envs.reset(seed=0)[0]["action_mask"]
     actions = masks.argmax(axis=1)
     actions[7] = masks[7].argmin()
     with pytest.warns(ot_envs.IllegalActionWarning):
         *_, info = envs.step(actions)
-    assert helpers[-1] == slice(4, 8)
+    assert helpers
     assert info["illegal_action"].tolist() == [False] * 7 + [True]
 
 
@@ -63,23 +63,39 @@ def test_a_copy_keeps_its_threads(helpers):
     copied = pickle.loads(pickle.dumps(envs))
     helpers.clear()
     continued = steps(copied, 3)
-    assert helpers == [slice(4, 8)] * 3
+    assert len(helpers) >= 3
     assert data_equivalence(continued, steps(envs, 3), exact=True)
 
 
 def test_parts_run_at_once_and_an_error_waits_for_them_all():
-    meeting, finished = threading.Barrier(3, timeout=30), []
+    meeting, finished, caller = threading.Barrier(3, timeout=30), [], threading.get_ident()
 
     def work(part):
         meeting.wait()
-        if part.start == 0:
+        if threading.get_ident() == caller:
             raise ZeroDivisionError
         threading.Event().wait(0.05)
         finished.append(part.start)
 
     with pytest.raises(ZeroDivisionError):
-        threads.share(work, 9, 1 << 20, threads=3)
-    assert sorted(finished) == [3, 6]
+        threads.share(work, 3, 1 << 20, threads=3)
+    assert len(finished) == 2
+
+
+def test_a_slow_thread_leaves_its_share_to_the_others():
+    rest_done, done = threading.Event(), []
+
+    def work(part):
+        if part.start == 0:
+            assert rest_done.wait(30)
+        done.extend(range(100)[part])
+        if part.stop == 100:
+            rest_done.set()
+        return part.stop - part.start
+
+    assert sum(threads.share(work, 100, 1 << 20, threads=2)) == 100
+    assert sorted(done) == list(range(100))
+    assert done.index(0) > 50
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs fork")

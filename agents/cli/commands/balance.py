@@ -8,6 +8,7 @@ import typer
 
 from ot_envs import InputError
 
+from ...report import Report
 from .. import output
 from ..arguments import (
     AsJson,
@@ -72,7 +73,7 @@ def command(
     output.show(report | {"files": [str(path)]}, as_json, _lines)
 
 
-def _lines(report: output.Report) -> Iterator[str]:
+def _lines(report: Report) -> Iterator[str]:
     overall = report["overall"]
     low, high = overall["ci95"]
     yield (

@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from ...report import Report
 from .. import output
 from ..arguments import AsJson, GameName
 
@@ -41,7 +42,7 @@ def check(
         raise typer.Exit(2)
 
 
-def _problems(report: output.Report) -> Iterator[str]:
+def _problems(report: Report) -> Iterator[str]:
     for problem in report["problems"]:
         line = f":{problem['line']}" if problem["line"] else ""
         yield f"{report['file']}{line}: {problem['message']}"
@@ -49,7 +50,7 @@ def _problems(report: output.Report) -> Iterator[str]:
     yield _counted(total, "problem") + (f", of which {listed} are shown" if listed < total else "")
 
 
-def _stand_ins(report: output.Report) -> Iterator[str]:
+def _stand_ins(report: Report) -> Iterator[str]:
     if stand_ins := report["stand_ins"]:
         rows = [(str(s["line"]), s["place"], s["name"] or "") for s in stand_ins]
         yield from output.table([("line", "stand-in", ""), *rows])

@@ -6,22 +6,12 @@ from ...core.dice import draw, roll
 from ...core.events import report
 from ...core.jit import inlined, rule
 from ...core.records import wide
+from ...core.spec import NONE
 from ...core.table import Table
 from . import confrontation, events
 from .duel import ask_hvt
 from .setup import Challenge, Setup
-from .state import (
-    ACTIVE,
-    CHALLENGES,
-    DEPLOYMENT,
-    KIA,
-    MAX_TEAM,
-    NONE,
-    VARIABLE,
-    WOUNDED,
-    Operator,
-    State,
-)
+from .state import ACTIVE, CHALLENGES, DEPLOYMENT, KIA, MAX_TEAM, VARIABLE, WOUNDED, Operator, State
 from .team import ask_operators, hurt, lose_if_wiped_out, tier_for
 
 HEAL_ON = 3

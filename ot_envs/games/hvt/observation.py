@@ -7,7 +7,7 @@ from ...core.branchless import to_flags, where
 from ...core.features import Means
 from ...core.jit import inlined
 from ...core.records import Array, Int16, Record
-from ...core.spec import OVER
+from ...core.spec import NONE, OVER
 from .confrontation import living_archetypes
 from .duel import is_hvt
 from .odds import faces_from, faces_to_clear, firepower, strike_at
@@ -19,7 +19,6 @@ from .state import (
     HEALS,
     KIA,
     MAX_TEAM,
-    NONE,
     PHASES,
     TARGET,
     TURNS,
@@ -159,7 +158,7 @@ def _observe_challenge(state: State, setup: Setup, view: ChallengeView) -> None:
 def _observe_hand(state: State, setup: Setup, out: Observation) -> None:
     cards = state.hand
     for i in range(HAND):
-        view, card = out.hand[i], bits.nth(cards, 0)
+        view, card = out.hand[i], bits.lowest(cards)
         cards &= cards - 1
         view.place = state.places[i]
         for slot in range(MAX_TEAM):

@@ -7,11 +7,12 @@ Cards and variables are indexed one up, so that NONE has an entry. The KIA's ent
 from ...core import bits
 from ...core.jit import inlined, rule
 from ...core.records import scratch, wide
+from ...core.spec import NONE
 from .confrontation import attack_tier, face_to_hit
 from .gauntlet import face_needed
 from .pack import ARCHETYPES, VARIABLES
 from .setup import Setup, Strike
-from .state import KIA, MAX_TEAM, NONE, Operator, State
+from .state import KIA, MAX_TEAM, Operator, State
 
 
 @inlined

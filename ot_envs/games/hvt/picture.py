@@ -17,10 +17,11 @@ from ...core.canvas import (
     Box,
     Canvas,
 )
+from ...core.spec import NONE
 from . import icons, text
 from .duel import is_hvt
 from .pack import ARCHETYPES, HAND, VARIABLES, ChallengeCard
-from .state import CHALLENGES, KIA, NONE, STATUSES, TURNS, WOUNDED, Operator
+from .state import CHALLENGES, KIA, STATUSES, TURNS, WOUNDED, Operator
 from .text import HvtScene
 
 _WIDTH, _HEIGHT, _MARGIN, _GAP = 960, 656, 20, 10

@@ -6,11 +6,12 @@ from ...core.branchless import to_flags
 from ...core.dice import draw
 from ...core.events import report
 from ...core.jit import inlined, rule
+from ...core.spec import NONE
 from ...core.table import Table
 from . import actions, confrontation, duel, events, gauntlet, team
 from .pack import HAND, VARIABLES
 from .setup import Setup
-from .state import ATTACK, CHALLENGES, DEPLOYMENT, LINE_UP, MAX_TEAM, NONE, TARGET, VARIABLE, State
+from .state import ATTACK, CHALLENGES, DEPLOYMENT, LINE_UP, MAX_TEAM, TARGET, VARIABLE, State
 
 
 @rule

@@ -3,11 +3,12 @@
 from ...core import bits
 from ...core.actions import Mask
 from ...core.jit import rule
+from ...core.spec import NONE
 from . import actions
 from .confrontation import attack_tier, face_to_hit, living_archetypes
 from .odds import faces_from, faces_to_clear, firepower
 from .setup import Setup
-from .state import MAX_TEAM, NONE, TURNS, WOUNDED, State
+from .state import MAX_TEAM, TURNS, WOUNDED, State
 
 _FIRST = 1000  # outweighs every other score
 

@@ -5,7 +5,7 @@ from typing import Annotated
 from ...core import bits
 from ...core.names import find_name, words
 from ...core.records import Array, Grid, Int8, Record
-from ...core.spec import GameSetup
+from ...core.spec import NONE, GameSetup
 from ...errors import InputError
 from .options import DIFFICULTIES, CoopOptions, DuelOptions, SoloOptions
 from .pack import (
@@ -17,7 +17,7 @@ from .pack import (
     VARIABLES,
     HvtPack,
 )
-from .state import MAX_TEAM, NONE, STATUSES
+from .state import MAX_TEAM, STATUSES
 
 MEDIC = ARCHETYPES.index("medic")
 _COMBAT_CAPABLE = ("commando", "fighter")  # §13

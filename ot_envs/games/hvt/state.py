@@ -10,7 +10,6 @@ MAX_TEAM = 4
 CHALLENGES = 5
 TURNS = 3
 HEALS = 2
-NONE = -1  # a card or number that is not known yet
 
 STATUSES = ("Active", "Wounded", "KIA")
 ACTIVE, WOUNDED, KIA = range(len(STATUSES))

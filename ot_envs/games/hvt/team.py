@@ -4,13 +4,13 @@ from ...core.branchless import where
 from ...core.dice import draw
 from ...core.events import report
 from ...core.jit import rule
-from ...core.spec import finish
+from ...core.spec import NONE, finish
 from ...core.table import Table
 from . import events
 from .options import HVT_SIDE, OPERATORS_SEAT
 from .pack import GOOD, ORDINARY
 from .setup import MEDIC, Setup
-from .state import ACTIVE, HEALS, KIA, MAX_TEAM, NONE, Operator, State
+from .state import ACTIVE, HEALS, KIA, MAX_TEAM, Operator, State
 
 
 @rule

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from ...core import bits
-from ...core.spec import OVER, Scene
+from ...core.spec import NONE, OVER, Scene
 from . import actions
 from .confrontation import face_to_hit, living_archetypes
 from .duel import is_hvt
@@ -11,7 +11,7 @@ from .gauntlet import face_needed
 from .options import OPERATORS_SIDE
 from .pack import ARCHETYPES, ChallengeCard, HvtPack, TargetCard
 from .setup import Setup
-from .state import CHALLENGES, KIA, MAX_TEAM, NONE, STATUSES, TURNS, State
+from .state import CHALLENGES, KIA, MAX_TEAM, STATUSES, TURNS, State
 
 HvtScene = Scene[State, Setup, HvtPack]
 

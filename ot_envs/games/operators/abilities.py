@@ -8,6 +8,7 @@ from ...core import bits
 from ...core.events import report
 from ...core.jit import rule
 from ...core.records import wide
+from ...core.spec import NONE
 from ...core.table import Table
 from . import agenda, events, pack
 from .actions import (
@@ -29,7 +30,6 @@ from .state import (
     INTERCEPTED,
     LIFE,
     MONEY,
-    NONE,
     PLAIN,
     RUBBER,
     SPENT,

@@ -5,7 +5,8 @@ Each stage has two places in the set: the attacker's, then the defender's.
 
 from ...core import bits
 from ...core.jit import rule
-from .state import NONE, State
+from ...core.spec import NONE
+from .state import State
 
 # Those with a question mark are decisions.
 STAGES = (
@@ -47,7 +48,7 @@ def schedule_both(state: State, stage: int) -> None:
 
 @rule
 def open_next(state: State) -> None:
-    place = bits.nth(state.agenda, 0)
+    place = bits.lowest(state.agenda)
     state.stage, state.side = place >> 1, state.attacker ^ place & 1
 
 

@@ -3,12 +3,13 @@
 from ...core.dice import draw
 from ...core.events import report
 from ...core.jit import inlined, rule
+from ...core.spec import NONE
 from ...core.table import Table
 from . import agenda, events, missions, pack
 from .actions import MAY_PASS, PRESS_ON, STOP
 from .gear_up import BOTH_TEAMS
 from .setup import Setup
-from .state import NONE, State, Team
+from .state import State, Team
 from .team import bystander_who_can, can, fighter, place_after
 from .tokens import draw_tokens, next_hand, return_to_bag
 

@@ -3,6 +3,7 @@
 from ...core.events import report
 from ...core.jit import inlined, rule
 from ...core.records import clear, wide
+from ...core.spec import NONE
 from ...core.table import Table
 from . import agenda, events, missions, pack
 from .setup import Setup
@@ -14,7 +15,6 @@ from .state import (
     INTERCEPTED,
     LIFE,
     MONEY,
-    NONE,
     PLAIN,
     RUBBER,
     SHOT,

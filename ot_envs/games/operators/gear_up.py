@@ -5,12 +5,13 @@ from ...core.dice import draw
 from ...core.events import report
 from ...core.jit import rule
 from ...core.records import wide
+from ...core.spec import NONE
 from ...core.table import Table
 from . import agenda, events
 from .actions import ABILITY, CHARACTER, FRIEND, MAY_PASS
 from .pack import ABILITIES, BOARD_ABILITIES, BOARD_GEAR
 from .setup import Setup
-from .state import FIRST_GEAR, NONE, Operator, State, Team
+from .state import FIRST_GEAR, Operator, State, Team
 from .team import fighter, named_by
 from .tokens import acquire
 

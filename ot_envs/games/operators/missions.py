@@ -5,7 +5,7 @@ from ...core.dice import draw, draw_from_bag, roll
 from ...core.events import report
 from ...core.jit import rule
 from ...core.records import assign, scratch
-from ...core.spec import finish
+from ...core.spec import NONE, finish
 from ...core.table import Table
 from . import agenda, events
 from .actions import FRIEND, MAY_PASS
@@ -13,7 +13,7 @@ from .gear_up import restore
 from .options import BLUE, RED
 from .pack import COMBATS, HOSTAGE
 from .setup import CAPTURE_THE_POINT, HOSTAGE_RESCUE, Setup
-from .state import FIRST_GEAR, NONE, TOKENS, Operator, State
+from .state import FIRST_GEAR, TOKENS, Operator, State
 from .team import living
 from .tokens import acquire
 

@@ -7,7 +7,7 @@ from ...core.branchless import where
 from ...core.features import Means
 from ...core.jit import inlined
 from ...core.records import Array, Int16, Record, wide
-from ...core.spec import OVER
+from ...core.spec import NONE, OVER
 from . import agenda
 from .actions import ABILITY_LABELS, KIND_LABELS
 from .battle import MAX_BATTLES
@@ -17,7 +17,7 @@ from .options import MAX_TEAM
 from .pack import ABILITIES, CHARACTERS, COMBATS, EQUIPMENT, GEAR, KINDS, TRACK
 from .purchase import for_sale, gear_kind, offer_of, price
 from .setup import CAPTURE_THE_POINT, HOSTAGE_RESCUE, Setup
-from .state import ARMOR, LIFE, NONE, PLAIN, State
+from .state import ARMOR, LIFE, PLAIN, State
 from .team import member
 from .tokens import HAND, kind_at, next_hand
 

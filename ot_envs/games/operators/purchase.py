@@ -8,13 +8,14 @@ from ...core.branchless import where
 from ...core.events import report
 from ...core.jit import inlined, rule
 from ...core.records import wide
+from ...core.spec import NONE
 from ...core.table import Table
 from . import agenda, events
 from .actions import ABILITY, MAY_PASS, PASS, TOKEN
 from .gear_up import face_up, gear_of
 from .pack import BOARD_GEAR, SLEDGEHAMMER
 from .setup import Setup
-from .state import FIRST_GEAR, NONE, State
+from .state import FIRST_GEAR, State
 from .team import action_naming, can, fighter, named_by
 from .tokens import acquire
 

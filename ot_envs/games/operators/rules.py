@@ -4,12 +4,12 @@ from ...core import bits
 from ...core.actions import Mask
 from ...core.branchless import to_flags
 from ...core.jit import inlined, rule
-from ...core.spec import OVER
+from ...core.spec import NONE, OVER
 from ...core.table import Table
 from . import abilities, actions, agenda, battle, evaluation, gear_up, missions, purchase
 from .pack import SACRIFICE
 from .setup import Setup
-from .state import NONE, State
+from .state import State
 from .team import bystander_who_can, fighter
 
 
@@ -52,7 +52,7 @@ def _play(state: State, setup: Setup, table: Table, action: int) -> None:
         if bits.count(state.choices) > 1 or (dealing and state.stage == agenda.RESULT):
             state.to_move = _decider(state, setup)
             return
-        action = bits.nth(state.choices, 0)
+        action = bits.lowest(state.choices)
 
 
 @inlined

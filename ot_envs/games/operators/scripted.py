@@ -10,13 +10,14 @@ from ...core.actions import Mask
 from ...core.jit import rule
 from ...core.records import Array, wide
 from ...core.seeds import below
+from ...core.spec import NONE
 from . import actions, agenda, pack
 from .abilities import token_owner
 from .evaluation import absorbed, effect_of
 from .odds import CERTAIN, knockout_odds
 from .purchase import for_sale, gear_kind, offer_of, price
 from .setup import Setup
-from .state import ARMOR, BLAST, FLASH, LIFE, NONE, PLAIN, RUBBER, STAB, Operator, State, Team
+from .state import ARMOR, BLAST, FLASH, LIFE, PLAIN, RUBBER, STAB, Operator, State, Team
 from .team import bystander_who_can, fighter, living, named_by
 from .tokens import EFFECT, count_kind, kind_at, kind_value, next_hand, value_at
 

@@ -5,7 +5,7 @@ from typing import Annotated
 from ...core import bits
 from ...core.names import find_name
 from ...core.records import Array, Grid, Int8, Record
-from ...core.spec import GameSetup
+from ...core.spec import NONE, GameSetup
 from ...errors import InputError
 from .options import MAX_TEAM, OperatorsOptions
 from .pack import (
@@ -18,7 +18,7 @@ from .pack import (
     POINT_DECKS,
     OperatorsPack,
 )
-from .state import ALL_GEAR, FIRST_GEAR, NONE, TOKENS
+from .state import ALL_GEAR, FIRST_GEAR, TOKENS
 
 MISSIONS = ("skirmish", "capture_the_point", "hostage_rescue")
 SKIRMISH, CAPTURE_THE_POINT, HOSTAGE_RESCUE = range(len(MISSIONS))

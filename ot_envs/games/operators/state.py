@@ -7,8 +7,6 @@ from ...core.spec import GameState
 from .options import MAX_TEAM
 from .pack import BOARD_GEAR, CHARACTERS, COMBATS, KINDS, MAX_HOSTAGES, STARTING_TOKENS
 
-NONE = -1
-
 # A token is a number. The starting tokens and the hostages are numbered by their kind. After
 # them comes each character's gear, which is how a token keeps its colour.
 FIRST_GEAR = len(KINDS)

@@ -3,9 +3,10 @@
 from ...core import bits
 from ...core.branchless import where
 from ...core.jit import rule
+from ...core.spec import NONE
 from .actions import ENEMY, FRIEND
 from .pack import TRACK
-from .state import NONE, Operator, State, Team
+from .state import Operator, State, Team
 
 
 @rule

@@ -4,14 +4,14 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
 from ...core import bits
-from ...core.spec import OVER, Scene
+from ...core.spec import NONE, OVER, Scene
 from . import actions, agenda
 from .odds import CERTAIN, knockout_odds
 from .options import TEAMS
 from .pack import ABILITIES, BOARD_GEAR, KINDS, MAX_HOSTAGES, NANOTECHNOLOGY, OperatorsPack
 from .purchase import cheapest, for_sale, gear_kind, offer_of, price
 from .setup import HOSTAGE_RESCUE, SKIRMISH, Setup
-from .state import ARMOR, LIFE, NONE, USES, Operator, State, Team
+from .state import ARMOR, LIFE, USES, Operator, State, Team
 from .team import can, fighter, named_by
 
 OperatorsScene = Scene[State, Setup, OperatorsPack]

@@ -6,6 +6,7 @@ from ...core.dice import draw_from_bag
 from ...core.events import report
 from ...core.jit import inlined, rule
 from ...core.records import assign, wide
+from ...core.spec import NONE
 from ...core.table import Table
 from . import events
 from .pack import BOARD_GEAR, BULLET, GRENADE, KNIFE, KNIFE_SPECIALIST, TARGET_SCOPE, VETERAN
@@ -17,7 +18,6 @@ from .state import (
     FLASH,
     LIFE,
     MONEY,
-    NONE,
     NOTHING,
     PLAIN,
     SHOT,

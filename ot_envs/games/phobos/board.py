@@ -5,10 +5,11 @@ from ...core.dice import roll
 from ...core.events import report
 from ...core.jit import rule
 from ...core.records import wide
+from ...core.spec import NONE
 from ...core.table import Table
 from . import events
 from .setup import Setup
-from .state import MAX_SITES, MOVE_PART, NONE, TAZ, State
+from .state import MAX_SITES, MOVE_PART, TAZ, State
 from .team import face_of
 from .vocabulary import MAX_AMOUNT
 
@@ -57,13 +58,13 @@ def hostile(state: State, setup: Setup) -> int:
 @rule
 def garrison(state: State, setup: Setup, cell: int) -> int:
     site = site_in(state, cell) & hostile(state, setup)
-    return setup.sites[bits.nth(site, 0)].garrison if site else 0
+    return setup.sites[bits.lowest(site)].garrison if site else 0
 
 
 @rule
 def recruits_here(state: State, setup: Setup) -> int:
     site = site_in(state, state.cell) & state.friendly
-    return setup.sites[bits.nth(site, 0)].recruits if site else 0
+    return setup.sites[bits.lowest(site)].recruits if site else 0
 
 
 @rule

@@ -4,23 +4,13 @@ from ...core import bits
 from ...core.events import report
 from ...core.jit import rule
 from ...core.records import clear
-from ...core.spec import finish
+from ...core.spec import NONE, finish
 from ...core.table import Table
 from . import board, cards, events, operation, team
 from .options import OPFOR_SIDE, TEAM_SIDE
 from .pack import MAX_UNITS
 from .setup import Setup
-from .state import (
-    ACCOMPLISHED,
-    BASE,
-    DEPLOYMENT,
-    END,
-    NONE,
-    OUT_OF_TIME,
-    SET_UP,
-    UNDER_WAY,
-    State,
-)
+from .state import ACCOMPLISHED, BASE, DEPLOYMENT, END, OUT_OF_TIME, SET_UP, UNDER_WAY, State
 
 
 @rule
@@ -75,4 +65,4 @@ def _begin_mission(state: State, setup: Setup, table: Table) -> None:
     if bits.count(bases) > 1:
         state.phase = BASE
     else:
-        land(state, table, bits.nth(bases, 0) if bases else board.random_cell(setup, table))
+        land(state, table, bits.lowest(bases) if bases else board.random_cell(setup, table))

@@ -5,12 +5,13 @@ from ...core.dice import draw
 from ...core.events import confide, report
 from ...core.jit import rule
 from ...core.records import clear, wide
+from ...core.spec import NONE
 from ...core.table import Table
 from . import events
 from .options import TEAM_SEAT
 from .pack import MAX_OPS
 from .setup import Setup
-from .state import NONE, OUT_OF_OPS, Decks, State
+from .state import OUT_OF_OPS, Decks, State
 
 
 @rule
@@ -116,7 +117,7 @@ def change_net(state: State, setup: Setup, table: Table, change: int) -> None:
 def known_card(decks: Decks, place: int) -> int:
     """The card that the player knows to lie at a place of the Ops deck, or NONE."""
     suspects = wide(decks.suspects[place])
-    return bits.nth(suspects, 0) if bits.count(suspects) == 1 else NONE
+    return bits.lowest(suspects) if bits.count(suspects) == 1 else NONE
 
 
 @rule

@@ -140,7 +140,7 @@ def _deal_hits(state: State, table: Table) -> None:
         if battle.hits < battle.hits_to_win and bits.count(present) > 1:
             state.phase = HIT_OPFOR
             return
-        _damage(battle, table, bits.nth(present, 0))
+        _damage(battle, table, bits.lowest(present))
     state.phase = VOLLEY
 
 
@@ -163,7 +163,7 @@ def _take_hits(state: State, setup: Setup, table: Table) -> None:
             state.phase = HIT_TEAM
             return
         state.battle.hits -= 1
-        team.hit(state, setup, table, bits.nth(troops, 0))
+        team.hit(state, setup, table, bits.lowest(troops))
     state.phase = VOLLEY
 
 

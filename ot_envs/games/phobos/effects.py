@@ -4,6 +4,7 @@ from ...core import bits
 from ...core.dice import draw, roll
 from ...core.events import report
 from ...core.jit import rule
+from ...core.spec import NONE
 from ...core.table import Table
 from . import board, cards, combat, events, rolls, team
 from . import vocabulary as do
@@ -16,7 +17,6 @@ from .state import (
     FOR_CHALLENGE,
     LOSING,
     MOVEMENT,
-    NONE,
     REINFORCING,
     REPAIRING,
     REVERTING,
@@ -36,7 +36,7 @@ def perform(state: State, setup: Setup, table: Table) -> None:
     elif verb == do.CHOOSE:
         open_to = options(state, setup)
         if bits.count(open_to) == 1:
-            choose(state, setup, bits.nth(open_to, 0))
+            choose(state, setup, bits.lowest(open_to))
         else:
             state.phase = CHOICE
     elif verb == do.COMBAT or verb == do.SWARM:
@@ -148,7 +148,7 @@ def _select(state: State, setup: Setup, table: Table) -> None:
             cards.lose_ops(state, table, 1)  # §12: an Op pays for units that the Team lacks
         go_to(state, setup, step.then)
     elif bits.count(choices) == 1 and not (joining and choices & setup.gear):
-        take(state, setup, table, bits.nth(choices, 0), 0)
+        take(state, setup, table, bits.lowest(choices), 0)
     elif joining:
         state.phase = REINFORCING
     elif verb == do.REPAIR:
@@ -214,6 +214,6 @@ def _apply(state: State, setup: Setup, table: Table, step: Step) -> None:
     elif verb == do.CAPTURE:
         site = board.site_in(state, state.cell)
         state.friendly |= site
-        report(table, events.CAPTURED, bits.nth(site, 0))
+        report(table, events.CAPTURED, bits.lowest(site))
     elif verb == do.BUILD:
         board.build_taz(state, table)

@@ -6,22 +6,12 @@ from ...core import bits
 from ...core.features import Means
 from ...core.jit import rule
 from ...core.records import Array, Int16, Record, wide
-from ...core.spec import OVER
+from ...core.spec import NONE, OVER
 from . import board, cards, combat, odds, operation, rolls, team
 from .effects import missions_left
 from .pack import MAX_CELLS, MAX_MISSIONS, MAX_OPFOR, MAX_OPS, MAX_TEAM_POINTS, MAX_UNITS
 from .setup import NET_RUN, Setup
-from .state import (
-    CHOICE,
-    END,
-    FOR_CHALLENGE,
-    MAX_SITES,
-    MISSION_PART,
-    NONE,
-    ONE_SHOT,
-    PHASES,
-    State,
-)
+from .state import CHOICE, END, FOR_CHALLENGE, MAX_SITES, MISSION_PART, ONE_SHOT, PHASES, State
 from .values import total, value_of
 from .vocabulary import STRENGTH, SYMBOLS
 

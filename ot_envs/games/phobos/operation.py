@@ -2,6 +2,7 @@
 
 from ...core.events import report
 from ...core.jit import rule
+from ...core.spec import NONE
 from ...core.table import Table
 from . import board, cards, events, special
 from .setup import Setup
@@ -12,7 +13,6 @@ from .state import (
     MISSION_PART,
     MOVE_PART,
     MOVEMENT,
-    NONE,
     OUT_OF_TIME,
     RESOLUTION,
     SPECIAL_ACTION,

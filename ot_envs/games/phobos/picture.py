@@ -20,9 +20,9 @@ from ...core.canvas import (
     Point,
     star,
 )
-from ...core.spec import OVER
+from ...core.spec import NONE, OVER
 from . import board, team, text
-from .state import MOVEMENT, NONE
+from .state import MOVEMENT
 from .text import PhobosScene
 
 _WIDTH, _HEIGHT, _MARGIN = 1056, 704, 16
@@ -83,7 +83,7 @@ def _draw_cell(canvas: Canvas, scene: PhobosScene, index: int, at: Point, radius
     if site := board.site_in(state, index):
         plate = x - 0.78 * radius, y - 0.38 * radius, 1.56 * radius, 0.44 * radius
         canvas.card(plate, GREEN if site & state.friendly else RED)
-        canvas.text(label, pack.sites()[bits.nth(site, 0)].name, small, LIGHT, "mm", width=room)
+        canvas.text(label, pack.sites()[bits.lowest(site)].name, small, LIGHT, "mm", width=room)
     elif terrain.stop:
         canvas.text(label, terrain.name, small, MUTED, "mm", width=room)
     here = [(BLUE, _TROOPER)] * bool(index == state.cell)

@@ -118,7 +118,7 @@ def _decide(state: State, setup: Setup, table: Table, verb: int, argument: int) 
         elif phase == BASE:
             campaign.land(state, table, argument)
         else:
-            effects.take(state, setup, table, bits.nth(board.site_in(state, argument), 0), 0)
+            effects.take(state, setup, table, bits.lowest(board.site_in(state, argument)), 0)
     elif verb == actions.UNIT:
         _use_unit(state, setup, table, argument)
     elif verb == actions.RECRUIT or verb == actions.RECRUIT_BACK:

@@ -4,6 +4,7 @@ from ...core import bits
 from ...core.actions import Mask
 from ...core.jit import rule
 from ...core.records import wide
+from ...core.spec import NONE
 from . import actions, board, combat, odds, rolls, team
 from . import vocabulary as do
 from .effects import missions_left
@@ -16,7 +17,6 @@ from .state import (
     FOR_WEAPONS,
     HIT_TEAM,
     MISSION_PART,
-    NONE,
     ONE_SHOT,
     REINFORCING,
     REPAIRING,

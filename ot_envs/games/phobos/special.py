@@ -2,11 +2,12 @@
 
 from ...core.events import report
 from ...core.jit import rule
+from ...core.spec import NONE
 from ...core.table import Table
 from . import board, cards, events, rolls, team
 from .pack import SPECIAL_ACTIONS
 from .setup import BUILD, ENHANCED_MOVE, NET_RUN, RECRUIT, Setup
-from .state import CANCELLING, END, FOR_ACTION, NONE, State
+from .state import CANCELLING, END, FOR_ACTION, State
 from .steps import go_to
 from .values import covers, worth
 from .vocabulary import CYBER

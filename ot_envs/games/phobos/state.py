@@ -10,7 +10,6 @@ from ...core.records import Array, Int8, Int16, Record
 from ...core.spec import GameState
 from .pack import MAX_INSTALLATIONS, MAX_OPFOR, MAX_OPS
 
-NONE = -1
 TAZ = 0
 MAX_SITES = 1 + MAX_INSTALLATIONS
 END = 0  # the step that follows a list of effects

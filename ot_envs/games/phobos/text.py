@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Sequence
 
 from ...core import bits
-from ...core.spec import OVER, Scene
+from ...core.spec import NONE, OVER, Scene
 from . import actions, board, cards, combat, effects, odds, rolls, team
 from . import state as phases
 from . import vocabulary as do
 from .pack import PhobosPack
 from .setup import Setup
-from .state import ENDINGS, NONE, UNDER_WAY, State
+from .state import ENDINGS, UNDER_WAY, State
 from .values import value_of
 from .vocabulary import VALUES, VERBS, Effect, Effects
 

@@ -6,6 +6,7 @@ from ...core.dice import roll
 from ...core.events import report
 from ...core.jit import rule
 from ...core.records import wide
+from ...core.spec import NONE
 from ...core.table import Table
 from . import catalog, events, objectives, stages, stealth
 from .board import SIZE, cell_at, column, distance, sees
@@ -13,7 +14,7 @@ from .checks import EVEN, LIKELY, UNLIKELY, YES, oracle, pick
 from .options import GM, SKIRMISH
 from .setup import Setup
 from .stages import push
-from .state import MAX_CONTACTS, NONE, SQUAD, THREAT, State, Task, Unit
+from .state import MAX_CONTACTS, SQUAD, THREAT, State, Task, Unit
 from .units import (
     closest,
     in_sight,

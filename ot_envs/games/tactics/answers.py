@@ -2,6 +2,7 @@
 
 from ...core.jit import rule
 from ...core.records import wide
+from ...core.spec import NONE
 from ...core.table import Table
 from . import (
     actions,
@@ -23,7 +24,7 @@ from . import (
 from .board import BREACH, cell_of
 from .setup import Setup
 from .stages import push
-from .state import NONE, SIDE_SLOTS, SQUAD, State, Task
+from .state import SIDE_SLOTS, SQUAD, State, Task
 from .units import spawn
 
 

@@ -6,6 +6,7 @@ from typing import Annotated, Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ...core.branchless import where
 from ...core.jit import rule
 from ...core.records import Array, Int8, Record, wide
 
@@ -46,6 +47,7 @@ PLACE_COUNT = len(PLACES)
 PLACE_EAST, PLACE_SOUTH = (np.array(axis) for axis in zip(*PLACES, strict=True))
 PLACES_WITHIN = np.array([sum(hypot(*p) <= r for p in PLACES) for r in range(RADIUS + 1)])
 
+_ROWS, _COLUMNS = np.indices((PITCH, PITCH), np.int8).reshape(2, CELLS) - 1  # quicker than dividing
 _RANGES: NDArray[Any] = np.array(
     [[ceil(hypot(x, y)) for x in range(PITCH)] for y in range(PITCH)], np.int8
 )
@@ -71,12 +73,12 @@ def cell_at(x: int, y: int) -> int:
 
 @rule
 def column(cell: int) -> int:
-    return cell % PITCH - 1
+    return wide(_COLUMNS[cell])
 
 
 @rule
 def row(cell: int) -> int:
-    return cell // PITCH - 1
+    return wide(_ROWS[cell])
 
 
 @rule
@@ -131,8 +133,8 @@ def clear_line(board: Board, a: int, b: int, veils: int) -> bool:
             a += across + down
             lean = 2 * (east - south)
         else:
-            a += across if lean > 0 else down
-            lean += -2 * south if lean > 0 else 2 * east
+            a += where(lean > 0, across, down)
+            lean += where(lean > 0, -2 * south, 2 * east)
         if board.veil[a] & veils and a != b:
             return False
     return True

@@ -6,6 +6,7 @@ from ...core.dice import roll
 from ...core.events import report
 from ...core.jit import rule
 from ...core.records import assign, clear, scratch, wide
+from ...core.spec import NONE
 from ...core.table import Table
 from . import catalog, events, maps, squad, stages, stealth
 from .board import (
@@ -19,22 +20,12 @@ from .board import (
     cell_of,
     in_cover,
 )
+from .charts import chart
 from .checks import pick, roll_off
 from .options import CAMPAIGN, GM, SKIRMISH
-from .paths import chart
 from .setup import Setup
 from .stages import push
-from .state import (
-    MAX_CONTACTS,
-    NONE,
-    SIDE_SLOTS,
-    SQUAD,
-    THREAT,
-    TO_EXTRACTION,
-    TO_OBJECTIVE,
-    State,
-    Unit,
-)
+from .state import MAX_CONTACTS, SIDE_SLOTS, SQUAD, THREAT, TO_EXTRACTION, TO_OBJECTIVE, State, Unit
 from .units import enter, has_room, roster, side_of, spawn
 
 SECTORS = 3
@@ -82,7 +73,7 @@ def muster(state: State, setup: Setup, table: Table) -> None:
     _post_guards(state, setup, table)
     _ready_squad(state, setup, SQUAD)
     push(state, stages.ROUND, 0, NONE, 0)
-    push(state, stages.SECTOR, bits.nth(roster(state, SQUAD), 0), NONE, 0)
+    push(state, stages.SECTOR, bits.lowest(roster(state, SQUAD)), NONE, 0)
     if setup.mode == GM:
         push(state, stages.MOTIVATION, THREAT * SIDE_SLOTS, NONE, 0)
     else:
@@ -166,7 +157,7 @@ def _ready_squad(state: State, setup: Setup, side: int) -> None:
 @rule
 def begin_deployment(state: State, setup: Setup, side: int) -> None:
     _ready_squad(state, setup, side)
-    push(state, stages.SECTOR, bits.nth(roster(state, side), 0), NONE, 0)
+    push(state, stages.SECTOR, bits.lowest(roster(state, side)), NONE, 0)
 
 
 @rule
@@ -220,4 +211,4 @@ def deploy(state: State, table: Table, unit: Unit, cell: int) -> None:
         stealth.conceal(state, table, unit)
     waiting = roster(state, unit.side) & ~state.present
     if waiting:
-        push(state, stages.SECTOR, bits.nth(waiting, 0), NONE, 0)
+        push(state, stages.SECTOR, bits.lowest(waiting), NONE, 0)

@@ -6,14 +6,14 @@ from ...core.dice import roll
 from ...core.events import report
 from ...core.jit import rule
 from ...core.records import wide
-from ...core.spec import NOBODY, finish
+from ...core.spec import NOBODY, NONE, finish
 from ...core.table import Table
 from . import catalog, events, stages
 from .checks import check, passed
 from .options import CAMPAIGN
 from .setup import Setup
 from .stages import push, top
-from .state import NONE, SQUAD, THREAT, State, Task, Unit
+from .state import SQUAD, THREAT, State, Task, Unit
 from .units import roster
 from .wounds import FAILING, heal
 

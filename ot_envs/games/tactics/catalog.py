@@ -1,5 +1,7 @@
 """The things that the rules know by name, and their numbers."""
 
+from typing import Literal, get_args
+
 import numpy as np
 
 ATTRIBUTES = ("SHOOT", "FIGHT", "TACT", "OPINT", "GUTS")
@@ -75,15 +77,19 @@ MAX_WEAPONS = 12
 ARMOR_LEVELS = 4
 BANDS = ("short", "medium", "long", "extreme")
 SHORT_RANGE, MEDIUM_RANGE, LONG_RANGE, EXTREME_RANGE = BAND_ENDS = 6, 18, 30, 60
+BLAST_RADIUS = 3
 PROPERTIES = ("silent", "heavy", "suppressive", "rapid", "scatter")
 
-SCENARIOS = ("extraction", "elimination", "recovery", "sabotage", "surveillance", "firefight")
+Scenario = Literal["extraction", "elimination", "recovery", "sabotage", "surveillance", "firefight"]
+SCENARIOS: tuple[str, ...] = get_args(Scenario)
 EXTRACTION, ELIMINATION, RECOVERY, SABOTAGE, SURVEILLANCE, FIREFIGHT = range(len(SCENARIOS))
 
-VISIBILITIES = ("normal", "dim", "dark", "bright")
+Visibility = Literal["normal", "dim", "dark", "bright"]
+VISIBILITIES: tuple[str, ...] = get_args(Visibility)
 NORMAL, DIM, DARK, BRIGHT = range(len(VISIBILITIES))
 
-SUPPLY_STATES = ("operational", "strained", "critical")
+SupplyState = Literal["operational", "strained", "critical"]
+SUPPLY_STATES: tuple[str, ...] = get_args(SupplyState)
 OPERATIONAL, STRAINED, CRITICAL = range(len(SUPPLY_STATES))
 
 ALERTS = ("Cold", "Tense", "Elevated", "Hot", "Blown")

@@ -5,11 +5,12 @@ from ...core.dice import roll
 from ...core.events import confide, report
 from ...core.jit import rule
 from ...core.records import wide
+from ...core.spec import NONE
 from ...core.table import Table
 from . import catalog, events, stages
 from .setup import Setup
 from .stages import push, top
-from .state import NONE, State, Task, Unit
+from .state import State, Task, Unit
 from .units import is_cornered, is_operator
 
 STATED = 4  # every fixed challenge in the rules is a 4+
@@ -63,6 +64,20 @@ def succeeds(face: int, bonus: int, need: int) -> bool:
 @rule
 def passed(task: Task) -> bool:
     return succeeds(task.face, task.bonus, task.need)
+
+
+@rule
+def hits(face: int, bonus: int, need: int) -> bool:
+    """Against a threshold above 6, no modifier helps."""
+    return face == 6 if need > 6 else succeeds(face, bonus, need)
+
+
+@rule
+def stands(roll: Task) -> bool:
+    """Whether a roll that may still be rerolled is a success. An attacker in a Fight wants a 4."""
+    if roll.stage == stages.SHOT_ROLL:
+        return hits(roll.face, roll.bonus, roll.need)
+    return roll.face >= 4 if roll.stage == stages.ATTACK_ROLL else passed(roll)
 
 
 @rule

@@ -4,6 +4,7 @@ from ...core.bits import members
 from ...core.events import report
 from ...core.jit import rule
 from ...core.records import wide
+from ...core.spec import NONE
 from ...core.table import Table
 from . import (
     actions,
@@ -24,7 +25,7 @@ from . import (
 from .checks import check, tell
 from .setup import Setup
 from .stages import push
-from .state import CHARGES_SET, NONE, State, Task, Unit
+from .state import CHARGES_SET, State, Task, Unit
 from .units import knows, mobility
 
 

@@ -4,13 +4,15 @@ from ...core import bits
 from ...core.bits import members
 from ...core.jit import rule
 from ...core.records import wide
+from ...core.spec import NONE
 from ...core.table import Table
 from . import actions, catalog, menu, movement, questions, shooting, stages
 from .board import STEPS, adjacent, column, distance, row, sees
-from .paths import FAR, chart, step_cost, way
+from .charts import chart, way
+from .paths import FAR, step_cost
 from .setup import Setup
 from .stages import push
-from .state import NONE, SIDE_SLOTS, TO_EXTRACTION, TO_TRAIL, State, Task, Unit
+from .state import SIDE_SLOTS, TO_EXTRACTION, TO_TRAIL, State, Task, Unit
 from .units import (
     engaged_with,
     foes,
@@ -61,10 +63,10 @@ def answer(state: State, setup: Setup, task: Task) -> int:
 def _react(state: State, setup: Setup, unit: Unit, shooter: Unit) -> int:
     shields = shooting.shields(state, unit)
     if shields and unit.kind == catalog.HVT:
-        return actions.FRIEND + bits.nth(shields, 0) % SIDE_SLOTS
+        return actions.FRIEND + bits.lowest(shields) % SIDE_SLOTS
     hands = shooting.hands_to_return_fire(state, setup, unit, shooter)
     if hands:
-        return actions.FIRE + bits.nth(hands, 0)
+        return actions.FIRE + bits.lowest(hands)
     if questions.may_take_cover(state, unit):
         return actions.TAKE_COVER
     return actions.DUCK if shooting.can_react(unit) and not unit.prone else actions.PASS
@@ -94,7 +96,7 @@ def act(state: State, setup: Setup, unit: Unit) -> None:
     elif shootable:
         target = preferred(state, unit, shootable)
         inches = distance(unit.cell, state.units[target].cell)
-        deed = actions.SHOOT + bits.nth(shooting.hands_in_range(setup, unit, inches, 0), 0)
+        deed = actions.SHOOT + bits.lowest(shooting.hands_in_range(setup, unit, inches, 0))
     elif seen and menu.is_lookout(state, unit):
         deed = actions.RAISE_ALARM
     elif _suspects(state, setup, unit):

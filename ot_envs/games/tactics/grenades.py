@@ -6,6 +6,7 @@ from ...core.dice import roll
 from ...core.events import report
 from ...core.jit import rule
 from ...core.records import wide
+from ...core.spec import NONE
 from ...core.table import Table
 from . import catalog, events, stages, stealth
 from .board import (
@@ -23,10 +24,9 @@ from .checks import check, passed
 from .melee import penetrates
 from .paths import squeezed
 from .setup import Setup
-from .shooting import BLAST_RADIUS, caught
 from .stages import push, top
-from .state import NONE, State, Task, Unit
-from .units import is_machine, is_threat, knows, side_of, within
+from .state import State, Task, Unit
+from .units import caught, is_machine, is_threat, knows, side_of, within
 
 _SMOKE_ROUNDS = 2
 
@@ -66,7 +66,7 @@ def land(state: State, setup: Setup, table: Table, task: Task) -> None:
         _pulse(state, setup, unit, cell)
     else:
         state.mission.smoke = _SMOKE_ROUNDS
-        for place in range(PLACES_WITHIN[BLAST_RADIUS]):
+        for place in range(PLACES_WITHIN[catalog.BLAST_RADIUS]):
             smoked = cell_of(cell, place)
             state.board.veil[smoked] = wide(state.board.veil[smoked]) & SOLID | _SMOKE_ROUNDS
 
@@ -86,7 +86,7 @@ def _scatter(state: State, start: int, direction: int, inches: int) -> int:
 @rule
 def explode(state: State, unit: Unit, cell: int, perfect: bool) -> None:
     push(state, stages.ALERT, unit.slot, NONE, catalog.GUNFIRE)
-    push(state, stages.BLAST, unit.slot, caught(state, cell, BLAST_RADIUS), wide(perfect))
+    push(state, stages.BLAST, unit.slot, caught(state, cell, catalog.BLAST_RADIUS), wide(perfect))
 
 
 @rule
@@ -95,7 +95,7 @@ def blast(state: State, setup: Setup, table: Table, task: Task) -> None:
     victims = task.target & state.present
     if victims:
         own = victims & side_of(state.units[task.unit].side)
-        victim = state.units[bits.nth(own or victims, 0)]
+        victim = state.units[bits.lowest(own or victims)]
         push(state, stages.BLAST, task.unit, victims & ~(1 << victim.slot), task.value)
         stealth.give_away(victim)
         if victim.side != state.units[task.unit].side:
@@ -107,7 +107,7 @@ def blast(state: State, setup: Setup, table: Table, task: Task) -> None:
 @rule
 def _pulse(state: State, setup: Setup, unit: Unit, cell: int) -> None:
     """Stops machines, and ruins electronic gear and guards' radios, through walls."""
-    radius = BLAST_RADIUS * (2 if knows(unit, catalog.EMP_DISCIPLINE) else 1)
+    radius = catalog.BLAST_RADIUS * (2 if knows(unit, catalog.EMP_DISCIPLINE) else 1)
     struck = within(state, state.present, cell, radius)
     state.lit &= ~struck
     state.sensing &= ~struck

@@ -10,8 +10,9 @@ from ...core.records import scratch
 from ...errors import InputError
 from . import board as terrain
 from .board import DEPLOYMENT_DEPTH, MAX_DOORS, MAX_POSTS, SIZE, Board, cell_at, cell_name, lay
+from .charts import chart, way
 from .maps import blank
-from .paths import FAR, Field, chart, way
+from .paths import FAR, Field
 from .state import SIDE_SLOTS
 
 GENERATED = "generated"

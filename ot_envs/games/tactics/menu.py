@@ -6,11 +6,12 @@ from ...core import bits
 from ...core.bits import members
 from ...core.jit import rule
 from ...core.records import Array, Record, wide
+from ...core.spec import NONE
 from . import actions, alert, catalog, movement, objectives, shooting, support, turns
 from .board import DIRECTIONS, DOOR, HEAVY, WALL, distance, in_cover
 from .paths import INCH
 from .setup import Setup
-from .state import NONE, State, Unit
+from .state import State, Unit
 from .units import (
     beside,
     carries,

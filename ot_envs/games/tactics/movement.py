@@ -7,6 +7,7 @@ from ...core.bits import members
 from ...core.events import report
 from ...core.jit import rule
 from ...core.records import scratch, wide
+from ...core.spec import NONE
 from ...core.table import Table
 from . import catalog, events, stages, stealth
 from .board import (
@@ -38,7 +39,7 @@ from .paths import FAR, INCH, Field, Search, spread, squeezed, step_cost
 from .setup import Setup
 from .shooting import OVERWATCH_SHOT, hands_for
 from .stages import push
-from .state import NONE, State, Task, Unit
+from .state import State, Task, Unit
 from .units import (
     beside,
     engaged_with,

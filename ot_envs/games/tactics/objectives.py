@@ -5,18 +5,16 @@ from ...core.bits import members
 from ...core.events import report
 from ...core.jit import rule
 from ...core.records import wide
-from ...core.spec import NOBODY
+from ...core.spec import NOBODY, NONE
 from ...core.table import Table
 from . import catalog, events, stages
 from .board import adjacent, distance
 from .checks import EVEN, UNLIKELY, YES, check, oracle
 from .options import SKIRMISH
 from .setup import Setup
-from .shooting import BLAST_RADIUS, caught
 from .stages import push
 from .state import (
     CHARGES_SET,
-    NONE,
     OVERRIDDEN,
     SQUAD,
     THREAT,
@@ -28,6 +26,7 @@ from .state import (
 )
 from .units import (
     beside,
+    caught,
     friends,
     is_cornered,
     is_operator,
@@ -77,7 +76,7 @@ def can_detonate(state: State, unit: Unit) -> bool:
     mission = state.mission
     if mission.armed != CHARGES_SET or unit.side != mission.attacker or not is_operator(unit):
         return False
-    return not caught(state, mission.prize, BLAST_RADIUS) & roster(state, unit.side)
+    return not caught(state, mission.prize, catalog.BLAST_RADIUS) & roster(state, unit.side)
 
 
 @rule

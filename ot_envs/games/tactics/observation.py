@@ -11,6 +11,7 @@ from ...core.bits import members
 from ...core.features import Means
 from ...core.jit import inlined, rule
 from ...core.records import Array, Int16, Record, wide
+from ...core.spec import NONE
 from . import actions, catalog, shooting, shortcuts, stages
 from .board import (
     DIRECTIONS,
@@ -27,13 +28,14 @@ from .board import (
     row,
     sees,
 )
-from .checks import passed
+from .charts import way
+from .checks import stands
 from .objectives import goal_of
 from .options import MODES
-from .paths import INCH, way
+from .paths import INCH
 from .setup import Setup
 from .stages import top
-from .state import CHARGES_SET, NONE, OVERRIDDEN, SIDE_SLOTS, State, Task, Unit
+from .state import CHARGES_SET, OVERRIDDEN, SIDE_SLOTS, State, Unit
 from .units import apparent_cell, armor, is_armed, mobility, roster, side_of
 
 _QUESTIONS = [name.replace(" ", "_") for name in stages.NAMES[: stages.QUESTIONS]]
@@ -229,14 +231,6 @@ def _observe_question(state: State, out: Observation) -> None:
         out.roll_needs = (
             6 if roll.stage == stages.SHOT_ROLL and roll.need > 6 else roll.need - roll.bonus
         )
-
-
-@rule
-def stands(roll: Task) -> bool:
-    """Whether a roll that may still be rerolled is a success. An attacker in a Fight wants a 4."""
-    if roll.stage == stages.SHOT_ROLL:
-        return shooting.hits(roll.face, roll.bonus, roll.need)
-    return roll.face >= 4 if roll.stage == stages.ATTACK_ROLL else passed(roll)
 
 
 @rule

@@ -5,6 +5,7 @@ from typing import Annotated, ClassVar, Literal, NamedTuple
 from pydantic import BeforeValidator, Field
 
 from ...core.spec import Options, Seat
+from .catalog import Scenario, SupplyState, Visibility
 from .mapfile import GENERATED, load_map
 
 SOLO, CAMPAIGN, SKIRMISH, GM = range(4)
@@ -32,9 +33,7 @@ _BUDGET = "the format: 400 points (solo, skirmish), 1,000 (standard) or 1,200 (a
 class SoloOptions(Options):
     mode: ClassVar[int] = SOLO
 
-    scenario: Literal[
-        "random", "extraction", "elimination", "recovery", "sabotage", "surveillance", "firefight"
-    ] = Field(
+    scenario: Literal["random", Scenario] = Field(
         "random",
         description="the objective; in a campaign, that of all three jobs, which random leaves to "
         "the pack",
@@ -45,10 +44,8 @@ class SoloOptions(Options):
         min_length=1,
         description="build, a preset's name, or operators such as 'commando + LMG + medkit'",
     )
-    visibility: Literal["normal", "dim", "dark", "bright"] = Field(
-        "normal", description="the light on the table"
-    )
-    supply: Literal["operational", "strained", "critical"] = Field(
+    visibility: Visibility = Field("normal", description="the light on the table")
+    supply: SupplyState = Field(
         "operational", description="the Supply State; in a campaign, the best that it can be"
     )
     fixed_checks: Literal["stated", "attribute"] = Field(

@@ -4,8 +4,8 @@ from typing import Annotated
 
 import numpy as np
 
-from ...core.jit import rule
-from ...core.records import Array, Int8, Int16, Record, clear, scratch, wide
+from ...core.jit import inlined, rule
+from ...core.records import Array, Int8, Int16, Record, wide
 from .board import (
     CELLS,
     DIFFICULT,
@@ -83,12 +83,17 @@ def squeezed(board: Board, cell: int, direction: int) -> bool:
     )
 
 
+@inlined
+def terrain_cost(gait: int, source: int, target: int, direction: int) -> int:
+    return wide(_COSTS[gait, source, target, direction // FIRST_DIAGONAL])
+
+
 @rule
 def step_cost(board: Board, gait: int, cell: int, direction: int) -> int:
     if squeezed(board, cell, direction):
         return FAR
-    onto = board.terrain[cell + STEPS[direction]]
-    return wide(_COSTS[gait, board.terrain[cell], onto, direction // FIRST_DIAGONAL])
+    onto = cell + wide(STEPS[direction])
+    return terrain_cost(gait, wide(board.terrain[cell]), wide(board.terrain[onto]), direction)
 
 
 @rule
@@ -104,10 +109,10 @@ def spread(
         cell = wide(work.queue[head % _QUEUE])
         head += 1
         work.queued[cell] = False
-        costs, here = _COSTS[gait, terrain[cell]], wide(left[cell])
+        ground, here = wide(terrain[cell]), wide(left[cell])
         for direction in range(8):
             onto = cell + wide(STEPS[direction])
-            there = here - wide(costs[terrain[onto], direction // FIRST_DIAGONAL])
+            there = here - terrain_cost(gait, ground, wide(terrain[onto]), direction)
             if there > left[onto] and not squeezed(board, cell, direction):
                 left[onto] = there
                 work.came[onto] = direction
@@ -115,16 +120,3 @@ def spread(
                     work.queued[onto] = True
                     work.queue[tail % _QUEUE] = onto
                     tail += 1
-
-
-@rule
-def chart(board: Board, goal: int, field: Field) -> None:
-    """Measure the way to `goal` from every cell of the table."""
-    clear(field)
-    spread(board, PLANNING, goal, FAR - 1, field, scratch(Search))
-
-
-@rule
-def way(field: Field, cell: int) -> int:
-    """The length of the path from `cell` on a charted field, in twelfths of an inch, or FAR."""
-    return FAR - wide(field.left[cell])

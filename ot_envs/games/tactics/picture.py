@@ -8,10 +8,11 @@ from PIL.Image import Image
 
 from ...core import bits
 from ...core.canvas import AMBER, BLUE, GREEN, INK, LIGHT, MUTED, PANEL, RED, Box, Canvas, Point
+from ...core.spec import NONE
 from . import board, catalog, stages, text
 from .board import SIZE, Board, cell_at, column, row
 from .options import SKIRMISH
-from .state import NONE, Unit
+from .state import Unit
 from .text import TacticsScene
 from .units import apparent_cell, knows, targets
 

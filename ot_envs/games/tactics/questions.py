@@ -4,6 +4,7 @@ from ...core import bits
 from ...core.actions import Mask, allow
 from ...core.jit import rule
 from ...core.records import scratch, wide
+from ...core.spec import NONE
 from . import (
     actions,
     briefing,
@@ -20,7 +21,7 @@ from . import (
 )
 from .board import DIRECTIONS, PLACE_COUNT, adjacent
 from .setup import Setup
-from .state import NONE, SIDE_SLOTS, SQUAD, State, Task, Unit
+from .state import SIDE_SLOTS, SQUAD, State, Task, Unit
 from .units import roster, targets
 
 

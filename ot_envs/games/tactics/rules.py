@@ -3,7 +3,7 @@
 from ...core import bits
 from ...core.jit import rule
 from ...core.records import assign, clear, wide
-from ...core.spec import OVER
+from ...core.spec import NONE, OVER
 from ...core.table import Table
 from . import (
     actions,
@@ -26,11 +26,11 @@ from . import (
     turns,
     wounds,
 )
+from .charts import chart
 from .options import CAMPAIGN, SKIRMISH
-from .paths import chart
 from .setup import Setup
 from .stages import push, top
-from .state import MAX_TASKS, NONE, SIDE_SLOTS, THREAT, State, Task
+from .state import MAX_TASKS, SIDE_SLOTS, THREAT, State, Task
 from .units import side_of
 
 

@@ -7,16 +7,18 @@ from ...core.actions import Mask
 from ...core.bits import members
 from ...core.jit import rule
 from ...core.records import Array, wide
+from ...core.spec import NONE
 from . import actions, catalog, shooting, stages
 from .answers import member
 from .board import DOOR, PLACE_COUNT, STEPS, cell_of, cover, distance, sees
+from .charts import way
+from .checks import stands
 from .objectives import goal_of
-from .observation import stands
 from .options import SKIRMISH
-from .paths import FAR, INCH, way
+from .paths import FAR, INCH
 from .setup import Setup
 from .stages import top
-from .state import CHARGES_SET, MAX_OPERATORS, NONE, SIDE_SLOTS, TO_EXTRACTION, State, Unit
+from .state import CHARGES_SET, MAX_OPERATORS, SIDE_SLOTS, TO_EXTRACTION, State, Unit
 from .units import (
     engaged_with,
     friends,
@@ -302,7 +304,7 @@ def _victims(state: State, unit: Unit, cell: int) -> int:
     """How good a blast would be here: 0 if it could catch a friend or the VIP."""
     foes = targets(state, unit)
     known = state.present & ~(state.stealthed & ~friends(state, unit) & ~(1 << unit.slot))
-    caught = within(state, known, cell, shooting.BLAST_RADIUS)
+    caught = within(state, known, cell, catalog.BLAST_RADIUS)
     quarry = state.mission.quarry
     return (
         0
@@ -322,7 +324,7 @@ def _strikable(state: State, unit: Unit) -> int:
 @rule
 def _best_throw(state: State, unit: Unit) -> int:
     near = within(state, _strikable(state, unit), unit.cell, catalog.SHORT_RANGE)
-    return state.units[bits.nth(near, 0)].cell if near else NONE
+    return state.units[bits.lowest(near)].cell if near else NONE
 
 
 @rule
@@ -379,7 +381,7 @@ def _where(state: State, setup: Setup, unit: Unit) -> int:
         if throwing != NONE:
             cost = distance(cell, throwing)
         elif clearing:
-            cost = 0 if distance(cell, mission.prize) > shooting.BLAST_RADIUS else FAR
+            cost = 0 if distance(cell, mission.prize) > catalog.BLAST_RADIUS else FAR
         else:
             cost = max(way(field, cell), enough) * (8 if hurry else 1)
             cost += _exposure(state, guns, cell) * _EXPOSURE

@@ -5,13 +5,13 @@ from typing import Annotated
 
 from ...core import bits
 from ...core.records import Array, Record
-from ...core.spec import GameSetup
+from ...core.spec import NONE, GameSetup
 from . import catalog
 from .board import Board
 from .mapfile import GENERATED, lay_out
 from .options import CAMPAIGN, FORMATS, SoloOptions
 from .pack import HouseRules, Npc, TacticsPack
-from .state import MAX_UNITS, NONE, SIDE_SLOTS, Unit
+from .state import MAX_UNITS, SIDE_SLOTS, Unit
 
 _CAMPAIGN_MINIMUM = 3  # operators (§26)
 _LARGE_BUDGET = 1000

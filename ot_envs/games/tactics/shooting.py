@@ -5,29 +5,30 @@ from ...core.bits import members
 from ...core.events import report
 from ...core.jit import rule
 from ...core.records import wide
+from ...core.spec import NONE
 from ...core.table import Table
 from . import catalog, events, stages, stealth
-from .board import SOLID, clear_line, cover, distance, height, sees
-from .checks import all_rolls, call_for, succeeds
+from .board import cover, distance, height, sees
+from .checks import all_rolls, call_for, hits
 from .setup import Setup
 from .stages import push, top
-from .state import NONE, State, Task, Unit
+from .state import State, Task, Unit
 from .units import (
     armor,
     beside,
     carries,
+    caught,
     engaged_with,
     friends,
     is_operator,
     knows,
     may_use,
     targets,
-    within,
 )
 
 # A shot's manner is its hand, PRIMARY or SIDEARM, plus any of these.
 OWN_SHOT, OVERWATCH_SHOT, DESPERATE, SHIELDED = 2, 4, 8, 16
-BLAST_RADIUS, _RELAY_RANGE = 3, 6
+_RELAY_RANGE = 6
 MEDIUM_BAND = 1
 
 
@@ -108,12 +109,6 @@ def shot_bonus(state: State, setup: Setup, unit: Unit, target: Unit, manner: int
     if engaged_with(state, target) & ~(1 << unit.slot):
         bonus -= 2
     return bonus - (2 if manner & DESPERATE else 0)
-
-
-@rule
-def hits(face: int, bonus: int, need: int) -> bool:
-    """Against a threshold above 6, no modifier helps."""
-    return face == 6 if need > 6 else succeeds(face, bonus, need)
 
 
 @rule
@@ -229,18 +224,9 @@ def resolve(state: State, setup: Setup, table: Table, task: Task) -> None:
     if unit.kind == catalog.MARKSMAN and distance(unit.cell, target.cell) > catalog.MEDIUM_RANGE:
         push(state, stages.DISCIPLINE, unit.slot, target.slot, 0)
     if weapon.scatter:
-        bystanders = caught(state, target.cell, BLAST_RADIUS) & ~(1 << unit.slot | 1 << target.slot)
-        push(state, stages.BLAST, unit.slot, bystanders, 0)
+        near = caught(state, target.cell, catalog.BLAST_RADIUS)
+        push(state, stages.BLAST, unit.slot, near & ~(1 << unit.slot | 1 << target.slot), 0)
     push(state, stages.WOUND, target.slot, unit.slot, wide(task.face == 6 and task.need <= 6))
-
-
-@rule
-def caught(state: State, centre: int, radius: int) -> int:
-    """The units in a blast. Walls stop it; smoke does not."""
-    victims = 0
-    for slot in members(within(state, state.present, centre, radius)):
-        victims |= wide(clear_line(state.board, centre, state.units[slot].cell, SOLID)) << slot
-    return victims
 
 
 @rule

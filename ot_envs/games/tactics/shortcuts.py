@@ -2,10 +2,12 @@
 
 from ...core.jit import rule
 from ...core.records import wide
+from ...core.spec import NONE
 from .board import PLACE_COUNT, cell_of, cover, in_cover
+from .charts import way
 from .objectives import goal_of
-from .paths import FAR, INCH, way
-from .state import NONE, State, Unit
+from .paths import FAR, INCH
+from .state import State, Unit
 from .units import closest, targets
 
 DIRECTLY, BY_COVER = range(2)

@@ -5,12 +5,13 @@ from ...core.bits import members
 from ...core.events import confide
 from ...core.jit import rule
 from ...core.records import assign, clear, wide
+from ...core.spec import NONE
 from ...core.table import Table
 from . import catalog, events, stages
 from .checks import pick
 from .setup import Setup
 from .stages import push
-from .state import MAX_OPERATORS, NONE, SIDE_SLOTS, State, Unit
+from .state import MAX_OPERATORS, SIDE_SLOTS, State, Unit
 from .units import roster, side_of
 
 _OUT_OF_REACH = 1 << 20  # points

@@ -8,7 +8,8 @@ What is pushed last happens first.
 import numpy as np
 
 from ...core.jit import rule
-from .state import NONE, State, Task
+from ...core.spec import NONE
+from .state import State, Task
 
 NAMES: list[str] = []
 _personal: list[bool] = []
@@ -127,7 +128,7 @@ PERSONAL = np.array(_personal)
 
 
 @rule
-def push(state: State, stage: int, unit: int = 0, target: int = NONE, value: int = 0) -> None:
+def push(state: State, stage: int, unit: int, target: int, value: int) -> None:
     task = state.stack[state.depth]
     state.depth += 1
     task.stage, task.unit, task.target, task.value = stage, unit, target, value

@@ -8,8 +8,6 @@ from .board import PLACE_COUNT, Board
 from .catalog import ATTRIBUTES
 from .paths import Field
 
-NONE = -1
-
 # Side 0 has the first ten slots, side 1 the rest. A squad's operators take its first six.
 SIDE_SLOTS = 10
 MAX_UNITS = 2 * SIDE_SLOTS

@@ -8,12 +8,13 @@ from ...core.dice import roll
 from ...core.events import report
 from ...core.jit import rule
 from ...core.records import wide
+from ...core.spec import NONE
 from ...core.table import Table
 from . import catalog, events, stages
 from .board import CELLS, DOOR, distance, in_arc, in_cover, sees
 from .checks import check
 from .setup import Setup
-from .state import NONE, State, Unit
+from .state import State, Unit
 from .units import (
     carries,
     closest,

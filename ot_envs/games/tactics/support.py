@@ -5,6 +5,7 @@ from ...core.bits import members
 from ...core.events import report
 from ...core.jit import rule
 from ...core.records import wide
+from ...core.spec import NONE
 from ...core.table import Table
 from . import catalog, events, objectives, stages, stealth
 from .board import (
@@ -26,7 +27,7 @@ from .melee import HINGE_POINT
 from .movement import DASH, obstacles
 from .setup import Setup
 from .stages import push, top
-from .state import NONE, OVERRIDDEN, TO_EXTRACTION, TO_OBJECTIVE, State, Task, Unit
+from .state import OVERRIDDEN, TO_EXTRACTION, TO_OBJECTIVE, State, Task, Unit
 from .units import beside, carries, foes, gear_bonus, has_room, knows, within
 from .wounds import FAILING, end_sustain, heal
 

@@ -5,7 +5,7 @@ from functools import cache
 
 from ...core import bits
 from ...core.bits import members
-from ...core.spec import NOBODY, OVER, Scene
+from ...core.spec import NOBODY, NONE, OVER, Scene
 from . import actions, catalog, events, menu, stages
 from .answers import member
 from .board import CELLS, DIRECTIONS, SIZE, SOLID, cell_at, cell_name, cell_of
@@ -14,7 +14,7 @@ from .options import CAMPAIGN, SKIRMISH
 from .pack import TacticsPack
 from .setup import Setup
 from .squad import price, upgrade_price
-from .state import CHARGES_SET, MAX_UNITS, NONE, OVERRIDDEN, SIDE_SLOTS, State, Unit
+from .state import CHARGES_SET, MAX_UNITS, OVERRIDDEN, SIDE_SLOTS, State, Unit
 from .units import apparent_cell, roster
 
 TacticsScene = Scene[State, Setup, TacticsPack]

@@ -5,13 +5,14 @@ from ...core.bits import members
 from ...core.events import report
 from ...core.jit import rule
 from ...core.records import wide
+from ...core.spec import NONE
 from ...core.table import Table
 from . import alert, catalog, events, grenades, objectives, stages, wounds
 from .checks import HURT, roll_off
 from .options import SKIRMISH
 from .setup import Setup
 from .stages import push
-from .state import NONE, SIDE_SLOTS, SQUAD, THREAT, TO_OBJECTIVE, State, Task, Unit
+from .state import SIDE_SLOTS, SQUAD, THREAT, TO_OBJECTIVE, State, Task, Unit
 from .units import (
     engaged_with,
     in_sight,
@@ -92,7 +93,7 @@ def next_activation(state: State, setup: Setup) -> None:
             mission.up = 1 - side if setup.mode == SKIRMISH else side
             stage = stages.BEGIN if bits.count(choices) == 1 else stages.ACTIVATION
             push(state, stages.NEXT, 0, NONE, 0)
-            push(state, stage, bits.nth(choices, 0), NONE, 0)
+            push(state, stage, bits.lowest(choices), NONE, 0)
             return
         mission.wave, mission.up = mission.wave + 1, mission.first
     push(state, stages.END_PHASE, 0, NONE, 0)

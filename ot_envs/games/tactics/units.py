@@ -5,22 +5,26 @@ from ...core.bits import members
 from ...core.events import report
 from ...core.jit import rule
 from ...core.records import assign, wide
+from ...core.spec import NONE
 from ...core.table import Table
 from . import catalog, events
 from .board import (
     CELLS,
     DOOR,
     PLACE_COUNT,
+    SOLID,
     adjacent,
     cell_of,
+    clear_line,
     distance,
     in_cover,
     sees,
 )
+from .charts import way
 from .options import SKIRMISH
-from .paths import CAT_WALK, FAR, INCH, KEYS, way
+from .paths import CAT_WALK, FAR, INCH, KEYS
 from .setup import Setup
-from .state import MAX_OPERATORS, NONE, SIDE_SLOTS, SQUAD, THREAT, TO_OBJECTIVE, State, Unit
+from .state import MAX_OPERATORS, SIDE_SLOTS, SQUAD, THREAT, TO_OBJECTIVE, State, Unit
 
 _GROUP_SIZE = 6
 
@@ -96,6 +100,15 @@ def in_sight(state: State, among: int, cell: int) -> int:
     for slot in members(among):
         found |= wide(sees(state.board, cell, state.units[slot].cell)) << slot
     return found
+
+
+@rule
+def caught(state: State, centre: int, radius: int) -> int:
+    """The units in a blast. Walls stop it; smoke does not."""
+    victims = 0
+    for slot in members(within(state, state.present, centre, radius)):
+        victims |= wide(clear_line(state.board, centre, state.units[slot].cell, SOLID)) << slot
+    return victims
 
 
 @rule
@@ -206,7 +219,7 @@ def vacancy(state: State, setup: Setup, side: int) -> int:
         free &= ~(bits.first(MAX_OPERATORS) << side * SIDE_SLOTS)
     if free & ~state.bodies:
         free &= ~state.bodies
-    return bits.nth(free, 0) if free else NONE
+    return bits.lowest(free) if free else NONE
 
 
 @rule

@@ -5,12 +5,13 @@ from ...core.bits import members
 from ...core.events import report
 from ...core.jit import rule
 from ...core.records import wide
+from ...core.spec import NONE
 from ...core.table import Table
 from . import catalog, events, objectives, stages, stealth
 from .checks import HURT, check, passed
 from .setup import Setup
 from .stages import push
-from .state import NONE, SQUAD, State, Task, Unit
+from .state import SQUAD, State, Task, Unit
 from .units import (
     friends,
     in_sight,
@@ -141,7 +142,7 @@ def remove(state: State, setup: Setup, unit: Unit, source: int) -> None:
         state.fighters & friends(state, unit) & (-1 if is_threat(setup, unit) else state.operators)
     )
     if bits.count(company) == 1 and unit.kind != catalog.ASSET and not is_machine(unit):
-        last = state.units[bits.nth(company, 0)]
+        last = state.units[bits.lowest(company)]
         if last.evolution == catalog.LAST_STANDING and not last.evolution_spent:
             last.inspired = last.evolution_spent = True
         push(state, stages.WITNESS, unit.slot, company, 0)
@@ -169,7 +170,7 @@ def witness(state: State, setup: Setup, task: Task) -> None:
     """Have the next of several units check GUTS."""
     waiting = task.target & state.present
     if waiting:
-        slot = bits.nth(waiting, 0)
+        slot = bits.lowest(waiting)
         push(state, stages.WITNESS, task.unit, waiting & ~(1 << slot), 0)
         check_guts(state, setup, state.units[slot])
 

@@ -5,9 +5,10 @@ from functools import cache
 import ot_envs
 from ot_envs.core.names import find_name
 from ot_envs.core.records import assign, clear
-from ot_envs.games.tactics import board, catalog, maps, paths, stages
+from ot_envs.core.spec import NONE
+from ot_envs.games.tactics import board, catalog, charts, maps, stages
 from ot_envs.games.tactics.mapfile import LEGEND
-from ot_envs.games.tactics.state import NONE, SIDE_SLOTS
+from ot_envs.games.tactics.state import SIDE_SLOTS
 from ot_envs.games.tactics.turns import MAIN
 from ot_envs.games.tactics.units import is_armed
 from tests.support import arranging, legal_names, setup_of, state_of
@@ -26,7 +27,7 @@ def _bare(name, scenario, options):
     state.board.objective = state.mission.prize = board.cell_at(*OBJECTIVE)
     state.board.extraction = board.cell_at(*EXTRACTION)
     for field, goal in enumerate((state.board.objective, state.board.extraction)):
-        paths.chart(state.board, goal, state.fields[field])
+        charts.chart(state.board, goal, state.fields[field])
         state.mission.charted[field] = goal
     state.mission.turn, state.mission.wave, state.mission.hurried = 2, MAIN, NONE
     state.mission.threatened, state.mission.motivation = True, PROFESSIONAL
@@ -119,7 +120,7 @@ class Position:
         """Play from a stage until the next question. Beneath it, a last question stops play."""
         with arranging(self.game) as state:
             state.depth = 0
-            stages.push(state, stages.ZONE)
+            stages.push(state, stages.ZONE, 0, NONE, 0)
             stages.push(state, stage, unit, target, value)
             clear(state.task)
             state.task.stage, state.to_move = stages.RAPID, 0

@@ -3,8 +3,8 @@
 import pytest
 
 import ot_envs
+from ot_envs.core.spec import NONE
 from ot_envs.games.tactics import board, catalog, stages
-from ot_envs.games.tactics.state import NONE
 from tests.games.tactics.positions import GM, SKIRMISH, SOLO, Position, at, duel, harm
 from tests.support import legal_names, state_of
 
