@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...core.branchless import where
-from ...core.jit import rule
+from ...core.jit import inlined, rule
 from ...core.records import Array, Int8, Record, wide
 
 SIZE = 36
@@ -122,22 +122,23 @@ def clear_line(board: Board, a: int, b: int, veils: int) -> bool:
 
     Where it passes exactly through a corner, both cells at that corner must block it.
     """
+    if a == b:
+        return True
     east, south = column(b) - column(a), row(b) - row(a)
-    across, down = (1 if east > 0 else -1), (PITCH if south > 0 else -PITCH)
+    across, down = where(east > 0, 1, -1), where(south > 0, PITCH, -PITCH)
     east, south = abs(east), abs(south)
     lean = east - south
-    while a != b:
+    while True:
         if lean == 0:
             if board.veil[a + across] & veils and board.veil[a + down] & veils:
                 return False
-            a += across + down
-            lean = 2 * (east - south)
-        else:
-            a += where(lean > 0, across, down)
-            lean += where(lean > 0, -2 * south, 2 * east)
-        if board.veil[a] & veils and a != b:
+            a, lean = a + down, 2 * east
+        a += where(lean > 0, across, down)
+        lean += where(lean > 0, -2 * south, 2 * east)
+        if a == b:
+            return True
+        if board.veil[a] & veils:
             return False
-    return True
 
 
 @rule
@@ -145,19 +146,19 @@ def sees(board: Board, a: int, b: int) -> bool:
     return clear_line(board, a, b, 2 * SOLID - 1)
 
 
-@rule
+@inlined
 def cover(board: Board, target: int, attacker: int) -> int:
     """0, 1 (light) or 2 (heavy): from the target's own cell, or one on the line next to it."""
     east, south = column(attacker) - column(target), row(attacker) - row(target)
-    across, down = (1 if east > 0 else -1), (PITCH if south > 0 else -PITCH)
+    across, down = where(east > 0, 1, -1), where(south > 0, PITCH, -PITCH)
     major, minor = max(abs(east), abs(south)), min(abs(east), abs(south))
-    level = wide(COVER[board.terrain[target]])
-    if major > 1:
-        if major > minor:
-            beside = target + (across if abs(east) > abs(south) else down)
-            level = max(level, wide(COVER[board.terrain[beside]]))
-        if 3 * minor > major:
-            level = max(level, wide(COVER[board.terrain[target + across + down]]))
+    beside = where((major > 1) & (major > minor), where(abs(east) == major, across, down), 0)
+    corner = where((major > 1) & (3 * minor > major), across + down, 0)
+    level = max(
+        wide(COVER[board.terrain[target]]),
+        wide(COVER[board.terrain[target + beside]]),
+        wide(COVER[board.terrain[target + corner]]),
+    )
     if level == 1 and height(board, attacker) > height(board, target):
         return 0
     return level

@@ -4,7 +4,7 @@ from ...core import bits
 from ...core.bits import members
 from ...core.dice import roll
 from ...core.events import report
-from ...core.jit import rule
+from ...core.jit import inlined, rule
 from ...core.records import assign, clear, scratch, wide
 from ...core.spec import NONE
 from ...core.table import Table
@@ -177,7 +177,7 @@ def _sectors_with_room(state: State, side: int, covered: bool) -> int:
     return sectors
 
 
-@rule
+@inlined
 def _fits(state: State, centre: int, place: int, covered: bool) -> bool:
     east, south = wide(PLACE_EAST[place]), wide(PLACE_SOUTH[place])
     if not (-_WIDTH <= 2 * east < _WIDTH and -DEPLOYMENT_DEPTH <= 2 * south < DEPLOYMENT_DEPTH):

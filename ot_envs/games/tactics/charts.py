@@ -8,6 +8,7 @@ from typing import Annotated
 
 import numpy as np
 
+from ...core import bits
 from ...core.branchless import where
 from ...core.jit import inlined, rule
 from ...core.records import Array, Grid, Int16, Record, scratch, wide
@@ -47,9 +48,10 @@ def chart(board: Board, goal: int, field: Field) -> None:
     _price_steps(board, sheet)
     sheet.left[goal] = FAR
     _run_along(sheet, row(goal))
-    _sweep(sheet, 0, 1, _SOUTHWARD)
-    while _sweep(sheet, SIZE - 1, -1, _NORTHWARD) and _sweep(sheet, 0, 1, _SOUTHWARD):
-        pass
+    south = north = 1 << row(goal)  # the rows that have news for the next one that way
+    while south | north:
+        north |= _sweep(sheet, south, 1, _SOUTHWARD)
+        south, north = _sweep(sheet, north, -1, _NORTHWARD), 0
     for cell in range(CELLS):
         field.left[cell] = sheet.left[cell]
 
@@ -97,10 +99,13 @@ def _left_after(sheet: _Sheet, cell: int, direction: int) -> int:
 
 
 @inlined
-def _sweep(sheet: _Sheet, first: int, step: int, directions: tuple[int, ...]) -> bool:
-    """Enter each row from the one before it. Returns whether that shortened any way."""
-    entered, shortened = scratch(_Row), False
-    for y in range(first, first + step * SIZE, step):
+def _sweep(sheet: _Sheet, news: int, step: int, directions: tuple[int, ...]) -> int:
+    """Enter each row that follows one with news. Returns the set in which a way got shorter."""
+    entered, shortened = scratch(_Row), 0
+    for i in range(1, SIZE):
+        y = i if step > 0 else SIZE - 1 - i
+        if not bits.has(news | shortened, y - step):
+            continue
         west, nearer = cell_at(0, y), False
         for x in range(SIZE):
             entered.left[x] = max(
@@ -113,7 +118,7 @@ def _sweep(sheet: _Sheet, first: int, step: int, directions: tuple[int, ...]) ->
             for x in range(SIZE):
                 sheet.left[west + x] = max(entered.left[x], sheet.left[west + x])
             _run_along(sheet, y)
-            shortened = True
+            shortened |= 1 << y
     return shortened
 
 

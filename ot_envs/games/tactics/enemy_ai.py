@@ -2,7 +2,8 @@
 
 from ...core import bits
 from ...core.bits import members
-from ...core.jit import rule
+from ...core.branchless import where
+from ...core.jit import inlined, rule
 from ...core.records import wide
 from ...core.spec import NONE
 from ...core.table import Table
@@ -14,6 +15,7 @@ from .setup import Setup
 from .stages import push
 from .state import SIDE_SLOTS, TO_EXTRACTION, TO_TRAIL, State, Task, Unit
 from .units import (
+    beside,
     engaged_with,
     foes,
     gait,
@@ -181,16 +183,15 @@ def _remoteness(state: State, cell: int, goal: int, field: int) -> int:
     return (column(cell) - column(goal)) ** 2 + (row(cell) - row(goal)) ** 2
 
 
-@rule
+@inlined
 def _best_step(state: State, setup: Setup, unit: Unit, goal: int, field: int, left: int) -> int:
     best, least = NONE, min(_remoteness(state, unit.cell, goal, field), FAR)
+    neighbours = beside(state, state.present & ~(1 << unit.slot), unit.cell)
     for direction in range(len(STEPS)):
         cell = unit.cell + wide(STEPS[direction])
         remoteness = _remoteness(state, cell, goal, field)
-        if (
-            remoteness < least
-            and step_cost(state.board, gait(setup, unit), unit.cell, direction) <= left
-            and standing_on(state, state.present, cell) == NONE
-        ):
-            best, least = direction, remoteness
+        cost = step_cost(state.board, gait(setup, unit), unit.cell, direction)
+        free = standing_on(state, neighbours, cell) == NONE
+        better = (remoteness < least) & (cost <= left) & free
+        best, least = where(better, direction, best), where(better, remoteness, least)
     return best

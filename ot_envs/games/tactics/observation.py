@@ -211,8 +211,9 @@ def observe(state: State, setup: Setup, seat: int, out: Observation) -> None:
         foe.unaware, foe.marked = unit.unaware, unit.marked
         if acting:
             _observe_odds(state, setup, actor, unit, foe)
+            cell = unit.seen_at
             for direction in range(len(DIRECTIONS)):
-                out.foes_towards[direction] += wide(in_arc(centre, direction, unit.seen_at, False))
+                out.foes_towards[direction] += wide(in_arc(centre, direction, cell, False))
 
 
 @rule
@@ -307,7 +308,7 @@ def _observe_unit(
         view.involved = asked and state.task.target == slot and state.task.stage > stages.WIDEN
 
 
-@rule
+@inlined
 def _observe_odds(state: State, setup: Setup, actor: Unit, unit: Unit, view: FoeView) -> None:
     if sees(state.board, actor.cell, unit.seen_at):
         view.in_sight, view.shelter = 1, cover(state.board, actor.cell, unit.seen_at)
@@ -320,10 +321,11 @@ def _observe_odds(state: State, setup: Setup, actor: Unit, unit: Unit, view: Foe
 @rule
 def _observe_places(state: State, unit: Unit, out: Observation) -> None:
     field, enemy = state.fields[goal_of(state, unit)], shortcuts.danger(state, unit)
-    here = way(field, state.origin)
+    origin = state.origin
+    here = way(field, origin)
     for place in range(PLACE_COUNT):
         if state.places[place]:
-            cell = cell_of(state.origin, place)
+            cell = cell_of(origin, place)
             out.gain[place] = here - way(field, cell)
             toxic = state.board.contaminated[cell]
             out.cover[place] = -2 if toxic else shortcuts.protection(state, cell, enemy)

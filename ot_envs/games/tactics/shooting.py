@@ -3,7 +3,7 @@
 from ...core import bits
 from ...core.bits import members
 from ...core.events import report
-from ...core.jit import rule
+from ...core.jit import inlined, rule
 from ...core.records import wide
 from ...core.spec import NONE
 from ...core.table import Table
@@ -39,7 +39,7 @@ def band(inches: int) -> int:
     return wide(inches > catalog.SHORT_RANGE) + beyond_medium
 
 
-@rule
+@inlined
 def hands_in_range(setup: Setup, unit: Unit, inches: int, manner: int) -> int:
     """The set of hands whose weapon can fire this far now."""
     hands = 0

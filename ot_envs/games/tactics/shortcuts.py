@@ -1,6 +1,6 @@
 """The two `advance` actions, each of which picks one of the legal places."""
 
-from ...core.jit import rule
+from ...core.jit import inlined, rule
 from ...core.records import wide
 from ...core.spec import NONE
 from .board import PLACE_COUNT, cell_of, cover, in_cover
@@ -21,7 +21,7 @@ def danger(state: State, unit: Unit) -> int:
     return NONE if slot == NONE else state.units[slot].cell
 
 
-@rule
+@inlined
 def protection(state: State, cell: int, enemy: int) -> int:
     """The level of cover against an enemy's cell; with none, 1 for any cover."""
     return wide(in_cover(state.board, cell)) if enemy == NONE else cover(state.board, cell, enemy)
