@@ -44,6 +44,7 @@ lint: install
 
 # The peers get an environment of their own: JAX is large, and nothing else needs it.
 bench: .venv-bench/installed
+	.venv-bench/bin/ot-envs compile
 	.venv-bench/bin/python -m experiments.bench
 
 install: .venv/installed

@@ -31,9 +31,10 @@ def to_flags(bits: int, flags: Array[Any]) -> None:
         flags[member] = bits >> member & 1
 
 
-def from_flags(flags: NDArray[np.int8], start: int) -> int:
+def from_flags(flags: NDArray[np.int8] | Array[int], start: int) -> int:
     """Which of the `FLAGS` flags from `start` are not 0, as the bits of a signed integer."""
-    return int(np.packbits(flags[start : start + FLAGS], bitorder="little").view("<i8")[0])
+    some = np.asarray(flags)[start : start + FLAGS]
+    return int(np.packbits(some, bitorder="little").view("<i8")[0])
 
 
 def copy_flags(flags: Array[Any], out: NDArray[np.int8]) -> None:

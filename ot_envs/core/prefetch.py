@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from .jit import builtin, inlined
 
-_CACHE_LINE, _MOST_PREFETCHED = 64, 2048  # bytes; a move leaves most of a larger state alone
+_CACHE_LINE, _MOST_PREFETCHED = 64, 6656  # bytes; a move leaves most of a larger state alone
 
 
 @inlined

@@ -9,7 +9,7 @@ from typing import Annotated
 import numpy as np
 
 from ...core import bits
-from ...core.branchless import where
+from ...core.branchless import from_flags, where
 from ...core.jit import inlined, rule
 from ...core.records import Array, Grid, Int16, Record, scratch, wide
 from .board import (
@@ -69,13 +69,13 @@ def _price_steps(board: Board, sheet: _Sheet) -> None:
         for cell in range(CELLS):
             sheet.costs[direction, cell] = terrain_cost(PLANNING, OPEN, OPEN, direction)
     for y in range(SIZE):
-        for cell in range(cell_at(0, y), cell_at(SIZE, y)):
-            if board.terrain[cell] != OPEN:
-                for direction in range(len(DIRECTIONS)):
-                    _price_step(board, sheet, cell - wide(STEPS[direction]), direction)
-                    _price_step(board, sheet, cell, direction)
-                if board.terrain[cell] >= DOOR:
-                    _price_corners(board, sheet, cell)
+        for x in bits.members(from_flags(board.terrain, cell_at(0, y)) & bits.first(SIZE)):
+            cell = cell_at(x, y)  # OPEN is 0
+            for direction in range(len(DIRECTIONS)):
+                _price_step(board, sheet, cell - wide(STEPS[direction]), direction)
+                _price_step(board, sheet, cell, direction)
+            if board.terrain[cell] >= DOOR:
+                _price_corners(board, sheet, cell)
 
 
 @inlined

@@ -218,7 +218,7 @@ class State(GameState):
     places: Annotated[Array[Int8], PLACE_COUNT]
     came: Annotated[Array[Int8], PLACE_COUNT]  # the last step of the cheapest path to each
 
+    board: Board  # early, since a batch prefetches the start of a state
     units: Annotated[Array[Unit], MAX_UNITS]
     stack: Annotated[Array[Task], MAX_TASKS]
-    board: Board
     fields: Annotated[Array[Field], 3]
