@@ -1,14 +1,13 @@
 """All chance: dice, cards and bags. Each comes from the game's generator or from a script."""
 
-from . import bits
+from . import bags, bits
 from .events import note_chance
-from .jit import rule
+from .jit import inlined, rule
 from .records import Array, wide
 from .seeds import below
 from .table import Table
 
 DIE = -1  # in place of a deck's number
-_RUN = 16  # adding up this many counts costs less than a wrong guess at where to stop
 
 
 @rule
@@ -32,25 +31,29 @@ def draw(table: Table, deck: int, cards: int) -> int:
 
 
 @rule
-def draw_from_bag(table: Table, deck: int, counts: Array[int], total: int = 0) -> int:
-    """Draw a kind of thing in proportion to its count. The caller takes it out of the bag.
-
-    A caller that knows the sum of the counts saves time by giving it as `total`.
-    """
-    if not total:
-        for kind in range(len(counts)):
-            total += wide(counts[kind])
+def draw_weighted(table: Table, deck: int, counts: Array[int]) -> int:
+    """Draw a kind of thing in proportion to its count. The caller lowers the count."""
+    total = 0
+    for kind in range(len(counts)):
+        total += wide(counts[kind])
     if _ask(table, deck, len(counts)):
         for kind in range(len(counts)):
             table.question.weights[kind] = counts[kind]
-    ticket = _ticket(table, total)
-    kind = 0
-    for start in range(0, len(counts), _RUN):
-        for each in range(start, min(start + _RUN, len(counts))):
-            ticket -= wide(counts[each])
-            kind += wide(ticket >= 0)
-        if ticket < 0:
-            break
+    ticket, kind = _ticket(table, total), 0
+    for each in range(len(counts)):
+        ticket -= wide(counts[each])
+        kind += wide(ticket >= 0)
+    note_chance(table, deck, kind)
+    return kind
+
+
+@inlined
+def draw_from_bag(table: Table, deck: int, bag: bags.Bag, size: int) -> int:
+    """The same for a bag of `size` tokens. The caller takes it out of the bag."""
+    if _ask(table, deck, bags.MAX_KINDS):
+        for kind in range(bags.MAX_KINDS):
+            table.question.weights[kind] = bags.held(bag, kind)
+    kind = bags.nth(bag, _ticket(table, size))
     note_chance(table, deck, kind)
     return kind
 

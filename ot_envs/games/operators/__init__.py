@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from ...core.spec import GameSpec, Rules
-from . import actions, events, observation, picture, rules, scripted, text
+from . import actions, events, observation, picture, prices, rules, scripted, text
 from .options import OperatorsOptions
 from .pack import OperatorsPack
 from .setup import Setup, prepare
@@ -16,6 +16,7 @@ RULES = Rules(
     pack_file=Path(__file__).with_name("pack.toml"),
     setup=Setup,
     prepare=prepare,
+    tabulate=prices.tabulate,
     state=State,
     observation=observation.Observation,
     actions=actions.ACTIONS,

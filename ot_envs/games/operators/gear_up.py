@@ -28,7 +28,8 @@ def begin(state: State, setup: Setup, table: Table) -> None:
         state.hostage_cards[value] = setup.hostage_cards[value]
     for side in range(2):
         for kind in range(FIRST_GEAR):
-            acquire(setup, state.teams[side], kind, setup.starting_bag[kind])
+            if setup.starting_bag[kind]:
+                acquire(setup, state.teams[side], kind, setup.starting_bag[kind])
         for i in range(setup.team_size):
             character = setup.listed[side, i]
             if character == NONE and not setup.renegades:
@@ -52,7 +53,7 @@ def gear_of(character: int) -> int:
 @rule
 def face_up(state: State, character: int) -> int:
     """The side of that board: 0 for Casual, 1 for Elite."""
-    return wide(bits.has(state.elite, character))
+    return wide(state.elite & gear_of(character) != 0)
 
 
 @rule
@@ -68,7 +69,7 @@ def _join(state: State, setup: Setup, table: Table, side: int, character: int) -
     operator.character, operator.seat = character, setup.seats[side, team.joined]
     team.joined += 1
     state.free_characters &= ~(1 << character)
-    state.elite |= wide(setup.elite) << character
+    state.elite |= gear_of(character) if setup.elite else 0
     restore(state, setup, operator)
     if setup.elite and not setup.renegades:
         _equip(state, setup, operator, setup.boards[character].abilities)
@@ -115,7 +116,7 @@ def _find_trainee(state: State, team: Team) -> bool:
     for place in range(team.joined):
         operator = team.members[place]
         lacking = bits.count(operator.abilities) < BOARD_ABILITIES
-        if lacking and bits.has(state.elite, operator.character):
+        if lacking and face_up(state, operator.character):
             team.place = place
             return True
     return False
@@ -148,7 +149,7 @@ def answer(state: State, setup: Setup, table: Table, action: int) -> None:
         _join(state, setup, table, state.side, action - CHARACTER)
     elif state.stage == agenda.PICK_COMMANDER:
         commander = named_by(state, action)
-        state.elite |= 1 << commander.character
+        state.elite |= gear_of(commander.character)
         restore(state, setup, commander)
         report(table, events.PROMOTED, commander.character, state.side)
     else:

@@ -1,7 +1,7 @@
 """Combats: how one starts and is won, what happens between two, and who wins the mission."""
 
-from ...core import bits
-from ...core.dice import draw, draw_from_bag, roll
+from ...core import bags, bits
+from ...core.dice import draw, draw_weighted, roll
 from ...core.events import report
 from ...core.jit import rule
 from ...core.records import assign, scratch
@@ -65,7 +65,7 @@ def award(state: State, setup: Setup, table: Table) -> None:
     if setup.mission == CAPTURE_THE_POINT:
         decided = team.cards == CARDS_TO_CAPTURE
     elif setup.mission == HOSTAGE_RESCUE:
-        hostages = draw_from_bag(table, events.HOSTAGE_DECK, state.hostage_cards)
+        hostages = draw_weighted(table, events.HOSTAGE_DECK, state.hostage_cards)
         state.hostage_cards[hostages] -= 1
         team.hostages += hostages
         acquire(setup, team, HOSTAGE, hostages)
@@ -96,7 +96,7 @@ def regroup(state: State, setup: Setup) -> None:
             restore(state, setup, team.members[place])
         if setup.jungle:
             for token in range(FIRST_GEAR, TOKENS):
-                if team.bag[token]:
+                if bags.held(team.bag, token):
                     acquire(setup, team, token, -1)
                     state.boards |= 1 << token - FIRST_GEAR
         agenda.schedule_if(state, agenda.SWAP, side, state.victor == 1 - side and team.joined > 1)

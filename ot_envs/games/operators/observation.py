@@ -15,7 +15,8 @@ from .evaluation import DRONE_PERIOD
 from .odds import CERTAIN, knockout_odds
 from .options import MAX_TEAM
 from .pack import ABILITIES, CHARACTERS, COMBATS, EQUIPMENT, GEAR, KINDS, TRACK
-from .purchase import for_sale, gear_kind, offer_of, price
+from .prices import gear_kind, price
+from .purchase import for_sale, offer_of
 from .setup import CAPTURE_THE_POINT, HOSTAGE_RESCUE, Setup
 from .state import ARMOR, LIFE, PLAIN, State
 from .team import member

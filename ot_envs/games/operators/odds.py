@@ -1,15 +1,20 @@
 """The sum that an attacker does before pressing on."""
 
+from math import comb
+
+import numpy as np
+
 from ...core.jit import rule
 from ...core.records import wide
 from .evaluation import absorbed, may_revive
 from .pack import BULLET, GRENADE, KNIFE, THREE_BULLET
 from .setup import Setup
-from .state import State
+from .state import MAX_BAG, State
 from .team import fighter
-from .tokens import kind_value, next_hand
+from .tokens import HAND, kind_value, next_hand
 
 CERTAIN = 1000
+_CHOOSE = np.array([[comb(n, k) for k in range(HAND + 1)] for n in range(MAX_BAG + 1)])
 
 
 @rule
@@ -35,18 +40,10 @@ def knockout_odds(state: State, setup: Setup, side: int) -> int:
     for g in range(min(hand, grenades) + 1):
         for t in range(min(hand - g, bursts) + 1):
             for b in range(min(hand - g - t, bullets) + 1):
-                ways = _choose(grenades, g) * _choose(bursts, t) * _choose(bullets, b)
+                ways = _CHOOSE[grenades, g] * _CHOOSE[bursts, t] * _CHOOSE[bullets, b]
                 shot, left = g * grenade + t * burst + b * bullet, hand - g - t - b
                 for k in range(left, -1, -1):
                     if k * knife + shot - absorbed(target, k * knife, shot) < target.life:
                         break
-                    lethal += ways * _choose(knives, k) * _choose(others, left - k)
-    return CERTAIN * lethal // _choose(team.in_bag, hand)
-
-
-@rule
-def _choose(n: int, k: int) -> int:
-    """The binomial coefficient, for k up to 3."""
-    if k < 2:
-        return n if k else 1
-    return n * (n - 1) // 2 if k == 2 else n * (n - 1) * (n - 2) // 6
+                    lethal += ways * _CHOOSE[knives, k] * _CHOOSE[others, left - k]
+    return CERTAIN * lethal // _CHOOSE[team.in_bag, hand]

@@ -12,8 +12,9 @@ from ...core.spec import NONE
 from ...core.table import Table
 from . import agenda, events
 from .actions import ABILITY, MAY_PASS, PASS, TOKEN
-from .gear_up import face_up, gear_of
-from .pack import BOARD_GEAR, SLEDGEHAMMER
+from .gear_up import gear_of
+from .pack import BOARD_GEAR, GEAR, SLEDGEHAMMER
+from .prices import affordable, price
 from .setup import Setup
 from .state import FIRST_GEAR, State
 from .team import action_naming, can, fighter, named_by
@@ -36,26 +37,11 @@ def for_sale(state: State, setup: Setup, side: int) -> int:
 
 
 @rule
-def gear_kind(setup: Setup, gear: int) -> int:
-    return wide(setup.kinds[FIRST_GEAR + gear])
-
-
-@rule
-def price(state: State, setup: Setup, gear: int) -> int:
-    printed = wide(setup.prices[face_up(state, gear // BOARD_GEAR), gear])
-    if state.card != NONE and setup.cards[state.card].kind == gear_kind(setup, gear):
-        return max(printed - setup.cards[state.card].discount, 0)
-    return printed
-
-
-@rule
 def cheapest(state: State, setup: Setup, offers: int, kind: int) -> int:
     """The gear of that kind that costs least, or NONE."""
     best = NONE
-    for gear in bits.members(offers):
-        if gear_kind(setup, gear) == kind and (
-            best == NONE or price(state, setup, gear) < price(state, setup, best)
-        ):
+    for gear in bits.members(offers & setup.gear_of_kind[kind]):
+        if best == NONE or price(state, setup, gear) < price(state, setup, best):
             best = gear
     return best
 
@@ -72,15 +58,13 @@ def choices(state: State, setup: Setup) -> int:
     buyer = fighter(state.teams[state.side])
     if not buyer.life:
         return MAY_PASS
-    found = 0
-    for gear in bits.members(for_sale(state, setup, state.side)):
-        affordable = wide(price(state, setup, gear) <= buyer.money)
-        if state.kind == NONE:
-            found |= affordable << TOKEN + gear_kind(setup, gear)
-        elif state.kind == gear_kind(setup, gear):
-            found |= affordable << action_naming(state, gear // BOARD_GEAR)
+    found, offers = 0, for_sale(state, setup, state.side) & affordable(state, setup, buyer.money)
     if state.kind != NONE:
+        for gear in bits.members(offers & setup.gear_of_kind[state.kind]):
+            found |= 1 << action_naming(state, gear // BOARD_GEAR)
         return found
+    for kind in range(len(GEAR)):
+        found |= wide(offers & setup.gear_of_kind[kind] != 0) << TOKEN + kind
     for ability in bits.members(buyer.abilities):
         found |= wide(setup.ability_prices[ability] <= buyer.money) << ABILITY + ability
     return found & ~(buyer.developed << ABILITY) | MAY_PASS

@@ -15,7 +15,8 @@ from . import actions, agenda, pack
 from .abilities import token_owner
 from .evaluation import absorbed, effect_of
 from .odds import CERTAIN, knockout_odds
-from .purchase import for_sale, gear_kind, offer_of, price
+from .prices import gear_kind, price
+from .purchase import for_sale, offer_of
 from .setup import Setup
 from .state import ARMOR, BLAST, FLASH, LIFE, PLAIN, RUBBER, STAB, Operator, State, Team
 from .team import bystander_who_can, fighter, living, named_by

@@ -12,10 +12,12 @@ from .pack import (
     ABILITIES,
     CHARACTERS,
     COMBATS,
+    GEAR,
     KINDS,
     MAX_HOSTAGES,
     MAX_POINT_CARDS,
     POINT_DECKS,
+    TRACK,
     OperatorsPack,
 )
 from .state import ALL_GEAR, FIRST_GEAR, TOKENS
@@ -42,6 +44,13 @@ class Card(Record):
     bonus: int
 
 
+class Tariff(Record):
+    """Under one card, for one side of the boards."""
+
+    prices: Annotated[Array[Int8], ALL_GEAR]
+    within: Annotated[Array[int], TRACK + 1]  # the set of gear that so much money pays for
+
+
 class Setup(GameSetup):
     mission: int
     team_size: int
@@ -55,13 +64,15 @@ class Setup(GameSetup):
     unlisted: int  # the set of all others
 
     kinds: Annotated[Array[Int8], TOKENS]
-    prices: Annotated[Grid[Int8], 2, ALL_GEAR]  # Casual, Elite
+    gear_of_kind: Annotated[Array[int], len(GEAR)]  # sets
+    printed_prices: Annotated[Grid[Int8], 2, ALL_GEAR]  # Casual, Elite
     starting_bag: Annotated[Array[int], len(KINDS)]
     boards: Annotated[Array[Board], CHARACTERS]
     ability_prices: Annotated[Array[int], len(ABILITIES)]
     cards: Annotated[Array[Card], MAX_POINT_CARDS]
     point_decks: Annotated[Array[int], COMBATS]  # sets of cards
     hostage_cards: Annotated[Array[int], MAX_HOSTAGES + 1]  # by value
+    tariffs: Annotated[Grid[Tariff], MAX_POINT_CARDS + 1, 2]  # filled in and read by prices.py
 
 
 def prepare(setup: Setup, pack: OperatorsPack, options: OperatorsOptions) -> None:
@@ -107,7 +118,8 @@ def _copy_boards(setup: Setup, pack: OperatorsPack) -> None:
     casual = [price for character in pack.characters for price in character.casual.prices]
     elite = [price for character in pack.characters for price in character.elite.prices]
     for i in range(ALL_GEAR):
-        setup.prices[0, i], setup.prices[1, i] = casual[i], elite[i]
+        setup.printed_prices[0, i], setup.printed_prices[1, i] = casual[i], elite[i]
+        setup.gear_of_kind[gear[i]] |= 1 << i
     for board, character in zip(setup.boards, pack.characters, strict=True):
         for ability in character.abilities:
             board.abilities |= 1 << ABILITIES.index(ability.name)

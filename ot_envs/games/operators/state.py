@@ -2,6 +2,7 @@
 
 from typing import Annotated
 
+from ...core.bags import Bag
 from ...core.records import Array, Int8, Record
 from ...core.spec import GameState
 from .options import MAX_TEAM
@@ -62,7 +63,7 @@ class Team(Record):
 
     owned: Annotated[Array[Int8], len(KINDS)]  # the bag and the row together, by kind
     kinds: Annotated[Array[Int8], len(KINDS)]  # the bag alone
-    bag: Annotated[Array[Int8], TOKENS]
+    bag: Bag  # of tokens
     members: Annotated[Array[Operator], MAX_TEAM]  # in the order that they fight
     row: Annotated[Array[Drawn], MAX_BAG]  # the tokens drawn in this battle
 
@@ -83,7 +84,7 @@ class State(GameState):
     victor: int  # of this combat
     card: int  # the Capture the Point card in force
     boards: int  # the set of gear still for sale
-    elite: int  # the set of characters whose Elite side is up
+    elite: int  # the set of gear on the boards whose Elite side is up
     free_characters: int
     free_abilities: int
     revived: bool  # Nanotechnology, in this combat

@@ -9,7 +9,8 @@ from . import actions, agenda
 from .odds import CERTAIN, knockout_odds
 from .options import TEAMS
 from .pack import ABILITIES, BOARD_GEAR, KINDS, MAX_HOSTAGES, NANOTECHNOLOGY, OperatorsPack
-from .purchase import cheapest, for_sale, gear_kind, offer_of, price
+from .prices import gear_kind, price
+from .purchase import cheapest, for_sale, offer_of
 from .setup import HOSTAGE_RESCUE, SKIRMISH, Setup
 from .state import ARMOR, LIFE, USES, Operator, State, Team
 from .team import can, fighter, named_by

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ...core import bags
 from ...core.dice import draw_from_bag
 from ...core.events import report
 from ...core.jit import inlined, rule
@@ -95,7 +96,7 @@ def next_hand(team: Team) -> int:
 
 @rule
 def add_to_bag(setup: Setup, team: Team, token: int, count: int) -> None:
-    team.bag[token] += count
+    bags.put(team.bag, token, count)
     team.kinds[setup.kinds[token]] += count
     team.in_bag += count
 

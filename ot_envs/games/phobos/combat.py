@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from ...core import bits
-from ...core.dice import draw_from_bag, roll
+from ...core.dice import draw_weighted, roll
 from ...core.events import report
 from ...core.jit import rule
 from ...core.records import Array, Record, clear, scratch, wide
@@ -39,7 +39,7 @@ def begin(state: State, setup: Setup, table: Table, base: int) -> None:
     for kind in range(MAX_OPFOR):
         left[kind] = setup.opfor[kind].count
     for _ in range(opfor_called(state, setup, state.cell, base)):
-        kind = draw_from_bag(table, events.OPFOR_BIN, left)
+        kind = draw_weighted(table, events.OPFOR_BIN, left)
         left[kind] -= 1
         battle.opfor[2 * kind] += 1
         battle.hits_to_win += 2
