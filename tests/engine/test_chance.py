@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 import ot_envs
-from ot_envs.core import bits
-from ot_envs.core.dice import draw, draw_from_bag, roll
+from ot_envs.core import bags, bits
+from ot_envs.core.dice import draw, draw_from_bag, draw_weighted, roll
 from ot_envs.core.records import scratch
 from ot_envs.core.seeds import stream
 from ot_envs.core.table import Table
@@ -29,12 +29,20 @@ def test_the_generator_is_splitmix64():
         ]
 
 
+def bag_of(*tokens):
+    bag = scratch(bags.Bag)
+    for token in tokens:
+        bags.put(bag, token, 1)
+    return bag
+
+
 @pytest.mark.parametrize(
     ("chance", "weights"),
     [
         (lambda table: roll(table), dict.fromkeys(range(1, 7), 1)),
         (lambda table: draw(table, 0, 1 | 1 << 5 | 1 << 62), {0: 1, 5: 1, 62: 1}),
-        (lambda table: draw_from_bag(table, 0, np.int8([100, 0, 100, 50])), {0: 2, 2: 2, 3: 1}),
+        (lambda table: draw_weighted(table, 0, np.int8([100, 0, 100, 50])), {0: 2, 2: 2, 3: 1}),
+        (lambda table: draw_from_bag(table, 0, bag_of(0, 64, 64, 79), 4), {0: 1, 64: 2, 79: 1}),
     ],
 )
 def test_each_kind_of_chance_is_fair(chance, weights):

@@ -1,9 +1,11 @@
 """The hand-vectorised code, against plain NumPy."""
 
+import numba
 import numpy as np
 import pytest
 
 import ot_envs
+from ot_envs.core import bags
 from ot_envs.core.records import scratch
 from ot_envs.core.sampling import pick_legal
 from ot_envs.core.seeds import seed_keys
@@ -25,6 +27,24 @@ def test_the_sampler_takes_the_legal_action_of_its_rank(width, rows):
     for given in masks, frozen, masks * 256, masks * 0.5, np.asfortranarray(masks):
         assert pick_legal(given, uniforms).tolist() == expected
     assert masks.flags.writeable
+
+
+@pytest.mark.parametrize("compiled", [False, True])
+def test_a_bag_holds_its_tokens_in_order_of_kind(compiled):
+    def exchange(bag, kind, count, out):
+        bags.put(bag, kind, count)
+        for rank in range(len(out)):
+            out[rank] = bags.nth(bag, rank)
+
+    run = numba.njit(exchange) if compiled else exchange
+    rng, bag, counts = np.random.default_rng(0), scratch(bags.Bag), np.zeros(bags.MAX_KINDS, int)
+    for kind in rng.permutation(2 * bags.MAX_KINDS) % bags.MAX_KINDS:
+        count = rng.integers(-counts[kind], min(5, bags.MAX_TOKENS - counts.sum()), endpoint=True)
+        counts[kind] += count
+        tokens = np.empty(counts.sum(), int)
+        run(bag, int(kind), int(count), tokens)
+        assert tokens.tolist() == np.repeat(np.arange(bags.MAX_KINDS), counts).tolist()
+        assert bags.held(bag, kind) == counts[kind]
 
 
 @every_game

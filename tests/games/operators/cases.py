@@ -38,7 +38,7 @@ def check_invariants(game):
 def check_states(states, setup):
     """Tokens are conserved and the tracks hold, in every state of an array."""
     teams = states["teams"]
-    members, bags = teams["members"], teams["bag"]
+    members, bags = teams["members"], np.diff(teams["bag"]["totals"][..., :TOKENS], prepend=0)
     for track in ("life", "armor", "money"):
         assert ((members[track] >= 0) & (members[track] <= 10)).all()
     assert not ((members["life"] == 0) & (members["armor"] + members["money"] > 0)).any()

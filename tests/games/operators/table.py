@@ -3,6 +3,7 @@
 from functools import cache
 
 from ot_envs import Game
+from ot_envs.core.bags import held
 from ot_envs.core.config import Config, configure
 from ot_envs.core.scripts import play_script
 from ot_envs.core.single import Single
@@ -79,7 +80,7 @@ def stock(game, colour, *tokens, count=1):
 
 
 def in_bag(game, colour, token):
-    return team(game, colour).bag[text.token_names(game._config.pack).index(token)]
+    return held(team(game, colour).bag, text.token_names(game._config.pack).index(token))
 
 
 def draw(game, red=(), blue=(), then=(), sizes=(3, 3)):

@@ -7,6 +7,7 @@ import pytest
 from ot_envs.core.config import configure
 from ot_envs.games.operators.battle import MAX_BATTLES
 from ot_envs.games.operators.pack import ABILITIES
+from ot_envs.games.operators.prices import tabulate
 from tests.games.operators.table import (
     CHANGE,
     FIRST_BATTLE,
@@ -46,7 +47,8 @@ def test_a_and_b_cards_take_one_off_a_price(card, bullet, vest):
 
 def test_a_price_never_drops_below_zero():
     game = battle("Fox", "Hawk", card="B1")
-    setup_of(game).prices[:] = 0
+    setup_of(game).printed_prices[:] = 0
+    tabulate(setup_of(game))
     play(game, "stop", "buy bulletproof vest ($0)")
     assert tracks(game, "Fox")[2] == 1
 

@@ -11,8 +11,9 @@ import pytest
 import ot_envs
 from ot_envs.core.batch import Batch
 from ot_envs.core.config import configure
+from ot_envs.core.records import scratch
 from ot_envs.core.seeds import seed_keys
-from ot_envs.games.tactics import board, catalog, stages
+from ot_envs.games.tactics import board, catalog, charts, paths, stages
 from tests.games.tactics.cases import OUTPOST
 from tests.games.tactics.mapchecks import check_map
 from tests.games.tactics.positions import GM, SOLO, Position, at, duel, harm
@@ -48,6 +49,28 @@ def test_moves_match_an_independent_search_with_true_diagonals():
                         heapq.heappush(frontier, (cost + step, (u, v)))
         legal = p.activate(me).do("move").legal
         assert {name for name in legal if "place" in name} == {p.name(cell) for cell in reached}
+
+
+@pytest.mark.parametrize("symbols", ["............#HDL", "...##HD"])
+def test_a_chart_matches_an_independent_search(symbols):
+    rng, p, goal = random.Random(2), Position(), (30, 4)
+    ground = {cell: rng.choice(symbols) for cell in np.ndindex(36, 36)} | {goal: "."}
+    for cell, symbol in ground.items():
+        p.lay(symbol, cell)
+    lengths, frontier = {}, [(0, goal)]
+    while frontier:
+        length, (x, y) = heapq.heappop(frontier)
+        if (x, y) not in lengths:
+            lengths[x, y] = length
+            for u, v in ((x + i, y + j) for i in (-1, 0, 1) for j in (-1, 0, 1)):
+                if ground.get((u, v), "#") != "#" and not ground[x, v] == ground[u, y] == "#":
+                    twelfths = round(12 * hypot(u - x, v - y)) * (2 if ground[x, y] in "HD" else 1)
+                    heapq.heappush(frontier, (length + twelfths, (u, v)))
+    field = scratch(paths.Field)
+    charts.chart(p.state.board, board.cell_at(*goal), field)
+    assert len(lengths) > 800
+    for cell in ground:
+        assert charts.way(field, board.cell_at(*cell)) == lengths.get(cell, paths.FAR)
 
 
 def test_sight_is_symmetric_and_matches_sampling_the_line():
