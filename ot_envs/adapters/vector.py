@@ -23,6 +23,7 @@ from . import common
 from .seating import Opponent, Seating
 
 Info = dict[str, Any]
+_SAME_STEP, _DISABLED = AutoresetMode.SAME_STEP, AutoresetMode.DISABLED  # slow to look up
 
 
 class GameVectorEnv(VectorEnv[Any, Any, Any]):
@@ -54,6 +55,7 @@ class GameVectorEnv(VectorEnv[Any, Any, Any]):
         self._seating = Seating(self._batch, seat, opponent, strict)
         self._flat = flat
         self._reused = None if copy else self._seating.new_sight()
+        self._seats_paid = len(config.seats) if self._seating.plays_all else 0
         self._everyone = np.ones(self.num_envs, np.bool_)
         self._dealt = False
         self.autoreset_mode = _autoreset_mode(autoreset_mode)
@@ -78,7 +80,7 @@ class GameVectorEnv(VectorEnv[Any, Any, Any]):
         elif seed is not None:
             batch.rekey(rows, seed_keys(seed, self.num_envs)[rows])
             super().reset(seed=int(seed))
-        sight = self._reused or self._seating.new_sight()
+        sight = self._new_sight()
         self._seating.deal(rows, sight)
         self._dealt = True
         if len(rows) < self.num_envs:
@@ -89,17 +91,18 @@ class GameVectorEnv(VectorEnv[Any, Any, Any]):
         batch, seating = self._batch, self._seating
         if not self._dealt:
             raise ResetNeeded("no game is in progress; call reset()")
-        if self.autoreset_mode is AutoresetMode.DISABLED and (batch.to_move == OVER).any():
+        if self.autoreset_mode is _DISABLED and (batch.to_move == OVER).any():
             raise ResetNeeded("a game is over; call reset(options={'reset_mask': terminated})")
         checked = check_actions(actions, self.num_envs, len(batch.config.actions))
-        sight = self._reused or seating.new_sight()
+        sight = self._new_sight()
         seating.advance(batch.rows, checked, sight)
-        rewards, over = sight.rewards.copy(), sight.ended
+        rewards, over = sight.rewards, sight.ended
 
         ending: Info = {}
-        if self.autoreset_mode is AutoresetMode.SAME_STEP and over.any():
-            ending = self._ending(sight, over)
+        if self.autoreset_mode is _SAME_STEP and over.any():
+            rewards, ending = rewards.copy(), self._ending(sight, over)
             seating.deal(batch.rows[over], sight)
+            sight.returns.fill(0)
         info = self._info(sight, self._everyone) | ending
         return self._show(sight), rewards, over, np.zeros(self.num_envs, np.bool_), info
 
@@ -123,6 +126,10 @@ class GameVectorEnv(VectorEnv[Any, Any, Any]):
             raise ResetNeeded("the first reset() must reset every env")
         return chosen
 
+    def _new_sight(self) -> Sight:
+        large = self._reused or self._seating.new_sight()
+        return Sight.around(large.observations, large.masks, self._seats_paid)
+
     def _show(self, sight: Sight) -> Any:
         if self.render_mode == "human":
             self.render()
@@ -136,12 +143,7 @@ class GameVectorEnv(VectorEnv[Any, Any, Any]):
         batch = self._batch
         values: Info = {"action_mask": sight.masks} if self._flat else {}
         if self._seating.plays_all:
-            # Only the few finished games have a result to look up.
-            to_move = sight.to_move.copy()
-            rewards = np.zeros((self.num_envs, len(batch.config.seats)))
-            (over,) = (to_move == OVER).nonzero()
-            rewards[over] = batch.config.payoffs.take(batch.winners[over], axis=0)
-            values |= {"to_move": to_move, "rewards": rewards}
+            values |= {"to_move": sight.to_move, "rewards": sight.returns}
         info: Info = {}
         for key, value in values.items():
             if present is not self._everyone:

@@ -26,15 +26,19 @@ class Sight(NamedTuple):
     masks: Masks
     rewards: Rewards
     to_move: Ints
+    returns: Rewards  # a column for each seat, or none; written only where a game ends
 
     @classmethod
     def empty(cls, games: int, features: int, actions: int) -> "Sight":
-        return cls(
-            np.empty((games, features), np.float32),
-            np.empty((games, actions), np.int8),
-            np.empty(games, np.float64),
-            np.empty(games, np.int64),
-        )
+        observations = np.empty((games, features), np.float32)
+        return cls.around(observations, np.empty((games, actions), np.int8), 0)
+
+    @classmethod
+    def around(cls, observations: Observations, masks: Masks, seats: int) -> "Sight":
+        """With these for its large arrays, and new small ones."""
+        games = len(masks)
+        rewards, to_move = np.empty(games, np.float64), np.empty(games, np.int64)
+        return cls(observations, masks, rewards, to_move, np.zeros((games, seats)))
 
     @property
     def ended(self) -> Flags:
@@ -42,9 +46,7 @@ class Sight(NamedTuple):
         return ended
 
     def part(self, rows: slice) -> "Sight":
-        return Sight(
-            self.observations[rows], self.masks[rows], self.rewards[rows], self.to_move[rows]
-        )
+        return Sight._make(array[rows] for array in self)
 
 
 UNSEEN = Sight.empty(0, 0, 0)
@@ -126,13 +128,13 @@ class Batch:
         """Run `kernels.advance`. The actions must be in the table: nothing checks that here."""
         run, slots, setups = self.config.kernels.advance.run, self.slots, self.config.setups
 
-        def work(part: slice) -> int:
-            forfeits: int = run(
-                slots, setups, TABLES.quiet, rows[part], actions[part], viewer, *sight
-            )
+        def work(rows: Ints, actions: Ints) -> int:
+            forfeits: int = run(slots, setups, TABLES.quiet, rows, actions, viewer, *sight)
             return forfeits
 
-        return sum(self._share(work, rows))
+        if self.threads == 1:
+            return work(rows, actions)
+        return sum(self._share(lambda part: work(rows[part], actions[part]), rows))
 
     def deal(self) -> None:
         """Start the next game in every row."""

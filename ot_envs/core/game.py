@@ -16,7 +16,7 @@ from .kernels import MOVER
 from .names import find_name, plain
 from .scripts import Dice, list_outcomes, play_script
 from .seeds import seed_keys
-from .single import TO_MOVE, WINNER, Single
+from .single import TO_MOVE, WINNER, Single, allowed_by
 from .spec import OVER
 
 Action = int | np.integer[Any] | str
@@ -77,7 +77,7 @@ class Game:
         return dict(zip(self.seats, payoffs.tolist(), strict=True))
 
     def legal_actions(self) -> list[int]:
-        return self._batch.legal_actions()
+        return allowed_by(self._batch.mask.tobytes()).copy()
 
     def action_name(self, action: Action) -> str:
         """What a legal action does here, in words. Any other action gets its fixed name."""
@@ -192,8 +192,9 @@ class Game:
         )
 
     def _legal(self, action: object) -> int:
-        number = self._number(action)
-        if not self._batch.mask.item(number):
+        mask = self._batch.mask
+        number = action if type(action) is int and 0 <= action < len(mask) else self._number(action)
+        if not mask.item(number):
             raise InputError(
                 f"action {number} ({self.actions[number]}) is illegal here; {self._choices()}"
             )

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from .branchless import copy_flags, normalise
 from .features import layout, number_type
 from .jit import Kernel, inlined, rule
-from .prefetch import prefetch
+from .prefetch import CACHE_LINE, prefetch
 from .records import Array, Int8, Record, clear, make_record, offset, scratch
 from .seeds import below, stream
 from .spec import NOBODY, OVER, Rules, finish, payoff
@@ -77,11 +77,12 @@ def advance(
     masks: Masks,
     rewards: Rewards,
     to_move: Ints,
+    returns: Rewards,
 ) -> int:
     """Play an action in each of `rows`, or deal again where the game is over.
 
-    Unless they are empty, the last four get each row in which `viewer` is to move or the game
-    has ended. Returns the number of forfeits.
+    The last five are a `Sight`. Unless it is empty, it gets each row in which `viewer` is to move
+    or the game has ended. Returns the number of forfeits.
     """
     setup, table = setups[0], tables[0]
     table.reported = 0
@@ -119,6 +120,9 @@ def advance(
         if state.to_move != OVER:
             ledger.mover = state.to_move
             RULES_LEGAL(state, setup, slot.legal)
+        else:
+            for seat in range(returns.shape[1]):
+                returns[row, seat] = payoff(state.winner, setup.sides[seat])
 
         seat = ledger.mover if viewer == MOVER else viewer
         if len(observations) and (state.to_move == seat or state.to_move == OVER):
@@ -204,8 +208,10 @@ def _view(observation: type[Record], size: int) -> type[Record]:
     """A union: the same bytes as the observation's named fields and as a row of numbers."""
     view = make_record("View")
     formats = [observation.dtype, np.dtype((number_type(observation), (size,)))]
-    union = np.dtype({"names": ["named", "numbers"], "formats": formats, "offsets": [0, 0]})
-    view.dtype = np.dtype((np.record, union))
+    union: Any = {"names": ["named", "numbers"], "formats": formats, "offsets": [0, 0]}
+    # Whole lines are cleared with aligned stores, none of which can straddle two pages.
+    union["itemsize"] = -(-observation.dtype.itemsize // CACHE_LINE) * CACHE_LINE
+    view.dtype = np.dtype((np.record, np.dtype(union)))
     return view
 
 

@@ -175,7 +175,7 @@ def check_actions(actions: Any, count: int, size: int) -> Ints:
             f"not {given.dtype} values of shape {given.shape}"
         )
     checked = given.astype(np.int64).reshape(count)
-    outside = checked.view(np.uint64) >= size  # a negative number wraps around to a huge one
-    if np.count_nonzero(outside):
-        raise InputError(f"action {checked[outside][0]} is not from 0 to {size - 1}")
+    # A negative number wraps around to a huge one.
+    if count and not 0 <= (worst := checked.item(checked.view(np.uint64).argmax())) < size:
+        raise InputError(f"action {worst} is not from 0 to {size - 1}")
     return checked

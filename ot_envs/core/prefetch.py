@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from .jit import builtin, inlined
 
-_CACHE_LINE, _MOST_PREFETCHED = 64, 6656  # bytes; a move leaves most of a larger state alone
+CACHE_LINE, _MOST_PREFETCHED = 64, 6656  # bytes; a move leaves most of a larger state alone
 
 
 @inlined
@@ -18,7 +18,7 @@ def prefetch(array: NDArray[Any], row: int, size: int) -> None:
 
     Given as a constant, a row's `size` in bytes lets the loop be unrolled.
     """
-    for offset in range(0, min(size, _MOST_PREFETCHED), _CACHE_LINE):
+    for offset in range(0, min(size, _MOST_PREFETCHED), CACHE_LINE):
         _prefetch_line(array.ctypes.data + row * size + offset)
 
 

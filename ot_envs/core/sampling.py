@@ -33,7 +33,10 @@ def pick_legal(masks: NDArray[Any], uniforms: NDArray[np.float64], threads: int 
     def work(part: slice) -> None:
         run(flags[part.start * width :], uniforms[part], actions[part])
 
-    share(work, count, width, threads)
+    if threads == 1:
+        run(flags, uniforms, actions)
+    else:
+        share(work, count, width, threads)
     return actions
 
 

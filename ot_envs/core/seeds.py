@@ -35,6 +35,8 @@ def below(key: Any, index: int, limit: int) -> int:
 
 def check_seed(seed: Any) -> int:
     """The seed as an int; None draws one from the operating system."""
+    if type(seed) is int and seed >= 0:
+        return seed
     if seed is None:
         return secrets.randbits(64)
     if not hasattr(seed, "__index__") or operator.index(seed) < 0:

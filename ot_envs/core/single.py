@@ -20,6 +20,7 @@ DEAL = -1  # in place of an action
 TO_MOVE, WINNER = 0, 1  # in `Single.words`: every state starts with them
 
 _ONLY_ROW = np.zeros(1, np.int64)
+_UNSEEN = tuple(UNSEEN)  # a plain tuple is the quicker to unpack
 _FLAG, _FEATURE = np.dtype(np.int8), np.dtype(np.float32)
 
 
@@ -49,18 +50,19 @@ class Single(Batch):
     def advance(self, rows: Ints, actions: Ints, viewer: int = MOVER, sight: Sight = UNSEEN) -> int:
         return self.play(int(actions[0]), viewer, sight) if len(rows) else 0
 
-    def play(self, action: int, viewer: int = MOVER, sight: Sight = UNSEEN) -> int:
+    def play(self, action: int, viewer: int = MOVER, sight: tuple[Any, ...] = _UNSEEN) -> int:
         """`advance` for the one game."""
         config, (tables, events, reported) = self.config, TABLES.log
-        kernels, (observations, masks, rewards, to_move) = config.kernels, sight
-        if dealing := self.words[TO_MOVE] == OVER:
+        kernels, (observations, masks, rewards, to_move, returns) = config.kernels, sight
+        move = action
+        if self.words[TO_MOVE] == OVER:
             self.history.clear()
+            move = DEAL
         forfeits: int = kernels.advance.run_again(
             self.slots, config.setups, tables, _ONLY_ROW, kernels.actions[action],
-            viewer, observations, masks, rewards, to_move,
+            viewer, observations, masks, rewards, to_move, returns,
         )  # fmt: skip
-        happened = events[: reported[0] * EVENT_BYTES].tobytes()
-        self.history.append((DEAL if dealing else action, happened))
+        self.history.append((move, events[: reported[0] * EVENT_BYTES].tobytes()))
         return forfeits
 
     def look(self, viewer: int) -> Observations:
@@ -69,9 +71,6 @@ class Single(Batch):
         out = np.empty(len(config.features), _FEATURE)
         config.kernels.observe.run_again(self.slots, config.setups, _ONLY_ROW, viewer, out)
         return out
-
-    def legal_actions(self) -> list[int]:
-        return _allowed_by(self.mask.tobytes()).copy()
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Single, (self.config, self.slots.tobytes(), self.history, self.first_episode)
@@ -86,7 +85,7 @@ def _undealt(config: Config) -> tuple[bytes, bytes]:
 
 
 @lru_cache(maxsize=1024)
-def _allowed_by(mask: bytes) -> list[int]:
-    """The same few masks come up again and again."""
+def allowed_by(mask: bytes) -> list[int]:
+    """The same few masks come up again and again. Callers share the list."""
     actions: list[int] = np.frombuffer(mask, _FLAG).nonzero()[0].tolist()
     return actions
