@@ -46,4 +46,4 @@ def knockout_odds(state: State, setup: Setup, side: int) -> int:
                     if k * knife + shot - absorbed(target, k * knife, shot) < target.life:
                         break
                     lethal += ways * _CHOOSE[knives, k] * _CHOOSE[others, left - k]
-    return CERTAIN * lethal // _CHOOSE[team.in_bag, hand]
+    return CERTAIN * lethal // wide(_CHOOSE[team.in_bag, hand])
