@@ -68,7 +68,7 @@ class Referee:
 
     def play(self, batch: Single, action: int, *view: Any) -> None:
         """`Single.play`, refereed, in a game that is not over."""
-        if self.strict and not batch.mask[action]:
+        if self.strict and not batch.flags[action]:
             _refuse(batch, 0, action)
         if forfeits := batch.play(action, *view):
             self._count(forfeits)

@@ -14,7 +14,7 @@ from ..core.game import Game
 from ..core.kernels import Flags, Masks, Observations, Rewards
 from ..core.names import words
 from ..core.players import check_actions
-from ..core.seeds import seed_keys
+from ..core.seeds import seed_key, seed_keys
 from ..core.single import Single
 from ..core.spec import OVER
 from ..core.threads import check_threads
@@ -75,7 +75,7 @@ class GameVectorEnv(VectorEnv[Any, Any, Any]):
         if isinstance(seed, Sequence | np.ndarray):
             if len(seed) != self.num_envs:
                 raise InputError(f"{len(seed)} seeds were given for {self.num_envs} envs")
-            keys = {row: seed_keys(seed[row])[0] for row in rows if seed[row] is not None}
+            keys = {row: seed_key(seed[row]) for row in rows if seed[row] is not None}
             batch.rekey(np.array(list(keys), np.int64), np.array(list(keys.values()), np.uint64))
         elif seed is not None:
             batch.rekey(rows, seed_keys(seed, self.num_envs)[rows])

@@ -77,12 +77,12 @@ class Game:
         return dict(zip(self.seats, payoffs.tolist(), strict=True))
 
     def legal_actions(self) -> list[int]:
-        return allowed_by(self._batch.mask.tobytes()).copy()
+        return allowed_by(self._batch.flags.tobytes()).copy()
 
     def action_name(self, action: Action) -> str:
         """What a legal action does here, in words. Any other action gets its fixed name."""
         number = self._number(action)
-        if not self._batch.mask[number]:
+        if not self._batch.flags[number]:
             return self.actions[number]
         rules = self._config.rules
         verb = rules.actions.verbs[number]
@@ -90,10 +90,11 @@ class Game:
 
     def observe(self, seat: str | None = None) -> Observation:
         """The position as a seat sees it; by default, the seat to move."""
-        batch, index = self._batch, MOVER if seat is None else self._seat(seat)
-        mask = batch.mask.copy()
-        if index != MOVER and index != batch.words[TO_MOVE]:
-            mask.fill(0)
+        batch = self._batch
+        if seat is None:
+            return {"observation": batch.look(MOVER), "action_mask": batch.mask.copy()}
+        index = self._seat(seat)
+        mask = batch.mask.copy() if index == batch.words[TO_MOVE] else np.zeros_like(batch.mask)
         return {"observation": batch.look(index), "action_mask": mask}
 
     def describe(self, seat: str | None = None) -> str:
@@ -118,12 +119,14 @@ class Game:
         `dice` gives every die face and card name that the move needs, in order. An illegal
         action, or a script that does not fit, raises `InputError` and changes nothing.
         """
-        batch, number = self._batch, self._legal(action)
-        if dice is None:
-            batch.play(number)
-        else:
-            after = play_script(batch, number, dice)
+        batch = self._batch
+        if dice is not None:
+            after = play_script(batch, self._legal(action), dice)
             batch.slots[:], batch.history = after.slots, after.history
+        elif type(action) is int and 0 <= action < len(batch.flags) and batch.flags[action]:
+            batch.play(action)
+        else:
+            batch.play(self._legal(action))
 
     def outcomes(self, action: Action, limit: int = 10_000) -> list[tuple[float, "Game"]]:
         """Each distinct position that an action can lead to, with its probability.
@@ -192,9 +195,8 @@ class Game:
         )
 
     def _legal(self, action: object) -> int:
-        mask = self._batch.mask
-        number = action if type(action) is int and 0 <= action < len(mask) else self._number(action)
-        if not mask.item(number):
+        number = self._number(action)
+        if not self._batch.flags[number]:
             raise InputError(
                 f"action {number} ({self.actions[number]}) is illegal here; {self._choices()}"
             )

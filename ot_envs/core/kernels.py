@@ -184,7 +184,8 @@ class Kernels:
             legal=Annotated[Array[Int8], len(rules.actions)],
         )
         self.key_offset = offset(self.slot, "ledger") + offset(Ledger, "key")
-        self.legal_offset = offset(self.slot, "legal")
+        legal = offset(self.slot, "legal")
+        self.legal_bytes = slice(legal, legal + len(rules.actions))
         # Each action as the array that a batch of one needs.
         self.actions = list(np.arange(len(rules.actions), dtype=np.int64)[:, None])
         verbs = ("tabulate", "reset", "legal", "step", "observe", "resample", "scripted")

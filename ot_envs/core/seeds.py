@@ -46,15 +46,17 @@ def check_seed(seed: Any) -> int:
 
 def seed_keys(seed: int | None, count: int = 1) -> NDArray[np.uint64]:
     """The keys of environments seeded `seed`, `seed + 1` and so on."""
-    keys = np.empty(count, np.uint64)
-    _MIX.run_again(np.uint64(check_seed(seed) % 2**64), keys)
-    return keys
+    seeds = np.arange(count, dtype=np.uint64) + np.uint64(check_seed(seed) % 2**64)
+    return np.asarray(mix(seeds))
 
 
-def mix(seed: np.uint64, keys: NDArray[np.uint64]) -> None:
-    """Compiled, since NumPy takes longer over one key than a kernel does over the whole deal."""
-    for i in range(len(keys)):
-        keys[i] = stream(np.uint64(0), np.add(seed, np.uint64(i)))
+def seed_key(seed: int | None) -> int:
+    """The first of those. Compiled, since NumPy takes longer over it than a kernel over a deal."""
+    return int(_MIX.run_again(np.uint64(check_seed(seed) % 2**64)))
+
+
+def mix(seed: Any) -> Any:
+    return stream(np.uint64(0), seed)
 
 
 _MIX = Kernel("seeds", mix)

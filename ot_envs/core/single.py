@@ -5,6 +5,7 @@ where `Batch` would go through NumPy.
 """
 
 from functools import lru_cache
+from struct import Struct
 from typing import Any
 
 import numpy as np
@@ -12,7 +13,7 @@ import numpy as np
 from .batch import UNSEEN, Batch, Sight
 from .config import Config
 from .kernels import MOVER, Ints, Masks, Observations
-from .seeds import seed_keys
+from .seeds import seed_key, seed_keys
 from .spec import OVER
 from .table import EVENT_BYTES, TABLES
 
@@ -21,7 +22,7 @@ TO_MOVE, WINNER = 0, 1  # in `Single.words`: every state starts with them
 
 _ONLY_ROW = np.zeros(1, np.int64)
 _UNSEEN = tuple(UNSEEN)  # a plain tuple is the quicker to unpack
-_FLAG, _FEATURE = np.dtype(np.int8), np.dtype(np.float32)
+_FLAG, _FEATURE, _KEY = np.dtype(np.int8), np.dtype(np.float32), Struct("Q")
 
 
 class Single(Batch):
@@ -30,17 +31,18 @@ class Single(Batch):
     def __init__(
         self, config: Config, slot: bytes, history: list[tuple[int, bytes]], first_episode: int = 0
     ) -> None:
-        raw, kernels = bytearray(slot), config.kernels
-        super().__init__(config, np.frombuffer(raw, kernels.slot.dtype), first_episode)
+        raw, kernels = memoryview(bytearray(slot)), config.kernels
+        Batch.__init__(self, config, np.frombuffer(raw, kernels.slot.dtype), first_episode)
         self.history = history
-        self.words = memoryview(raw).cast("q")
-        self.mask: Masks = np.frombuffer(raw, _FLAG, len(config.actions), kernels.legal_offset)
+        self.words = raw.cast("q")
+        self.flags = raw[kernels.legal_bytes]  # the mask, for reading one action's flag
+        self.mask: Masks = np.frombuffer(self.flags, _FLAG)
 
     @classmethod
     def seeded(cls, config: Config, seed: int | None) -> "Single":
         """Like any batch's, its game starts out finished."""
         before, after = _undealt(config)
-        return cls(config, before + seed_keys(seed).tobytes() + after, [])
+        return cls(config, before + _KEY.pack(seed_key(seed)) + after, [])
 
     @classmethod
     def copy_of(cls, batch: Batch, row: int = 0) -> "Single":
@@ -52,8 +54,10 @@ class Single(Batch):
 
     def play(self, action: int, viewer: int = MOVER, sight: tuple[Any, ...] = _UNSEEN) -> int:
         """`advance` for the one game."""
-        config, (tables, events, reported) = self.config, TABLES.log
-        kernels, (observations, masks, rewards, to_move, returns) = config.kernels, sight
+        config = self.config
+        kernels = config.kernels
+        tables, events, reported = TABLES.log
+        observations, masks, rewards, to_move, returns = sight
         move = action
         if self.words[TO_MOVE] == OVER:
             self.history.clear()

@@ -8,7 +8,7 @@ import ot_envs
 from ot_envs.core import bags
 from ot_envs.core.records import scratch
 from ot_envs.core.sampling import pick_legal
-from ot_envs.core.seeds import seed_keys
+from ot_envs.core.seeds import seed_key, seed_keys
 from tests.suite.games import every_game
 from tests.support import random_walk, setup_of, state_of
 
@@ -70,3 +70,4 @@ def test_seed_keys_are_splitmix64(seed):
         return z ^ z >> 31
 
     assert seed_keys(seed, 4).tolist() == [splitmix(seed + i) for i in range(4)]
+    assert seed_key(seed) == splitmix(seed)
