@@ -7,6 +7,7 @@ import numpy as np
 from llvmlite import ir
 from numba.core import cgutils
 
+from .branchless import repeat
 from .jit import builtin, rule
 from .records import Array, Int8, Record, wide
 
@@ -44,8 +45,8 @@ def _lower_put(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         pointer = _totals(builder, bag, start, width)
         totals = builder.load(pointer, align=1)
         kinds = totals.type(list(range(start, start + width)))
-        later = builder.icmp_signed(">=", kinds, _repeat(builder, kind, width))
-        added = builder.select(later, _repeat(builder, count, width), totals.type(None))
+        later = builder.icmp_signed(">=", kinds, repeat(builder, kind, totals.type))
+        added = builder.select(later, repeat(builder, count, totals.type), totals.type(None))
         builder.store(builder.add(totals, added), pointer, align=1)
     return context.get_dummy_value()
 
@@ -54,7 +55,7 @@ def _lower_nth(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     (bag, rank), kind = args, _WORD(0)
     for start, width in _VECTORS.items():
         totals = builder.load(_totals(builder, bag, start, width), align=1)
-        passed = builder.icmp_signed("<=", totals, _repeat(builder, rank, width))
+        passed = builder.icmp_signed("<=", totals, repeat(builder, rank, totals.type))
         kinds = builder.zext(builder.bitcast(passed, ir.IntType(width)), _WORD)
         kind = builder.add(kind, builder.ctpop(kinds))
     return kind
@@ -63,13 +64,6 @@ def _lower_nth(context: Any, builder: Any, signature: Any, args: Any) -> Any:
 def _totals(builder: Any, bag: Any, start: int, width: int) -> Any:
     first = builder.gep(builder.bitcast(bag, cgutils.voidptr_t), [_WORD(start)])
     return builder.bitcast(first, ir.VectorType(cgutils.int8_t, width).as_pointer())
-
-
-def _repeat(builder: Any, number: Any, width: int) -> Any:
-    """A vector with the number's low byte in every lane."""
-    empty, lanes = (ir.VectorType(lane, width)(None) for lane in (cgutils.int8_t, cgutils.int32_t))
-    first = builder.insert_element(empty, builder.trunc(number, cgutils.int8_t), _WORD(0))
-    return builder.shuffle_vector(first, empty, lanes)
 
 
 _WORD, _BAG, _INT = ir.IntType(64), numba.types.Record, numba.int64

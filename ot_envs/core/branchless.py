@@ -42,6 +42,11 @@ def copy_flags(flags: Array[Any], out: NDArray[np.int8]) -> None:
     out[:] = np.asarray(flags)
 
 
+def multiply(numbers: Array[int], factor: int, out: Array[int]) -> None:
+    """Fill a record's field with multiples of a narrower one's numbers."""
+    np.asarray(out)[:] = np.asarray(numbers, np.int64) * factor
+
+
 def normalise(numbers: Array[Any], factors: Floats, lows: Floats, out: Floats) -> None:
     """Scale a record's field of numbers, and clip each between its low and 1."""
     out[: len(numbers)] = np.clip(np.asarray(numbers, np.float32) * factors, lows, 1)
@@ -77,6 +82,18 @@ def _lower_copy_flags(context: Any, builder: Any, signature: Any, args: Any) -> 
     return context.get_dummy_value()
 
 
+def _lower_multiply(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    for at, width in _stretches(signature.args[0].nitems):
+        numbers, out = (
+            _vector(context, builder, signature.args[i], args[i], at, width) for i in (0, 2)
+        )
+        lanes = out.type.pointee
+        factor = repeat(builder, args[1], lanes)
+        product = builder.mul(builder.sext(builder.load(numbers, align=1), lanes), factor)
+        builder.store(product, out, align=1)
+    return context.get_dummy_value()
+
+
 def _lower_normalise(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     for at, width in _stretches(signature.args[0].nitems):
         arrays = zip(signature.args, args, strict=True)
@@ -89,6 +106,13 @@ def _lower_normalise(context: Any, builder: Any, signature: Any, args: Any) -> A
         value = builder.select(builder.fcmp_ordered("<", value, one), value, one)
         builder.store(value, out, align=1)
     return context.get_dummy_value()
+
+
+def repeat(builder: Any, number: Any, vector: Any) -> Any:
+    """A vector with the number's low bits in every lane."""
+    low = builder.trunc(number, vector.element)
+    first = builder.insert_element(vector(None), low, cgutils.int32_t(0))
+    return builder.shuffle_vector(first, first, ir.VectorType(cgutils.int32_t, vector.count)(None))
 
 
 def _stretches(size: int, widest: int = _LANES) -> list[tuple[Any, int]]:
@@ -112,4 +136,5 @@ builtin(where, lambda condition, a, b: numba.int64, _lower_where, _ANY, _ANY, _A
 builtin(to_flags, lambda bits, flags: numba.void, _lower_to_flags, numba.types.Integer, _FIELD)
 builtin(from_flags, lambda flags, start: numba.int64, _lower_from_flags, _ROW, numba.int64)
 builtin(copy_flags, lambda flags, out: numba.void, _lower_copy_flags, _FIELD, _ROW)
+builtin(multiply, lambda a, b, c: numba.void, _lower_multiply, _FIELD, numba.int64, _FIELD)
 builtin(normalise, lambda a, b, c, d: numba.void, _lower_normalise, _FIELD, _ROW, _ROW, _ROW)

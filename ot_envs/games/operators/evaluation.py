@@ -2,7 +2,7 @@
 
 from ...core.events import report
 from ...core.jit import inlined, rule
-from ...core.records import clear, wide
+from ...core.records import assign, clear, scratch, wide
 from ...core.spec import NONE
 from ...core.table import Table
 from . import agenda, events, missions, pack
@@ -21,6 +21,7 @@ from .state import (
     STAB,
     Operator,
     State,
+    Tally,
     Team,
 )
 from .team import bystander_who_can, can, fighter, gain, support_teammates
@@ -70,9 +71,7 @@ def damage(state: State, setup: Setup, table: Table) -> None:
 def _attack(state: State, setup: Setup, table: Table, side: int) -> None:
     """Tally one side's draw, and deal its damage."""
     team, enemies = state.teams[side], state.teams[1 - side]
-    tally = team.tally
-    clear(tally)
-    guard, taken_stab, taken_shot = NONE, 0, 0
+    tally, taken, taken_stab, taken_shot = scratch(Tally), NONE, 0, 0
     for index in range(team.earlier, team.drawn):
         use = team.row[index].use
         if use == RUBBER:
@@ -83,9 +82,13 @@ def _attack(state: State, setup: Setup, table: Table, side: int) -> None:
             tally.value[effect] += value
             tally.tokens[effect] += 1
             if use == INTERCEPTED:
-                guard = bystander_who_can(enemies, pack.SACRIFICE)
+                taken = index
                 taken_stab, taken_shot = (value, 0) if effect == STAB else (0, value)
-                team.row[index].use = PLAIN
+    assign(team.tally, tally)
+    guard = NONE
+    if taken != NONE:
+        guard = bystander_who_can(enemies, pack.SACRIFICE)
+        team.row[taken].use = PLAIN
 
     # The enemy's tokens are counted here, so that the Drone strikes along with the tokens.
     before = enemies.evaluated

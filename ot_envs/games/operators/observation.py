@@ -2,8 +2,10 @@
 
 from typing import Annotated
 
+import numpy as np
+
 from ...core import bits
-from ...core.branchless import where
+from ...core.branchless import multiply, where
 from ...core.features import Means
 from ...core.jit import inlined
 from ...core.records import Array, Int16, Record, wide
@@ -18,12 +20,13 @@ from .pack import ABILITIES, CHARACTERS, COMBATS, EQUIPMENT, GEAR, KINDS, TRACK
 from .prices import gear_kind, price
 from .purchase import for_sale, offer_of
 from .setup import CAPTURE_THE_POINT, HOSTAGE_RESCUE, Setup
-from .state import ARMOR, LIFE, PLAIN, State
+from .state import ARMOR, LIFE, MAX_BAG, PLAIN, State
 from .team import member
 from .tokens import HAND, kind_at, next_hand
 
 _KINDS = len(KINDS)
 _ALL = 27_720  # a whole bag; most sizes divide it
+_SHARE = _ALL // np.arange(MAX_BAG + 1).clip(1)  # of one token, by the bag's size
 _WHO = "1 for my fighter, 0.5 for a living teammate; the enemy's are negative"
 
 
@@ -136,11 +139,10 @@ def _observe_tokens(state: State, setup: Setup, side: int, view: TeamView) -> No
     if state.stage == agenda.PRESS:
         view.knockout = knockout_odds(state, setup, side)
     # Buying and trashing are about the whole bag, as the next battle will find it.
-    whole = state.stage >= agenda.GRENADE and state.stage != agenda.PRESS
-    counts = team.owned if whole else team.kinds
-    share = _ALL // max(team.in_bag + team.drawn if whole else team.in_bag, 1)
-    for kind in range(_KINDS):
-        view.bag[kind] = wide(counts[kind]) * share
+    if state.stage >= agenda.GRENADE and state.stage != agenda.PRESS:
+        multiply(team.owned, _SHARE[team.in_bag + team.drawn], view.bag)
+    else:
+        multiply(team.kinds, _SHARE[team.in_bag], view.bag)
     if state.stage < agenda.GRENADE:
         for index in range(team.earlier, team.drawn):
             view.draw[kind_at(setup, team, index)] += wide(team.row[index].use == PLAIN)
