@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 RUN := runs/demo-$(shell date +%Y%m%d-%H%M%S)
 
-.PHONY: demo test test-ecosystem test-install test-javascript coverage lint bench install
+.PHONY: demo test test-ecosystem test-install test-javascript test-manual coverage lint bench install
 
 demo: install
 	@echo "== 1. Train the operators on Medium, and score them on fresh deals"
@@ -30,6 +30,10 @@ test-install: install
 test-javascript: install
 	npm ci --prefix examples/javascript --ignore-scripts --no-audit --no-fund
 	$(BIN)/pytest -q tests/javascript
+
+# The manual's long commands: the demo, the experiments, the examples and the benchmark.
+test-manual: install .venv-ecosystem/installed
+	PYTHONDONTWRITEBYTECODE= .venv-ecosystem/bin/pytest -q -n 2 tests/manual
 
 # Of the rules. Compiled code can't be traced, so they run as plain Python.
 coverage: install

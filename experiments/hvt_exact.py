@@ -1,6 +1,6 @@
 """The solver against known values and against real play, with the players' scores beside it.
 
-    python experiments/hvt_exact.py [--only values|play|times]
+    python -m experiments.hvt_exact [--only values|play|times]
 
 Exits with 1 if a value is off by 1e-9, or if optimal play strays from it.
 """

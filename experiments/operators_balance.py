@@ -12,12 +12,14 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ot_agents.episodes import CHUNK, episode_batch, play_episodes, play_out
+from ot_agents.episodes import CHUNK, episode_batch, play_out
 from ot_envs import Turn
 from ot_envs.core.config import Config, configure
-from ot_envs.core.players import Lineup, PlayerLike, ScriptedPlayer
+from ot_envs.core.players import Lineup, ScriptedPlayer
 from ot_envs.games.operators.actions import PRESS_ON, STOP
 from ot_envs.games.operators.pack import CHARACTERS
+
+from .bounds import Bounds, head_to_head
 
 
 class Figure(NamedTuple):
@@ -50,16 +52,6 @@ def self_play(config: Config, games: int, seed: int = 0) -> tuple[float, NDArray
     return red / games, won / played
 
 
-def scripted_against(config: Config, rival: PlayerLike, games: int) -> float:
-    """The scripted player's share of the wins, with half of the games in each seat."""
-    wins = 0
-    for seat, (mine, theirs) in enumerate([("red", "blue"), ("blue", "red")]):
-        lineup = Lineup(config, range(2), {mine: "scripted", theirs: rival})
-        for results in play_episodes(config, lineup, games // 2, seat, "eval"):
-            wins += np.count_nonzero(results.returns[:, seat] > 0)
-    return wins / (games // 2 * 2)
-
-
 def figures(mode: str, games: int, pack: str | None = None) -> Iterator[Figure]:
     config = configure("operators", {"mode": mode, "pack": pack})
     red, teams = self_play(config, games)
@@ -71,7 +63,9 @@ def figures(mode: str, games: int, pack: str | None = None) -> Iterator[Figure]:
         ("always pressing on", Stubborn(PRESS_ON), 0.5),
         ("never pressing on", Stubborn(STOP), 0.5),
     ]:
-        yield Figure(f"scripted against {name}", scripted_against(config, rival, games), low, 1)
+        yield Figure(
+            f"scripted against {name}", head_to_head(config, "scripted", rival, games), low, 1
+        )
 
 
 def main() -> None:
@@ -79,14 +73,11 @@ def main() -> None:
     parser.add_argument("--games", type=int, default=100_000, help="for each pairing of players")
     parser.add_argument("--pack")
     args = parser.parse_args()
-    missed = 0
+    bounds = Bounds()
     for mode in ("casual", "elite"):
-        for name, wins, low, high in figures(mode, args.games, args.pack):
-            verdict = "" if low <= wins <= high else "  MISSED"
-            missed += bool(verdict)
-            print(f"{mode:8}{name:38}{wins:7.1%}  {low:.0%} to {high:.0%}{verdict}")
-    if missed:
-        raise SystemExit(f"{missed} figures are out of bounds")
+        for name, *figure in figures(mode, args.games, args.pack):
+            bounds.check(f"{mode}: {name}", *figure)
+    bounds.close()
 
 
 if __name__ == "__main__":

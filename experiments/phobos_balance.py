@@ -1,18 +1,18 @@
 """Win rates in Phobos Rising! under each option. Exits with 1 if one is out of place.
 
-python experiments/phobos_balance.py [--missions 100000] [--campaigns 10000] [--pack PATH]
+python -m experiments.phobos_balance [--missions 100000] [--campaigns 10000] [--pack PATH]
 """
 
 import argparse
-import sys
-from itertools import pairwise
 
 import numpy as np
 
-from ot_agents.episodes import play_episodes
 from ot_envs.core.config import configure
-from ot_envs.core.players import Lineup, ScriptedPlayer
+from ot_envs.core.players import ScriptedPlayer
 
+from .bounds import Bounds, results
+
+ANY = 1e-9  # as a margin: less than one game's worth
 VARIANTS = [
     {"every_positive_counts": True},
     {"burnout_cancelling": "required"},
@@ -54,10 +54,8 @@ class Idler:
 def win_rate(episodes, player="scripted", **options):
     """`player` is a built-in's name, or an idler's habits and number of Operations."""
     config = configure("phobos", options)
-    lineup = Lineup(config, [0], player if isinstance(player, str) else Idler(config, *player))
-    results = list(play_episodes(config, lineup, episodes, 0, "eval"))
-    assert not any(chunk.forfeited.any() for chunk in results)
-    return sum((chunk.returns > 0).sum() for chunk in results) / episodes
+    player = player if isinstance(player, str) else Idler(config, *player)
+    return np.mean(results(config, player, episodes) > 0)
 
 
 def main():
@@ -66,38 +64,34 @@ def main():
     parser.add_argument("--campaigns", type=int, default=10_000)
     parser.add_argument("--pack")
     args = parser.parse_args()
-    misses = []
+    bounds = Bounds()
 
-    def show(label, wanted, player="scripted", **options):
+    def show(label, player="scripted", low=0, high=1, **options):
         episodes = args.campaigns if options.get("campaign") else args.missions
-        rate = win_rate(episodes, player, pack=args.pack, **options)
-        margin = 1.96 * (rate * (1 - rate) / episodes) ** 0.5
-        print(f"{label:44}{rate:7.1%} ± {margin:.1%}{'' if wanted(rate) else '  MISS'}", flush=True)
-        misses.extend([] if wanted(rate) else [label])
-        return rate
+        return bounds.check(label, win_rate(episodes, player, pack=args.pack, **options), low, high)
 
-    usual = show("scripted", lambda rate: 0.30 <= rate <= 0.65)
-    show("random", lambda rate: rate < 0.10, "random")
+    usual = show("scripted", low=0.30, high=0.65)
+    show("random", "random", high=0.10)
     for card in configure("phobos", {"pack": args.pack}).pack.missions:
-        show(card.name, lambda rate: rate > 0, mission=card.name)
+        show(card.name, low=ANY, mission=card.name)
     for options in VARIANTS:
         label = ", ".join(f"{key}={value}" for key, value in options.items())
-        show(label, lambda rate: rate > usual, **options)
-    ladder = [usual] + [show(f"ops_cards={n}", np.isfinite, ops_cards=n) for n in range(7, 0, -1)]
-    if any(harder >= easier for easier, harder in pairwise(ladder)):
-        misses.append("the ladder")
-    campaign = show("campaign, scripted", lambda rate: rate > 0, campaign=True)
-    show("campaign, random", lambda rate: rate < campaign, "random", campaign=True)
+        show(label, low=usual + ANY, **options)
+    easier = usual
+    for cards in range(7, 0, -1):
+        easier = show(f"ops_cards={cards}", high=easier - ANY, ops_cards=cards)
+    campaign = show("campaign, scripted", low=ANY, campaign=True)
+    worse = {"high": campaign - ANY, "campaign": True}
+    show("campaign, random", "random", **worse)
     for name, habits in IDLERS.items():
         for operations in (5, 20):
             label, player = f"{name} for {operations} Operations", (habits, operations)
-            show(label, lambda rate: rate < usual, player)
-            show(f"campaign, {label}", lambda rate: rate < campaign, player, campaign=True)
+            show(label, player, high=usual - ANY)
+            show(f"campaign, {label}", player, **worse)
     if args.pack is None:  # the Team that Recruit pays best
-        label, player = "campaign, leaders farm TP for 20 Operations", (CAMPING, 20)
-        show(label, lambda rate: rate < campaign, player, campaign=True, team=LEADERS)
-    return f"missed: {'; '.join(misses)}" if misses else 0
+        show("campaign, leaders farm TP for 20 Operations", (CAMPING, 20), team=LEADERS, **worse)
+    bounds.close()
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    main()

@@ -1,6 +1,6 @@
 """Random play in Phobos Rising!, audited after every decision. Exits with 1 on a fault.
 
-python experiments/phobos_soak.py [--missions 100000] [--campaigns 10000] [--pack PATH]
+python -m experiments.phobos_soak [--missions 100000] [--campaigns 10000] [--pack PATH]
 """
 
 import argparse

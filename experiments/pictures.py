@@ -1,6 +1,6 @@
 """Rebuild the README's GIF and the picture on each game's page, from games that players play.
 
-python experiments/pictures.py
+python -m experiments.pictures
 """
 
 from pathlib import Path

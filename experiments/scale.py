@@ -1,6 +1,6 @@
 """Rate, peak memory and disk of `ot-envs rollout` into Parquet, and what a billion episodes take.
 
-python experiments/scale.py [MORE ROLLOUT FLAGS, such as --agent scripted]
+python -m experiments.scale [MORE ROLLOUT FLAGS, such as --agent scripted]
 
 Exits non-zero if ten million episodes need 20% more memory than one million.
 """

@@ -1,9 +1,13 @@
 """The JavaScript example, under Node, against the Python game and policy."""
 
 import json
+import re
+import shutil
 import subprocess
+import sys
 from pathlib import Path
 from types import SimpleNamespace
+from urllib.request import ProxyHandler, build_opener
 
 import numpy as np
 import pytest
@@ -14,7 +18,7 @@ from ot_envs.core.config import configure
 from ot_envs.games.hvt import RULES
 from ot_envs.games.hvt.options import DIFFICULTIES
 from tests.support import edited_pack
-from tests.test_docs import ROOT, blocks
+from tests.test_docs import ROOT, blocks, run
 
 EXAMPLE = ROOT / "examples" / "javascript"
 DECISIONS = 7  # the target, five cards and a variable
@@ -117,11 +121,30 @@ def test_javascript_refuses_an_impossible_opening(policy, tmp_path):
         assert words in answer["error"]
 
 
-def test_the_demo_prints_an_opening(policy, tmp_path):
-    lines = node(EXAMPLE / "main.js", ot_agents.export(policy, tmp_path / "hvt.onnx")).splitlines()
+def test_the_manuals_commands_print_an_opening(tmp_path, monkeypatch):
+    (typed,) = blocks(ROOT / "docs" / "export.md", "console")
+    _cd, _install, export, play = (line.split()[1:] for line in typed.splitlines())
+    shutil.copytree(EXAMPLE, tmp_path, dirs_exist_ok=True, ignore=shutil.ignore_patterns("node_*"))
+    (tmp_path / "node_modules").symlink_to(EXAMPLE / "node_modules")
+    monkeypatch.chdir(tmp_path)
+    run(export, monkeypatch)
+    lines = node(*play[1:]).splitlines()
     said = {key: value.strip().split(", ") for key, value in (line.split(":", 1) for line in lines)}
     assert list(said) == ["Team", "Target", "Hand", "Line-up", "Variable"]
     assert len(set(said["Line-up"]) & set(said["Hand"])) == 5
+
+
+def test_the_manuals_server_gives_the_page_and_its_scripts_as_modules():
+    (line,) = re.findall("`python (-m http.*?)`", (ROOT / "docs" / "export.md").read_text("utf-8"))
+    command, fetch = [sys.executable, "-u", *line.split(), "0"], build_opener(ProxyHandler({})).open
+    with subprocess.Popen(command, cwd=EXAMPLE, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            (address,) = re.findall(r"http://127.0.0.1:\d+/", server.stdout.readline())
+            with fetch(address) as page, fetch(f"{address}opponent.js") as script:
+                assert page.read() == (EXAMPLE / "index.html").read_bytes()
+                assert script.headers.get_content_type().endswith("/javascript")
+        finally:
+            server.terminate()
 
 
 def test_the_manuals_snippet_runs(policy, tmp_path):

@@ -197,3 +197,7 @@ def duel(shooter="Commando", inches=10, target="Medic", name=SKIRMISH, **options
     me = position.add(0, shooter, (2, 10))
     me.ratings[catalog.SHOOT] = 4
     return position, me, position.add(1, target, (2 + inches, 10), ar=0)
+
+
+def guarded(npc, inches=10, name=GM, shooter="Commando", scenario="recovery"):
+    return duel(shooter, inches, npc, name, scenario=scenario)

@@ -3,7 +3,9 @@
 import numpy as np
 import pytest
 
-from experiments.tactics_balance import hider, play, skirmish
+from experiments.bounds import head_to_head, results
+from experiments.tactics_balance import hider, wins
+from ot_envs.core.config import configure
 from ot_envs.games.tactics import board
 from ot_envs.games.tactics.catalog import SCENARIOS
 from tests.games.tactics.positions import SKIRMISH, SOLO, Position, at, duel
@@ -49,17 +51,18 @@ def test_it_goes_for_the_objective_and_takes_it():
 @pytest.mark.parametrize("scenario", SCENARIOS)
 @pytest.mark.many_games
 def test_solo_scenarios_are_neither_hopeless_nor_free(scenario):
-    assert 0.2 < np.mean(play(SOLO, "scripted", 150, scenario=scenario) > 0) < 0.8
-    assert np.mean(play(SOLO, "random", 150, scenario=scenario) > 0) < 0.1
+    assert 0.2 < wins(SOLO, "scripted", 150, scenario=scenario) < 0.8
+    assert wins(SOLO, "random", 150, scenario=scenario) < 0.1
 
 
 @pytest.mark.many_games
 def test_it_beats_random_play_and_hiding_in_a_skirmish():
-    assert skirmish("scripted", "random", 150) >= 0.9
-    assert skirmish("scripted", hider, 60, scenario="firefight") >= 0.9
+    assert head_to_head(configure(SKIRMISH), "scripted", "random", 150) >= 0.9
+    firefight = configure(SKIRMISH, {"scenario": "firefight"})
+    assert head_to_head(firefight, "scripted", hider, 60) >= 0.9
 
 
 @pytest.mark.many_games
 def test_neither_colour_has_the_better_of_a_skirmish():
-    results = play(SKIRMISH, "scripted", 400)
-    assert 0.42 < np.mean(results[results != 0] > 0) < 0.58
+    red = results(configure(SKIRMISH), "scripted", 400)
+    assert 0.42 < np.mean(red[red != 0] > 0) < 0.58
