@@ -63,9 +63,8 @@ def figures(mode: str, games: int, pack: str | None = None) -> Iterator[Figure]:
         ("always pressing on", Stubborn(PRESS_ON), 0.5),
         ("never pressing on", Stubborn(STOP), 0.5),
     ]:
-        yield Figure(
-            f"scripted against {name}", head_to_head(config, "scripted", rival, games), low, 1
-        )
+        wins = head_to_head(config, "scripted", rival, games)
+        yield Figure(f"scripted against {name}", wins, low, 1)
 
 
 def main() -> None:

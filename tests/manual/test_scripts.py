@@ -10,7 +10,7 @@ import sys
 
 import pytest
 
-from experiments.bench.report import PARTS
+from experiments.bench.report import PARTS, read_results
 from tests.support import run_python
 from tests.test_docs import PAGES, ROOT, blocks
 
@@ -95,9 +95,9 @@ def test_each_part_of_the_benchmark_runs(tree):
             part.write_text(text, encoding="utf-8")
             unused -= {old} if found else set()
     assert not unused
-    (figures := tree / "docs" / "speed.json").unlink()
+    (tree / "docs" / "speed.json").unlink()
     python(BENCH.replace("PART", " ".join(PARTS)))
-    assert set(json.loads(figures.read_text())) == set(PARTS)
+    assert set(read_results(tree / "docs")) == set(PARTS)
 
 
 def test_the_demo_trains_exports_and_plays_at_full_size(tmp_path):

@@ -1,0 +1,1 @@
+"""A regular package, or the `tests` that some peers install would hide this one."""
