@@ -2,12 +2,11 @@
 
 import signal
 import tempfile
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable
+from contextlib import suppress
 from itertools import count
 from pathlib import Path
 from shlex import quote
-from typing import Any
 
 from PIL import Image
 
@@ -17,6 +16,7 @@ from ot_envs.core.files import expanded, replacing
 from ..terminal import inert, say
 from .menu import Menu, legal_choices
 from .session import Session
+from .signals import handling_endings, wakeful_input
 
 _HELP = (
     "Type a move's number, enough of its name, or a place's coordinate.",
@@ -31,7 +31,6 @@ _HELP = (
     "  quit            keep the game, and leave; so do Ctrl-C and Ctrl-D",
 )
 _RECAP = 20  # lines of the log, on resuming
-_ENDINGS = [s for s in signal.Signals if s.name in ("SIGINT", "SIGTERM", "SIGHUP")]
 
 
 class Console:
@@ -60,13 +59,13 @@ class Console:
         with suppress(ImportError):
             import readline  # noqa: F401 (gives `input` line editing)
         try:
-            with _handling(signal.default_int_handler):
+            with handling_endings(signal.default_int_handler):
                 self._greet(resumed)
                 self._play()
         except (KeyboardInterrupt, EOFError):
             pass
         finally:
-            with _handling(signal.SIG_IGN):
+            with handling_endings(signal.SIG_IGN):
                 self._leave()
 
     def _greet(self, resumed: bool) -> None:
@@ -104,7 +103,7 @@ class Console:
 
     def _read(self) -> str:
         try:
-            return input(inert(f"{self._seat}> ")).strip()
+            return wakeful_input(inert(f"{self._seat}> ")).strip()
         except UnicodeDecodeError:
             raise InputError("That is not text in this terminal's encoding.") from None
         except OSError:  # the terminal has gone
@@ -201,13 +200,3 @@ def _typed_path(typed: str) -> Path | None:
     if not name.isprintable():
         raise InputError(f"{name!r} is no name for a file.")
     return expanded(name) if name else None
-
-
-@contextmanager
-def _handling(handler: Any) -> Iterator[None]:
-    before = {number: signal.signal(number, handler) for number in _ENDINGS}
-    try:
-        yield
-    finally:
-        for number, previous in before.items():
-            signal.signal(number, previous)

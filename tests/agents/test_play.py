@@ -21,10 +21,18 @@ from ot_envs.games import hvt
 from tests.suite.games import NAMES
 from tests.support import edited_pack, refusal
 
-# Runs one command line after another, so that Python starts only once.
+# Runs one command line after another, so that Python starts only once. SIGUSR1 becomes a SIGTERM
+# to another thread, which leaves the prompt asleep, as does one that lands just before it waits.
 SHELL = f"""
-import os, shlex, sys
+import os, shlex, signal, sys, threading
 os.login_tty(os.open(sys.argv[1], os.O_RDWR))
+
+def bystander():
+    while signal.sigwait([signal.SIGUSR1]):
+        signal.raise_signal(signal.SIGTERM)
+
+signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGUSR1])
+threading.Thread(target=bystander, daemon=True).start()
 sys.path.append({str(Path(__file__).parents[2])!r})
 import ot_envs
 from ot_agents.cli import main
@@ -115,7 +123,7 @@ def test_a_game_is_played_to_its_end_with_a_typo_a_save_and_a_resume(terminal, n
     assert terminal.type(f"ot-envs replay {name}.json").endswith("exit 0$ ")
 
 
-@pytest.mark.parametrize("way", ["ctrl-c", "ctrl-d", "SIGTERM", "SIGHUP"])
+@pytest.mark.parametrize("way", ["ctrl-c", "ctrl-d", "SIGTERM", "SIGHUP", "SIGUSR1"])
 def test_no_way_of_leaving_loses_the_game(terminal, way):
     terminal.type(f"ot-envs play hvt --seed 1 --record {way}.json")
     terminal.type("1")
