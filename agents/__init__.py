@@ -7,20 +7,20 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from .cluster import ray_cluster
     from .ecosystem.rllib import make_rllib_env
     from .ecosystem.tianshou import make_tianshou_env
     from .ecosystem.torchrl import make_torchrl_env
-    from .evaluation import evaluate
-    from .onnx_export import export
-    from .players import load
+    from .evaluation.baselines import evaluate
+    from .evaluation.suites import evaluate_suite
+    from .evaluation.tournament import cross_play
+    from .exports.onnx_export import export
+    from .hvt.solver import solve
+    from .players.loading import load
     from .records import load_record, save_record
-    from .rollouts import rollout
-    from .seed_runs import train_seeds
-    from .solver import solve
-    from .suites import evaluate_suite
-    from .tournament import cross_play
+    from .rollouts.cluster import ray_cluster
+    from .rollouts.jobs import rollout
     from .training.convert import from_sb3
+    from .training.seed_runs import train_seeds
     from .training.trainer import train
     from .training.vec_env import make_sb3_env
 
@@ -45,30 +45,30 @@ __all__ = [
 ]
 
 _MODULES = {
-    "cross_play": "tournament",
-    "evaluate": "evaluation",
-    "evaluate_suite": "suites",
-    "export": "onnx_export",
+    "cross_play": "evaluation.tournament",
+    "evaluate": "evaluation.baselines",
+    "evaluate_suite": "evaluation.suites",
+    "export": "exports.onnx_export",
     "from_sb3": "training.convert",
-    "load": "players",
+    "load": "players.loading",
     "load_record": "records",
     "make_rllib_env": "ecosystem.rllib",
     "make_sb3_env": "training.vec_env",
     "make_tianshou_env": "ecosystem.tianshou",
     "make_torchrl_env": "ecosystem.torchrl",
-    "ray_cluster": "cluster",
-    "rollout": "rollouts",
+    "ray_cluster": "rollouts.cluster",
+    "rollout": "rollouts.jobs",
     "save_record": "records",
-    "solve": "solver",
+    "solve": "hvt.solver",
     "train": "training.trainer",
-    "train_seeds": "seed_runs",
+    "train_seeds": "training.seed_runs",
 }
 
 
 def __getattr__(name: str) -> Any:
     if name not in _MODULES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    from .extras import explaining_extras
+    from .ecosystem.extras import explaining_extras
 
     with explaining_extras(_MODULES[name].rpartition(".")[2]):
         globals()[name] = value = getattr(import_module(f".{_MODULES[name]}", __name__), name)

@@ -16,13 +16,13 @@ from pathlib import Path
 from matplotlib.figure import Figure
 
 import ot_agents
-from ot_agents import pretrained
-from ot_agents.report import Report
-from ot_agents.suites import read_suite
+from ot_agents.evaluation.suites import read_suite
+from ot_agents.players import pretrained
+from ot_agents.reporting.report import Report
 from ot_agents.training.cookbook import built_in_recipes, read_recipe
 from ot_agents.training.curve import label_axes
-from ot_envs.core.config import configure
-from ot_envs.core.files import replacing
+from ot_envs.config.files import replacing
+from ot_envs.engine.config import configure
 
 from .pages import DOCS, filled, markdown
 

@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ot_agents.episodes import play_episodes
-from ot_envs.core.config import Config
-from ot_envs.core.players import Lineup
+from ot_agents.rollouts.episodes import play_episodes
+from ot_envs.engine.config import Config
+from ot_envs.engine.players import Lineup
 
 
 def results(config: Config, players: Any, episodes: int) -> NDArray[np.float64]:

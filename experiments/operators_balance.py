@@ -12,12 +12,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ot_agents.episodes import CHUNK, episode_batch, play_out
+from ot_agents.rollouts.episodes import CHUNK, episode_batch, play_out
 from ot_envs import Turn
-from ot_envs.core.config import Config, configure
-from ot_envs.core.players import Lineup, ScriptedPlayer
-from ot_envs.games.operators.actions import PRESS_ON, STOP
-from ot_envs.games.operators.pack import CHARACTERS
+from ot_envs.engine.config import Config, configure
+from ot_envs.engine.players import Lineup, ScriptedPlayer
+from ot_envs.games.operators.data.pack import CHARACTERS
+from ot_envs.games.operators.rules.actions import PRESS_ON, STOP
 
 from .bounds import Bounds, head_to_head
 

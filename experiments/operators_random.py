@@ -10,10 +10,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ot_agents.episodes import CHUNK, episode_batch
-from ot_envs.core.config import configure
-from ot_envs.core.players import Lineup
-from ot_envs.games.operators.actions import ACTIONS
+from ot_agents.rollouts.episodes import CHUNK, episode_batch
+from ot_envs.engine.config import configure
+from ot_envs.engine.players import Lineup
+from ot_envs.games.operators.rules.actions import ACTIONS
 from tests.games.operators.cases import OPTION_GRID, check_states
 
 GRID = OPTION_GRID["operators"]

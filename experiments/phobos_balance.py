@@ -7,8 +7,8 @@ import argparse
 
 import numpy as np
 
-from ot_envs.core.config import configure
-from ot_envs.core.players import ScriptedPlayer
+from ot_envs.engine.config import configure
+from ot_envs.engine.players import ScriptedPlayer
 
 from .bounds import Bounds, results
 

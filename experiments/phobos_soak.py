@@ -8,10 +8,10 @@ import sys
 
 import numpy as np
 
-from ot_agents.episodes import CHUNK, episode_batch
-from ot_envs.core.config import configure
-from ot_envs.core.players import Lineup
+from ot_agents.rollouts.episodes import CHUNK, episode_batch
 from ot_envs.core.spec import OVER
+from ot_envs.engine.config import configure
+from ot_envs.engine.players import Lineup
 
 CAP_LIMIT = 0.001
 

@@ -5,8 +5,8 @@ import re
 from itertools import groupby
 
 import ot_envs
-from ot_agents import catalogue
-from ot_envs.core.config import configure
+from ot_agents.cli import catalogue
+from ot_envs.engine.config import configure
 
 from .pages import DOCS, markdown
 

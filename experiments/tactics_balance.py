@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ot_envs.core.config import configure
-from ot_envs.games.tactics import actions
-from ot_envs.games.tactics.catalog import SCENARIOS
+from ot_envs.engine.config import configure
+from ot_envs.games.tactics.data.catalog import SCENARIOS
+from ot_envs.games.tactics.rules import actions
 
 from .bounds import Bounds, head_to_head, results
 

@@ -5,9 +5,9 @@ NUMBA_BOUNDSCHECK=1 python -m experiments.tactics_soak [--games N] [--maps N]
 
 import argparse
 
-from ot_agents.episodes import episode_batch
-from ot_envs.core.config import configure
-from ot_envs.core.players import Lineup
+from ot_agents.rollouts.episodes import episode_batch
+from ot_envs.engine.config import configure
+from ot_envs.engine.players import Lineup
 from tests.games.tactics.cases import OPTION_GRID, check_sight, check_states
 from tests.games.tactics.mapchecks import check_map
 

@@ -10,9 +10,9 @@ from .errors import IllegalActionWarning, InputError
 from .registry import game_names, register_game
 
 if TYPE_CHECKING:
-    from .core.game import Game, new_game
-    from .core.players import Player, Turn
-    from .core.sampling import sample_actions
+    from .engine.game import Game, new_game
+    from .engine.players import Player, Turn
+    from .engine.sampling import sample_actions
 
 __version__ = "0.1.0"
 __all__ = [
@@ -40,5 +40,5 @@ _LAZY = {
 def __getattr__(name: str) -> Any:
     if name not in _LAZY:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    globals()[name] = value = getattr(import_module(f".core.{_LAZY[name]}", __name__), name)
+    globals()[name] = value = getattr(import_module(f".engine.{_LAZY[name]}", __name__), name)
     return value

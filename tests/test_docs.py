@@ -11,7 +11,7 @@ import pytest
 import ot_agents
 from experiments import reference
 from ot_agents.cli import main
-from ot_envs.core.config import configure
+from ot_envs.engine.config import configure
 from tests.support import run_python
 
 ROOT = Path(__file__).parents[1]

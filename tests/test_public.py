@@ -9,13 +9,13 @@ import typer
 import ot_agents
 import ot_envs
 from ot_agents.cli.app import app
-from ot_agents.players import NAMES
-from ot_agents.suites import SUITES
+from ot_agents.evaluation.suites import SUITES
+from ot_agents.players.loading import NAMES
 from ot_agents.training.cookbook import built_in_recipes
 from ot_envs.adapters.aec import GameAECEnv
 from ot_envs.adapters.single import GameEnv
 from ot_envs.adapters.vector import GameVectorEnv
-from ot_envs.core.config import configure
+from ot_envs.engine.config import configure
 from tests.suite.games import env_id
 
 GOLDEN = Path(__file__).with_name("golden") / "public.txt"

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ot_envs.core.kernels import Flags, Ints, Records
+from ot_envs.engine.kernels import Flags, Ints, Records
 
 if TYPE_CHECKING:
-    from ..solver.draws import Solution
+    from ot_agents.hvt.solver.draws import Solution
 
 Changes = Mapping[str, Any]  # to the user's options
 

@@ -1,9 +1,8 @@
 """Which of a pack's components hold made-up values."""
 
+from ot_agents.cli.packs import components
+from ot_agents.reporting.report import Report
 from ot_envs.core.spec import Pack
-
-from ..packs import components
-from ..report import Report
 
 
 def stand_ins(pack: Pack) -> list[Report]:

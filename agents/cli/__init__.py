@@ -4,9 +4,8 @@ import sys
 from io import TextIOWrapper
 from typing import Any
 
+from ot_agents.ecosystem.extras import MissingExtraError
 from ot_envs import InputError
-
-from ..extras import MissingExtraError
 
 
 def main() -> None:

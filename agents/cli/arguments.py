@@ -59,7 +59,7 @@ def read_settings(game: str | None, settings: Sequence[str] | None) -> dict[str,
             raise InputError(f"--set gives {key} twice")
         options[key] = value
     if game is not None:
-        from ot_envs.core.config import configure
+        from ot_envs.engine.config import configure
 
         configure(game, options)  # before `--set seed=1` can collide with a real argument
     return options
@@ -82,7 +82,7 @@ def read_table(
     game: str, agent: list[str] | None, settings: list[str] | None
 ) -> tuple[dict[str, str], dict[str, Any]]:
     """The players by seat, and the options."""
-    from ot_envs.core.config import configure
+    from ot_envs.engine.config import configure
 
     options = read_settings(game, settings)
     return read_agents(agent, configure(game, options).seat_names), options
@@ -91,7 +91,7 @@ def read_table(
 def read_workers(threads: int | None, ray: str | None) -> dict[str, Any]:
     """`--threads` and `--ray` as keyword arguments. With neither, every core gets a thread."""
     if threads is None and ray is None:
-        from ..workers import usable_cores
+        from ot_agents.rollouts.workers import usable_cores
 
         threads = usable_cores()
     return {"threads": threads, "ray": ray}

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
-from ..report import Report
+from ot_agents.reporting.report import Report
 
 
 def show(report: Report, as_json: bool, lines: Callable[[Report], Iterable[str]]) -> None:

@@ -8,7 +8,7 @@ from gymnasium import spaces
 
 from ot_envs import InputError
 from ot_envs.adapters.single import GameEnv, Info
-from ot_envs.core.batch import Sight
+from ot_envs.engine.batch import Timestep
 
 
 @dataclass(frozen=True)
@@ -35,8 +35,8 @@ class RenamedEnv(GameEnv):
         self._keys = keys
         self.observation_space = keys.space(self.observation_space)
 
-    def _show(self, sight: Sight) -> tuple[Any, Info]:
-        seen, info = super()._show(sight)
+    def _show(self, timestep: Timestep) -> tuple[Any, Info]:
+        seen, info = super()._show(timestep)
         return self._keys.rename(seen), info
 
 

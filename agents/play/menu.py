@@ -7,7 +7,7 @@ from itertools import count
 from textwrap import wrap
 
 from ot_envs import Game, InputError
-from ot_envs.core.names import words
+from ot_envs.config.names import words
 
 _LONG = 12  # past this many entries, moves that start with the same word fold into one
 _FOLD = 3  # if there are at least this many of them

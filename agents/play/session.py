@@ -2,14 +2,14 @@
 
 from collections.abc import Mapping
 
+from ot_agents.hvt.solver.player import ClairvoyantPlayer
+from ot_agents.records.file import Sitting, write_record
+from ot_agents.records.replay import record_of
 from ot_envs import Game, InputError
-from ot_envs.core import history
-from ot_envs.core.files import PathLike
-from ot_envs.core.seeds import purpose_keys
+from ot_envs.config.files import PathLike
+from ot_envs.engine import history
+from ot_envs.engine.seeds import purpose_keys
 
-from ..records.file import Sitting, write_record
-from ..records.replay import record_of
-from ..solver.player import ClairvoyantPlayer
 from .seating import best_player, seated
 
 

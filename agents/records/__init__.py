@@ -1,8 +1,8 @@
 """Records: one game as a small JSON file, to resume, to read or to watch."""
 
 from ot_envs import Game
-from ot_envs.core.files import PathLike
-from ot_envs.core.seeds import check_seed
+from ot_envs.config.files import PathLike
+from ot_envs.engine.seeds import check_seed
 
 from .file import read_record, write_record
 from .replay import last_position, record_of

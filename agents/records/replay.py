@@ -4,17 +4,17 @@ import hashlib
 from collections.abc import Iterator
 from typing import Any
 
+from ot_agents.reporting.terminal import inert
 from ot_envs import Game, InputError, __version__
-from ot_envs.core import history
-from ot_envs.core.config import Config, configure
-from ot_envs.core.files import PathLike
-from ot_envs.core.models import parse
-from ot_envs.core.names import plain, words
-from ot_envs.core.scripts import Dice, play_script
-from ot_envs.core.single import Single
+from ot_envs.config.files import PathLike
+from ot_envs.config.models import parse
+from ot_envs.config.names import plain, words
+from ot_envs.engine import history
+from ot_envs.engine.config import Config, configure
+from ot_envs.engine.scripts import Dice, play_script
+from ot_envs.engine.single import Single
 from ot_envs.registry import find_game
 
-from ..terminal import inert
 from .file import GameRecord, Move, Sitting, Step
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from ot_envs.core.names import words
+from ot_envs.config.names import words
 
 from .file import GameRecord
 from .replay import latest_news, positions, result

@@ -9,10 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ot_envs import InputError, Turn
-from ot_envs.core.batch import Batch
-from ot_envs.core.kernels import Ints, Rewards
-from ot_envs.core.seeds import stream
 from ot_envs.core.spec import OVER
+from ot_envs.core.streams import stream
+from ot_envs.engine.batch import Batch
+from ot_envs.engine.kernels import Ints, Rewards
 
 from .forest import Forest
 
@@ -33,7 +33,7 @@ class SearchPlayer:
     def act(self, turn: Turn) -> Ints:
         batch, rows = turn._batch, turn._rows
         chosen = batch.scripted_actions(rows)
-        keys = stream(turn.seeds, ~batch.ledgers["moves"][rows])
+        keys = stream(turn.seeds, ~batch.episodes["moves"][rows])
         open_choice = turn.masks.sum(axis=1) > 1
         for seat in np.unique(turn.seats).tolist():
             games = np.flatnonzero(open_choice & (turn.seats == seat))

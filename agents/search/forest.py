@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ot_envs.core.jit import Kernel
-from ot_envs.core.kernels import Flags, Ints, Masks, Records, Rewards
+from ot_envs.compiler.kernel import Kernel
 from ot_envs.core.records import Record, zeros
+from ot_envs.engine.kernels import Flags, Ints, Masks, Records, Rewards
 
 _EXPLORATION = 1.0  # returns run from -1 to 1
 # Below the root, a node takes up one more action after this many tries. Any sooner, and a move that

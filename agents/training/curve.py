@@ -7,9 +7,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter, PercentFormatter
 
-from ot_envs.core.files import replacing
-
-from ..report import Report
+from ot_agents.reporting.report import Report
+from ot_envs.config.files import replacing
 
 
 def label_axes(axes: Axes, title: str) -> None:

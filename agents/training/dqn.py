@@ -16,8 +16,8 @@ from stable_baselines3.common.type_aliases import ReplayBufferSamples, Schedule
 from stable_baselines3.dqn.policies import DQNPolicy
 from torch import Tensor, nn
 
-from ot_envs.core.kernels import Ints
-from ot_envs.core.sampling import pick_legal
+from ot_envs.engine.kernels import Ints
+from ot_envs.engine.sampling import pick_legal
 
 from .choices import Choices
 from .network import Blueprint, Scorer, adam

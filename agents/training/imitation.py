@@ -6,7 +6,7 @@ import numpy as np
 import torch
 from stable_baselines3.common.utils import update_learning_rate
 
-from ot_envs.core.kernels import Ints
+from ot_envs.engine.kernels import Ints
 
 from .ppo import PPO
 from .recipe import Imitation

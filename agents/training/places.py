@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from ot_envs import InputError
-from ot_envs.core.config import Config, configure
-from ot_envs.core.players import PlayerLike
 from ot_envs.core.spec import Seat
+from ot_envs.engine.config import Config, configure
+from ot_envs.engine.players import PlayerLike
 from ot_envs.registry import find_game
 
 from .recipe import Mix, Recipe

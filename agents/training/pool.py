@@ -2,12 +2,12 @@
 
 import numpy as np
 
+from ot_agents.networks.policy import Policy
 from ot_envs import Player, Turn
-from ot_envs.core.kernels import Ints
-from ot_envs.core.players import ScriptedPlayer
-from ot_envs.core.seeds import stream
+from ot_envs.core.streams import stream
+from ot_envs.engine.kernels import Ints
+from ot_envs.engine.players import ScriptedPlayer
 
-from ..policy import Policy
 from .recipe import SelfPlay
 
 _SCRIPTED = -1

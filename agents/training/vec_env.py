@@ -13,12 +13,12 @@ from stable_baselines3.common.vec_env.base_vec_env import VecEnvIndices
 from ot_envs import Game, InputError
 from ot_envs.adapters import common
 from ot_envs.adapters.seating import ALL, Opponent, Seating
-from ot_envs.core.batch import Batch, Sight, check_size
-from ot_envs.core.config import Config, configure
-from ot_envs.core.kernels import Flags, Ints, Masks, Observations
-from ot_envs.core.players import check_actions
-from ot_envs.core.seeds import check_seed, purpose_keys
-from ot_envs.core.single import Single
+from ot_envs.engine.batch import Batch, Timestep, check_size
+from ot_envs.engine.config import Config, configure
+from ot_envs.engine.kernels import Flags, Ints, Masks, Observations
+from ot_envs.engine.players import check_actions
+from ot_envs.engine.seeds import check_seed, purpose_keys
+from ot_envs.engine.single import Single
 
 
 def make_sb3_env(
@@ -95,15 +95,15 @@ class BatchVecEnv(VecEnv):
             self.batch.rekey(self.batch.rows, purpose_keys(seed, self._purpose, 0, self.num_envs))
         self._reset_seeds()
         self._reset_options()
-        return self._deal(np.ones(self.num_envs, np.bool_), self._new_sight())
+        return self._deal(np.ones(self.num_envs, np.bool_), self._new_timestep())
 
     def step_async(self, actions: NDArray[Any]) -> None:
         self._actions = check_actions(actions, self.num_envs, len(self.batch.config.actions))
 
     def step_wait(self) -> tuple[Any, NDArray[Any], NDArray[Any], list[dict[str, Any]]]:
-        sight = self._advance(self._actions)
-        infos = self._infos(sight)
-        return *self._carry_on(sight), infos
+        timestep = self._advance(self._actions)
+        infos = self._infos(timestep)
+        return *self._carry_on(timestep), infos
 
     def play(self, actions: Ints) -> tuple[Observations, NDArray[np.float32], Flags]:
         """`step` for actions that are known to be in the table, without the infos."""
@@ -146,33 +146,33 @@ class BatchVecEnv(VecEnv):
     def close(self) -> None:
         """There is nothing to release."""
 
-    def _new_sight(self) -> Sight:
+    def _new_timestep(self) -> Timestep:
         config = self.batch.config
-        return Sight.empty(self.num_envs, len(config.features), len(config.actions))
+        return Timestep.empty(self.num_envs, len(config.features), len(config.actions))
 
-    def _advance(self, actions: Ints) -> Sight:
-        sight = self._new_sight()
+    def _advance(self, actions: Ints) -> Timestep:
+        timestep = self._new_timestep()
         for rows, seating in self._parts:
-            seating.advance(seating.batch.rows, actions[rows], sight.part(rows))
-        return sight
+            seating.advance(seating.batch.rows, actions[rows], timestep.part(rows))
+        return timestep
 
-    def _carry_on(self, sight: Sight) -> tuple[Observations, NDArray[np.float32], Flags]:
-        rewards, dones = sight.rewards.astype(np.float32), sight.ended
-        return self._deal(dones, sight), rewards, dones
+    def _carry_on(self, timestep: Timestep) -> tuple[Observations, NDArray[np.float32], Flags]:
+        rewards, dones = timestep.rewards.astype(np.float32), timestep.ended
+        return self._deal(dones, timestep), rewards, dones
 
-    def _deal(self, chosen: Flags, sight: Sight) -> Observations:
+    def _deal(self, chosen: Flags, timestep: Timestep) -> Observations:
         for rows, seating in self._parts:
-            seating.deal(np.flatnonzero(chosen[rows]), sight.part(rows))
-        return self._shown(sight.observations, sight.masks)
+            seating.deal(np.flatnonzero(chosen[rows]), timestep.part(rows))
+        return self._shown(timestep.observations, timestep.masks)
 
     def _shown(self, observations: Observations, masks: Masks) -> Observations:
         return np.hstack([observations, masks]) if self._with_mask else observations
 
-    def _infos(self, sight: Sight) -> list[dict[str, Any]]:
+    def _infos(self, timestep: Timestep) -> list[dict[str, Any]]:
         infos: list[dict[str, Any]] = [{} for _ in range(self.num_envs)]
-        ended = np.flatnonzero(sight.ended)
-        last = self._shown(sight.observations[ended], sight.masks[ended])
-        columns = last, sight.rewards[ended] > 0, self.batch.forfeited[ended]
+        ended = np.flatnonzero(timestep.ended)
+        last = self._shown(timestep.observations[ended], timestep.masks[ended])
+        columns = last, timestep.rewards[ended] > 0, self.batch.forfeited[ended]
         for row, observation, won, forfeited in zip(ended.tolist(), *columns, strict=True):
             infos[row] = {
                 "terminal_observation": observation,

@@ -9,7 +9,7 @@ import numpy as np
 import pettingzoo
 
 import ot_envs
-from ot_envs.core.seeds import seed_keys
+from ot_envs.engine.seeds import seed_keys
 from ot_envs.registry import find_game
 
 from .timing import Contestant

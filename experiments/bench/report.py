@@ -7,7 +7,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from ot_envs.core.files import replacing
+from ot_envs.config.files import replacing
 
 from ..pages import DOCS, filled
 from . import parts

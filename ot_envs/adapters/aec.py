@@ -6,10 +6,11 @@ from gymnasium import spaces
 from gymnasium.error import ResetNeeded
 from pettingzoo import AECEnv
 
-from ..core.config import configure
-from ..core.game import Game, Observation
-from ..core.seeds import seed_keys
-from ..core.single import Single
+from ot_envs.engine.config import configure
+from ot_envs.engine.game import Game, Observation
+from ot_envs.engine.seeds import seed_keys
+from ot_envs.engine.single import Single
+
 from . import common
 
 

@@ -7,13 +7,13 @@ import numpy as np
 from gymnasium import spaces
 from numpy.typing import NDArray
 
-from ..core.batch import Batch
-from ..core.config import Config
-from ..core.game import Game
-from ..core.kernels import Ints
-from ..core.single import Single
-from ..core.spec import OVER
-from ..errors import IllegalActionWarning, InputError, unknown
+from ot_envs.core.spec import OVER
+from ot_envs.engine.batch import Batch
+from ot_envs.engine.config import Config
+from ot_envs.engine.game import Game
+from ot_envs.engine.kernels import Ints
+from ot_envs.engine.single import Single
+from ot_envs.errors import IllegalActionWarning, InputError, unknown
 
 RENDER_MODES = ("ansi", "human", "rgb_array")
 Frame = str | NDArray[np.uint8] | None

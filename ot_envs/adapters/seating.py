@@ -5,13 +5,14 @@ from collections.abc import Mapping
 import numpy as np
 from gymnasium.error import ResetNeeded
 
-from ..core.batch import Batch, Sight
-from ..core.kernels import MOVER, Ints
-from ..core.names import find_name
-from ..core.players import Lineup, PlayerLike
-from ..core.single import TO_MOVE, Single
-from ..core.spec import OVER
-from ..errors import InputError
+from ot_envs.config.names import find_name
+from ot_envs.core.spec import OVER
+from ot_envs.engine.batch import Batch, Timestep
+from ot_envs.engine.kernels import MOVER, Ints
+from ot_envs.engine.players import Lineup, PlayerLike
+from ot_envs.engine.single import TO_MOVE, Single
+from ot_envs.errors import InputError
+
 from .common import Referee
 
 Opponent = PlayerLike | Mapping[str, PlayerLike] | None
@@ -39,13 +40,13 @@ class Seating:
         self._opponents = Lineup(config, others, opponent) if others else None
         self.referee = Referee(strict)
 
-    def new_sight(self) -> Sight:
+    def new_timestep(self) -> Timestep:
         config = self.batch.config
-        return Sight.empty(len(self.batch.slots), len(config.features), len(config.actions))
+        return Timestep.empty(len(self.batch.slots), len(config.features), len(config.actions))
 
-    def advance(self, rows: Ints, actions: Ints, sight: Sight) -> None:
+    def advance(self, rows: Ints, actions: Ints, timestep: Timestep) -> None:
         """Play the learner's actions, dealing again where the game was over, and show `rows`."""
-        batch, referee, view = self.batch, self.referee, (self._viewer, sight)
+        batch, referee, view = self.batch, self.referee, (self._viewer, timestep)
         if self._opponents is None:
             referee.advance(batch, rows, actions, *view)
             return
@@ -57,15 +58,15 @@ class Seating:
             while len(rows := self._opponents.waiting(batch, rows)):
                 referee.advance(batch, rows, self._opponents.choose(batch, rows), *view)
             # A game that ends before the learner's first decision is no episode.
-            rows = dealt = dealt[sight.ended[dealt]]
+            rows = dealt = dealt[timestep.ended[dealt]]
             if not len(rows):
                 return
             actions = np.zeros_like(rows)
         raise InputError(f"{_MAX_DEALS} games in a row ended before seat {self.seat!r} had a move")
 
-    def play(self, batch: Single, action: int, sight: Sight) -> None:
+    def play(self, batch: Single, action: int, timestep: Timestep) -> None:
         """`advance` where its batch is a single game that is not over."""
-        opponents, view = self._opponents, (self._viewer, sight)
+        opponents, view = self._opponents, (self._viewer, timestep)
         if opponents is None:
             self.referee.play(batch, action, *view)
             return
@@ -75,11 +76,11 @@ class Seating:
         while batch.words[TO_MOVE] not in (self._viewer, OVER):
             self.referee.play(batch, opponents.choose(batch, batch.rows).item(), *view)
 
-    def deal(self, rows: Ints, sight: Sight) -> None:
+    def deal(self, rows: Ints, timestep: Timestep) -> None:
         self.batch.abandon(rows)
-        self.advance(rows, np.zeros(len(rows), np.int64), sight)
+        self.advance(rows, np.zeros(len(rows), np.int64), timestep)
 
-    def look(self, rows: Ints, sight: Sight) -> None:
+    def look(self, rows: Ints, timestep: Timestep) -> None:
         """Show the observations and masks of `rows` without a move."""
-        sight.observations[rows] = self.batch.observe(rows, self._viewer)
-        sight.masks[rows] = self.batch.legal[rows]
+        timestep.observations[rows] = self.batch.observe(rows, self._viewer)
+        timestep.masks[rows] = self.batch.legal[rows]

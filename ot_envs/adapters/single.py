@@ -7,11 +7,12 @@ import numpy as np
 from gymnasium.error import ResetNeeded
 from numpy.typing import NDArray
 
-from ..core.batch import Sight
-from ..core.config import configure
-from ..core.game import Game
-from ..core.seeds import seed_keys
-from ..core.single import Single
+from ot_envs.engine.batch import Timestep
+from ot_envs.engine.config import configure
+from ot_envs.engine.game import Game
+from ot_envs.engine.seeds import seed_keys
+from ot_envs.engine.single import Single
+
 from . import common
 from .seating import Opponent, Seating
 
@@ -41,7 +42,7 @@ class GameEnv(gymnasium.Env[Any, Any]):
         config = configure(game, options)
         self._batch = Single.seeded(config, None)
         self._seating = Seating(self._batch, seat, opponent, strict)
-        self._sight = self._seating.new_sight()
+        self._timestep = self._seating.new_timestep()
         self._flat = flat
         self.game = Game(self._batch)
         self.render_mode = common.check_render_mode(render_mode)
@@ -52,20 +53,20 @@ class GameEnv(gymnasium.Env[Any, Any]):
         if seed is not None:
             self._batch.rekey(self._batch.rows, seed_keys(seed))
         super().reset(seed=None if seed is None else int(seed))
-        self._seating.deal(self._batch.rows, self._sight)
-        return self._show(self._sight)
+        self._seating.deal(self._batch.rows, self._timestep)
+        return self._show(self._timestep)
 
     def step(self, action: Any) -> tuple[Any, float, bool, bool, Info]:
-        game, batch, sight = self.game, self._batch, self._sight
+        game, batch, timestep = self.game, self._batch, self._timestep
         if game.is_over:
             raise ResetNeeded("no game is in progress; call reset()")
-        self._seating.play(batch, game._number(action), sight)
-        observation, info = self._show(sight)
+        self._seating.play(batch, game._number(action), timestep)
+        observation, info = self._show(timestep)
         if not game.is_over:
             return observation, 0.0, False, False, info
         if batch.forfeited[0]:
             info["illegal_action"] = True
-        return observation, sight.rewards.item(), True, False, info
+        return observation, timestep.rewards.item(), True, False, info
 
     def action_masks(self) -> NDArray[np.bool_]:
         """The legal actions, where MaskablePPO looks for them."""
@@ -77,8 +78,8 @@ class GameEnv(gymnasium.Env[Any, Any]):
             raise ResetNeeded("there is nothing to render; call reset()")
         return common.render(self.game, self._seating.seat, self.render_mode)
 
-    def _show(self, sight: Sight) -> tuple[Any, Info]:
-        observation, mask = sight.observations[0].copy(), self._batch.mask.copy()
+    def _show(self, timestep: Timestep) -> tuple[Any, Info]:
+        observation, mask = timestep.observations[0].copy(), self._batch.mask.copy()
         if self.render_mode == "human":
             self.render()
         info: Info = {}

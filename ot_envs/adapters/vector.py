@@ -8,17 +8,18 @@ from gymnasium import spaces
 from gymnasium.error import ResetNeeded
 from gymnasium.vector import AutoresetMode, VectorEnv
 
-from ..core.batch import Batch, Sight, check_size
-from ..core.config import configure
-from ..core.game import Game
-from ..core.kernels import Flags, Masks, Observations, Rewards
-from ..core.names import words
-from ..core.players import check_actions
-from ..core.seeds import seed_key, seed_keys
-from ..core.single import Single
-from ..core.spec import OVER
-from ..core.threads import check_threads
-from ..errors import InputError, unknown
+from ot_envs.config.names import words
+from ot_envs.core.spec import OVER
+from ot_envs.engine.batch import Batch, Timestep, check_size
+from ot_envs.engine.config import configure
+from ot_envs.engine.game import Game
+from ot_envs.engine.kernels import Flags, Masks, Observations, Rewards
+from ot_envs.engine.players import check_actions
+from ot_envs.engine.seeds import seed_key, seed_keys
+from ot_envs.engine.single import Single
+from ot_envs.engine.threads import check_threads
+from ot_envs.errors import InputError, unknown
+
 from . import common
 from .seating import Opponent, Seating
 
@@ -54,7 +55,7 @@ class GameVectorEnv(VectorEnv[Any, Any, Any]):
         self._batch = Batch.of(config, keys, threads=check_threads(threads))
         self._seating = Seating(self._batch, seat, opponent, strict)
         self._flat = flat
-        self._reused = None if copy else self._seating.new_sight()
+        self._reused = None if copy else self._seating.new_timestep()
         self._seats_paid = len(config.seats) if self._seating.plays_all else 0
         self._everyone = np.ones(self.num_envs, np.bool_)
         self._dealt = False
@@ -80,12 +81,12 @@ class GameVectorEnv(VectorEnv[Any, Any, Any]):
         elif seed is not None:
             batch.rekey(rows, seed_keys(seed, self.num_envs)[rows])
             super().reset(seed=int(seed))
-        sight = self._new_sight()
-        self._seating.deal(rows, sight)
+        timestep = self._new_timestep()
+        self._seating.deal(rows, timestep)
         self._dealt = True
         if len(rows) < self.num_envs:
-            self._seating.look(batch.rows[~chosen], sight)
-        return self._show(sight), self._info(sight, chosen)
+            self._seating.look(batch.rows[~chosen], timestep)
+        return self._show(timestep), self._info(timestep, chosen)
 
     def step(self, actions: Any) -> tuple[Any, Rewards, Flags, Flags, Info]:
         batch, seating = self._batch, self._seating
@@ -94,17 +95,17 @@ class GameVectorEnv(VectorEnv[Any, Any, Any]):
         if self.autoreset_mode is _DISABLED and (batch.to_move == OVER).any():
             raise ResetNeeded("a game is over; call reset(options={'reset_mask': terminated})")
         checked = check_actions(actions, self.num_envs, len(batch.config.actions))
-        sight = self._new_sight()
-        seating.advance(batch.rows, checked, sight)
-        rewards, over = sight.rewards, sight.ended
+        timestep = self._new_timestep()
+        seating.advance(batch.rows, checked, timestep)
+        rewards, over = timestep.rewards, timestep.ended
 
         ending: Info = {}
         if self.autoreset_mode is _SAME_STEP and over.any():
-            rewards, ending = rewards.copy(), self._ending(sight, over)
-            seating.deal(batch.rows[over], sight)
-            sight.returns.fill(0)
-        info = self._info(sight, self._everyone) | ending
-        return self._show(sight), rewards, over, np.zeros(self.num_envs, np.bool_), info
+            rewards, ending = rewards.copy(), self._ending(timestep, over)
+            seating.deal(batch.rows[over], timestep)
+            timestep.returns.fill(0)
+        info = self._info(timestep, self._everyone) | ending
+        return self._show(timestep), rewards, over, np.zeros(self.num_envs, np.bool_), info
 
     def action_masks(self) -> Flags:
         """The legal actions of each env."""
@@ -126,24 +127,24 @@ class GameVectorEnv(VectorEnv[Any, Any, Any]):
             raise ResetNeeded("the first reset() must reset every env")
         return chosen
 
-    def _new_sight(self) -> Sight:
-        large = self._reused or self._seating.new_sight()
-        return Sight.around(large.observations, large.masks, self._seats_paid)
+    def _new_timestep(self) -> Timestep:
+        large = self._reused or self._seating.new_timestep()
+        return Timestep.around(large.observations, large.masks, self._seats_paid)
 
-    def _show(self, sight: Sight) -> Any:
+    def _show(self, timestep: Timestep) -> Any:
         if self.render_mode == "human":
             self.render()
-        return self._pack(sight.observations, sight.masks)
+        return self._pack(timestep.observations, timestep.masks)
 
     def _pack(self, observations: Observations, masks: Masks) -> Any:
         return observations if self._flat else {"observation": observations, "action_mask": masks}
 
-    def _info(self, sight: Sight, present: Flags) -> Info:
+    def _info(self, timestep: Timestep, present: Flags) -> Info:
         """Gymnasium's form: an array for each key, and under `_key` the envs that have it."""
         batch = self._batch
-        values: Info = {"action_mask": sight.masks} if self._flat else {}
+        values: Info = {"action_mask": timestep.masks} if self._flat else {}
         if self._seating.plays_all:
-            values |= {"to_move": sight.to_move, "rewards": sight.returns}
+            values |= {"to_move": timestep.to_move, "rewards": timestep.returns}
         info: Info = {}
         for key, value in values.items():
             if present is not self._everyone:
@@ -154,15 +155,15 @@ class GameVectorEnv(VectorEnv[Any, Any, Any]):
             info |= {"illegal_action": forfeits, "_illegal_action": forfeits.copy()}
         return info
 
-    def _ending(self, sight: Sight, over: Flags) -> Info:
-        observations, masks = sight.observations, sight.masks
+    def _ending(self, timestep: Timestep, over: Flags) -> Info:
+        observations, masks = timestep.observations, timestep.masks
         final = np.full(self.num_envs, None, object)
         for row, *last in zip(np.flatnonzero(over), observations[over], masks[over], strict=True):
             final[row] = self._pack(*last)
         return {
             "final_obs": final,
             "_final_obs": over.copy(),
-            "final_info": self._info(sight, over),
+            "final_info": self._info(timestep, over),
             "_final_info": over.copy(),
         }
 

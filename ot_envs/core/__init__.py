@@ -1,1 +1,1 @@
-"""The engine: everything that is written once for all games."""
+"""The kit that a game's author imports. docs/adding-a-game.md walks through it."""

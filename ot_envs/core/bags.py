@@ -1,14 +1,13 @@
 """A bag of tokens, kept as running totals: finding the one that was drawn then takes no search."""
 
-from typing import Annotated, Any
+from typing import Annotated
 
-import numba
 import numpy as np
-from llvmlite import ir
-from numba.core import cgutils
 
-from .branchless import repeat
-from .jit import builtin, rule
+from ot_envs.compiler.intrinsics import bags as intrinsics
+from ot_envs.compiler.intrinsics import compiled_as
+
+from .jit import rule
 from .records import Array, Int8, Record, wide
 
 MAX_KINDS, MAX_TOKENS = 80, 127
@@ -24,48 +23,13 @@ def held(bag: Bag, kind: int) -> int:
     return wide(bag.totals[kind]) - (wide(bag.totals[kind - 1]) if kind else 0)
 
 
+@compiled_as(intrinsics.PUT)
 def put(bag: Bag, kind: int, count: int) -> None:
     """Add tokens of one kind. A negative count takes them out."""
     np.asarray(bag.totals)[kind:] += count
 
 
+@compiled_as(intrinsics.NTH)
 def nth(bag: Bag, rank: int) -> int:
     """The kind of the token that has `rank` others before it, when they lie in order of kind."""
     return int(np.count_nonzero(np.asarray(bag.totals) <= rank))
-
-
-# Compiled, each is a few vector instructions. LLVM may abort on a width that is no power of two.
-
-_VECTORS = {0: 64, 64: 16}  # where each starts, and its width
-
-
-def _lower_put(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    bag, kind, count = args
-    for start, width in _VECTORS.items():
-        pointer = _totals(builder, bag, start, width)
-        totals = builder.load(pointer, align=1)
-        kinds = totals.type(list(range(start, start + width)))
-        later = builder.icmp_signed(">=", kinds, repeat(builder, kind, totals.type))
-        added = builder.select(later, repeat(builder, count, totals.type), totals.type(None))
-        builder.store(builder.add(totals, added), pointer, align=1)
-    return context.get_dummy_value()
-
-
-def _lower_nth(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    (bag, rank), kind = args, _WORD(0)
-    for start, width in _VECTORS.items():
-        totals = builder.load(_totals(builder, bag, start, width), align=1)
-        passed = builder.icmp_signed("<=", totals, repeat(builder, rank, totals.type))
-        kinds = builder.zext(builder.bitcast(passed, ir.IntType(width)), _WORD)
-        kind = builder.add(kind, builder.ctpop(kinds))
-    return kind
-
-
-def _totals(builder: Any, bag: Any, start: int, width: int) -> Any:
-    first = builder.gep(builder.bitcast(bag, cgutils.voidptr_t), [_WORD(start)])
-    return builder.bitcast(first, ir.VectorType(cgutils.int8_t, width).as_pointer())
-
-
-_WORD, _BAG, _INT = ir.IntType(64), numba.types.Record, numba.int64
-builtin(put, lambda bag, kind, count: numba.void(bag, _INT, _INT), _lower_put, _BAG, _INT, _INT)
-builtin(nth, lambda bag, rank: _INT(bag, _INT), _lower_nth, _BAG, _INT)

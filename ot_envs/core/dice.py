@@ -4,7 +4,7 @@ from . import bags, bits
 from .events import note_chance
 from .jit import inlined, rule
 from .records import Array, wide
-from .seeds import below
+from .streams import below
 from .table import Table
 
 DIE = -1  # in place of a deck's number

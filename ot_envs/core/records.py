@@ -24,13 +24,11 @@ from typing import (
     overload,
 )
 
-import numba
 import numpy as np
-from numba import extending
-from numba.core import cgutils
 from numpy.typing import NDArray
 
-from .jit import builtin
+from ot_envs.compiler.intrinsics import compiled_as
+from ot_envs.compiler.intrinsics import records as intrinsics
 
 T = TypeVar("T")
 R = TypeVar("R", bound="Record")
@@ -77,6 +75,9 @@ class RecordType(type):
     def __init__(cls, *args: Any) -> None:
         super().__init__(*args)
         cls.dtype = _record_dtype(fields(cls))
+
+
+intrinsics.type_by_dtype(RecordType)
 
 
 def _record_dtype(members: list[Field]) -> np.dtype[Any]:
@@ -146,59 +147,25 @@ def _bytes(record: Any) -> NDArray[np.uint8]:
     return np.asarray(record).reshape(1).view(np.uint8)
 
 
+@compiled_as(intrinsics.SCRATCH)
 def scratch(record: type[R]) -> R:
     """A zeroed record for working memory. Compiled, it is on the stack: never return it."""
     return cast(R, zeros(record)[0])
 
 
+@compiled_as(intrinsics.CLEAR)
 def clear(record: Record) -> None:
     """Zero every field."""
     _bytes(record)[:] = 0
 
 
+@compiled_as(intrinsics.ASSIGN)
 def assign(target: R, source: R) -> None:
     """Copy every field."""
     _bytes(target)[:] = _bytes(source)
 
 
+@compiled_as(intrinsics.WIDE)
 def wide(value: int) -> int:
     """A narrow integer or a boolean as a full `int`, the same compiled or not."""
     return int(value)
-
-
-# The compiled forms of the four functions above. Each is generated at its call site.
-
-
-def _typeof_record_class(cls: RecordType, _: object) -> Any:
-    return numba.types.DType(numba.from_dtype(cls.dtype))
-
-
-def _lower_scratch(context: Any, builder: Any, signature: Any, _: Any) -> Any:
-    # `cgutils.alloca_once` would also zero it with a store that LLVM expands byte by byte.
-    with builder.goto_entry_block():
-        pointer = builder.alloca(context.get_data_type(signature.return_type))
-    pointer.align = 64
-    _lower_clear(context, builder, numba.void(signature.return_type), [pointer])
-    return pointer
-
-
-def _lower_clear(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    cgutils.memset(builder, args[0], cgutils.intp_t(signature.args[0].size), 0)
-    return context.get_dummy_value()
-
-
-def _lower_assign(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    cgutils.raw_memmove(builder, args[0], args[1], cgutils.intp_t(signature.args[0].size), 1)
-    return context.get_dummy_value()
-
-
-def _lower_wide(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    return context.cast(builder, args[0], signature.args[0], numba.int64)
-
-
-_RECORD, _ANY = numba.types.Record, numba.types.Any
-extending.typeof_impl.register(RecordType)(_typeof_record_class)
-builtin(scratch, lambda record: record.dtype, _lower_scratch, numba.types.DType)
-builtin(clear, lambda record: numba.void, _lower_clear, _RECORD)
-builtin(assign, lambda a, b: numba.void if a == b else None, _lower_assign, _RECORD, _RECORD)
-builtin(wide, lambda value: numba.int64, _lower_wide, _ANY)

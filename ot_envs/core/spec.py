@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Generic, Literal, NamedTuple, TypeVar
 
+from ot_envs.config.models import Model
+
 from .actions import ActionTable, Mask
 from .events import EventTable
 from .jit import rule
-from .models import Model
 from .records import Array, Record
 from .table import Table
 

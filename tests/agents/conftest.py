@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from ot_agents.cli import main
-from ot_agents.policy import Manifest, Policy
+from ot_agents.networks.policy import Manifest, Policy
 from ot_agents.training.cookbook import read_recipe
-from ot_envs.core.config import configure
+from ot_envs.engine.config import configure
 
 
 @pytest.fixture

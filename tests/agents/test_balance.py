@@ -14,11 +14,11 @@ import ot_envs
 from ot_agents.balance import measure
 from ot_agents.balance.page import render
 from ot_agents.balance.samples import PURPOSE, Sample, difference
-from ot_agents.episodes import episode_batch, play_out
-from ot_agents.solver.draws import Solver
-from ot_envs.core.config import configure
-from ot_envs.core.players import Lineup
-from ot_envs.core.single import Single
+from ot_agents.hvt.solver.draws import Solver
+from ot_agents.rollouts.episodes import episode_batch, play_out
+from ot_envs.engine.config import configure
+from ot_envs.engine.players import Lineup
+from ot_envs.engine.single import Single
 from ot_envs.games import hvt, operators
 from tests.suite.games import every_game
 from tests.support import edited_pack, run_python

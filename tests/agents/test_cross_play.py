@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 import ot_agents
-from ot_agents import suites
-from ot_agents.ratings import Pairing, rate
+from ot_agents.evaluation import suites
+from ot_agents.evaluation.ratings import Pairing, rate
 from tests.support import last_legal, refusal
 
 TEAM = {"team": "fighter,demo,spy", "target": "Vanchev"}

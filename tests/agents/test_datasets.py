@@ -8,9 +8,9 @@ import pytest
 
 import ot_agents
 from examples import behaviour_cloning
-from ot_agents import episodes
-from ot_envs.core.config import configure
-from ot_envs.core.seeds import purpose_keys
+from ot_agents.rollouts import episodes
+from ot_envs.engine.config import configure
+from ot_envs.engine.seeds import purpose_keys
 from tests.suite.games import every_game
 from tests.support import edited_pack, refusal
 

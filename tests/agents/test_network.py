@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 import torch
 
-from ot_agents.pointers import find_pointers
+from ot_agents.networks.pointers import find_pointers
 from ot_agents.training import network
 from ot_agents.training.choices import Choices
 from ot_agents.training.cookbook import read_recipe
 from ot_agents.training.learner import make_learners
-from ot_envs.core.config import configure
+from ot_envs.engine.config import configure
 from tests.support import refusal
 
 

@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from ot_agents.cli import main
-from ot_envs.core.config import configure
+from ot_envs.engine.config import configure
 from tests.suite.games import every_game
 from tests.support import edited_pack
 

@@ -5,7 +5,7 @@ import pytest
 
 import ot_agents
 import ot_envs
-from ot_envs.core.players import Turn
+from ot_envs.engine.players import Turn
 from tests.games.hvt.positions import confronting
 from tests.suite.games import every_game
 from tests.support import arranging, fingerprint, random_walk, refusal
@@ -24,7 +24,7 @@ def test_search_is_legal_changes_nothing_and_sees_neither_secrets_nor_dice(name)
             assert chosen in game.legal_actions()
             assert fingerprint(game) == before
             world = game.resample(game.to_move, seed=5)
-            world._batch.ledgers["seed"] = game._batch.ledgers["seed"]  # the player's own noise
+            world._batch.episodes["seed"] = game._batch.episodes["seed"]  # the player's own noise
             assert choice(search, world) == chosen
 
 

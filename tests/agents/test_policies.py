@@ -12,9 +12,9 @@ import safetensors.numpy
 
 import ot_agents
 import ot_envs
-from ot_agents.policy import MANIFEST_KEY, Policy
-from ot_agents.tensors import load_tensors, save_tensors
-from ot_envs.core.players import Turn
+from ot_agents.networks.policy import MANIFEST_KEY, Policy
+from ot_agents.networks.tensors import load_tensors, save_tensors
+from ot_envs.engine.players import Turn
 from tests.suite.games import env_id, every_game
 from tests.support import refusal, run_python
 

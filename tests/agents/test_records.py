@@ -17,7 +17,7 @@ import ot_envs
 from ot_agents.cli import main
 from ot_agents.records import load_record, save_record
 from ot_agents.records.file import read_record
-from ot_envs.core.config import configure
+from ot_envs.engine.config import configure
 from tests.suite.games import every_game, option_grid
 from tests.support import random_walk, refusal, run_python, state_of
 

@@ -6,11 +6,12 @@ import numpy as np
 import pytest
 
 import ot_agents
-from ot_agents import episodes, evaluation
-from ot_agents.rollouts import rerun
-from ot_agents.scores import wilson_interval
+from ot_agents.evaluation import baselines as evaluation
+from ot_agents.rollouts import episodes
+from ot_agents.rollouts.jobs import rerun
+from ot_agents.rollouts.scores import wilson_interval
 from ot_agents.training import vec_env
-from ot_envs.core.config import configure
+from ot_envs.engine.config import configure
 from tests.suite.games import every_game
 from tests.support import refusal
 
@@ -42,11 +43,11 @@ def test_seeds_and_purposes_share_no_episode():
         for purpose in ("rollout", evaluation.PURPOSE, "curve"):
             batch = episodes.episode_batch(config, seed, purpose, 0, 2000)
             batch.deal()
-            streams += [*batch.ledgers["dice"], *batch.ledgers["seed"]]
+            streams += [*batch.episodes["dice"], *batch.episodes["seed"]]
         env = vec_env.make_sb3_env("hvt", 500, seed=seed)
         for _ in range(4):
             env.reset()
-            streams += [*env.batch.ledgers["dice"], *env.batch.ledgers["seed"]]
+            streams += [*env.batch.episodes["dice"], *env.batch.episodes["seed"]]
     assert len(set(streams)) == len(streams) == 32_000
 
 

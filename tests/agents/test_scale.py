@@ -11,9 +11,9 @@ import pytest
 
 import ot_agents
 import ot_envs
-from ot_agents import episodes
-from ot_agents.storage import parquet
-from ot_agents.workers import open_workers
+from ot_agents.rollouts import episodes
+from ot_agents.rollouts.storage import parquet
+from ot_agents.rollouts.workers import open_workers
 from tests.suite.games import every_game
 from tests.support import refusal
 
@@ -121,7 +121,7 @@ def test_a_job_killed_while_writing_resumes_to_the_same_files(tmp_path):
     code = """
 import os, sys, ot_agents
 from ot_agents import episodes
-from ot_agents.storage import parquet
+from ot_agents.rollouts.storage import parquet
 episodes.CHUNK, parquet.DECISIONS_PER_FILE, write = 16, 400, parquet.pq.write_table
 def write_or_die(table, path, **how):
     if table["episode"][0].as_py() > 100:

@@ -5,10 +5,10 @@ import pytest
 
 import ot_agents
 import ot_envs
-from ot_agents.solver.matchups import Cards
-from ot_agents.solver.positions import encode
-from ot_agents.solver.solo import Solo
-from ot_envs.core.players import Turn
+from ot_agents.hvt.solver.matchups import Cards
+from ot_agents.hvt.solver.positions import encode
+from ot_agents.hvt.solver.solo import Solo
+from ot_envs.engine.players import Turn
 from tests.support import random_walk, refusal, state_of
 
 WALKTHROUGH = {"team": ["fighter", "demo", "medic"], "target": "Gregor Vanchev"}

@@ -17,7 +17,7 @@ import pytest
 import ot_agents
 import ot_envs
 from ot_agents.training.cookbook import read_recipe
-from ot_envs.core.config import configure
+from ot_envs.engine.config import configure
 from tests.support import refusal
 
 SAMPLES = Path(__file__).parents[1] / "samples"
@@ -103,7 +103,7 @@ def test_a_checkpoint_of_another_seed_or_none_at_all_is_refused(samples):
 WRITE = """
 import resource, signal, sys
 import ot_agents, ot_envs
-from ot_agents.tensors import load_tensors, save_tensors
+from ot_agents.networks.tensors import load_tensors, save_tensors
 
 source, target, fate = sys.argv[1:]
 if target.endswith(".json"):

@@ -14,7 +14,7 @@ import ot_envs
 from ot_agents.training import checkpoint
 from ot_agents.training.cookbook import built_in_recipes, read_recipe
 from ot_agents.training.learner import make_learners
-from ot_envs.core.config import configure
+from ot_envs.engine.config import configure
 from tests.support import last_legal, refusal
 
 

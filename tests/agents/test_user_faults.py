@@ -15,12 +15,13 @@ from stable_baselines3.common.vec_env import SubprocVecEnv
 
 import ot_agents
 import ot_envs
-from ot_agents import episodes, evaluation
+from ot_agents.evaluation import baselines as evaluation
+from ot_agents.rollouts import episodes
 from ot_agents.training import checkpoint
 from ot_agents.training.cookbook import read_recipe
 from ot_agents.training.learner import make_learners
-from ot_envs.core.config import configure
-from ot_envs.core.single import Single
+from ot_envs.engine.config import configure
+from ot_envs.engine.single import Single
 from tests.agents.test_sb3 import SMALL, NoForfeit
 from tests.suite.games import NAMES, env_id, every_game, every_seat
 from tests.support import refusal
@@ -139,11 +140,11 @@ def test_runs_rollouts_and_evaluations_share_no_episode(name, recipe):
         (learner,) = make_learners(read_recipe(recipe(name, "ppo"), {"seed": seed}))
         for _ in range(4):
             learner.env.reset()
-            streams += learner.env.batch.ledgers["dice"].tolist()
+            streams += learner.env.batch.episodes["dice"].tolist()
         for purpose in ("rollout", evaluation.PURPOSE, "curve"):
             batch = episodes.episode_batch(config, seed, purpose, 0, 32)
             batch.deal()
-            streams += batch.ledgers["dice"].tolist()
+            streams += batch.episodes["dice"].tolist()
     assert len(set(streams)) == len(streams) == 256
 
 

@@ -6,7 +6,7 @@ import tempfile
 import pytest
 from ray.cluster_utils import Cluster
 
-from ot_agents.cluster import on_loopback
+from ot_agents.rollouts.cluster import on_loopback
 
 
 def pytest_collection_modifyitems(items):

@@ -15,7 +15,7 @@ from tests.test_docs import ROOT, blocks
 # public address of its own.
 ON_LOOPBACK = """
 from unittest.mock import patch
-from ot_agents.cluster import on_loopback
+from ot_agents.rollouts.cluster import on_loopback
 from {} import main
 with (
     on_loopback(),

@@ -9,7 +9,7 @@ import ot_envs
 from ot_envs.core import bags, bits
 from ot_envs.core.dice import draw, draw_from_bag, draw_weighted, roll
 from ot_envs.core.records import scratch
-from ot_envs.core.seeds import stream
+from ot_envs.core.streams import stream
 from ot_envs.core.table import Table
 from tests.games.hvt.positions import facing, statuses
 from tests.support import fingerprint, refusal

@@ -57,7 +57,7 @@ def test_a_negative_index_is_an_overrun_unless_it_is_a_constant(tmp_path):
     (tmp_path / "last.py").write_text("def last(row, index):\n    return row[-1] + row[index]\n")
     code = """
 import sys, numpy, pytest
-from ot_envs.core.jit import Kernel
+from ot_envs.compiler.kernel import Kernel
 sys.path.append(sys.argv[1])
 from last import last
 run = Kernel("test", last).run

@@ -10,7 +10,7 @@ import pytest
 from gymnasium.utils.env_checker import data_equivalence
 
 import ot_envs
-from ot_envs.core import threads
+from ot_envs.engine import threads
 from tests.suite.games import env_id, every_game, seats
 from tests.support import refusal, run_python
 

@@ -7,8 +7,8 @@ import pytest
 import ot_envs
 from ot_envs.core import bags
 from ot_envs.core.records import scratch
-from ot_envs.core.sampling import pick_legal
-from ot_envs.core.seeds import seed_key, seed_keys
+from ot_envs.engine.sampling import pick_legal
+from ot_envs.engine.seeds import seed_key, seed_keys
 from tests.suite.games import every_game
 from tests.support import random_walk, setup_of, state_of
 

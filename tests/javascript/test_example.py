@@ -14,9 +14,9 @@ import pytest
 
 import ot_agents
 import ot_envs
-from ot_envs.core.config import configure
+from ot_envs.engine.config import configure
 from ot_envs.games.hvt import RULES
-from ot_envs.games.hvt.options import DIFFICULTIES
+from ot_envs.games.hvt.data.options import DIFFICULTIES
 from tests.support import edited_pack
 from tests.test_docs import ROOT, blocks, run
 

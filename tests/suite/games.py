@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import ot_envs
-from ot_envs.core.config import configure
+from ot_envs.engine.config import configure
 from ot_envs.registry import find_game
 
 NAMES = ot_envs.game_names()

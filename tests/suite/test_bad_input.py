@@ -7,7 +7,7 @@ import pytest
 from gymnasium.error import ResetNeeded
 
 import ot_envs
-from ot_envs.core.config import configure
+from ot_envs.engine.config import configure
 from ot_envs.registry import find_game
 from tests.suite.games import env_id, every_game, every_game_of_several_seats, every_seat
 from tests.support import fingerprint, refusal

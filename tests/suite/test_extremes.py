@@ -13,15 +13,15 @@ from hypothesis import HealthCheck, Phase, given, reject, seed, settings
 from hypothesis import strategies as st
 
 import ot_envs
-from ot_envs.core.batch import Batch, Sight
-from ot_envs.core.config import Config
-from ot_envs.core.kernels import MOVER
-from ot_envs.core.models import parse
-from ot_envs.core.sampling import pick_legal
-from ot_envs.core.seeds import seed_keys
-from ot_envs.core.single import Single
+from ot_envs.config.models import parse
 from ot_envs.core.spec import OVER
 from ot_envs.core.table import TABLES
+from ot_envs.engine.batch import Batch, Timestep
+from ot_envs.engine.config import Config
+from ot_envs.engine.kernels import MOVER
+from ot_envs.engine.sampling import pick_legal
+from ot_envs.engine.seeds import seed_keys
+from ot_envs.engine.single import Single
 from ot_envs.registry import find_game
 from tests.suite.extremes import Maker
 from tests.suite.games import every_game
@@ -49,22 +49,22 @@ def configs(draw, name):
     return reject()
 
 
-def new_sight(batch):
-    return Sight.empty(len(batch.slots), len(batch.config.features), len(batch.config.actions))
+def new_timestep(batch):
+    return Timestep.empty(len(batch.slots), len(batch.config.features), len(batch.config.actions))
 
 
 def advance_uncompiled(batch, actions):
     """Compiled, a number that is too big for its field wraps around. In plain Python it raises."""
     config, kernel = batch.config, batch.config.kernels.advance._dispatcher
     getattr(kernel, "py_func", kernel)(
-        batch.slots, config.setups, TABLES.quiet, batch.rows, actions, MOVER, *new_sight(batch)
+        batch.slots, config.setups, TABLES.quiet, batch.rows, actions, MOVER, *new_timestep(batch)
     )
 
 
 def play_out(config, dice):
     batch, rng = Batch.of(config, seed_keys(dice, GAMES)), np.random.default_rng(dice)
     batch.deal()
-    rows, sight, skill = batch.rows, new_sight(batch), np.linspace(0, 1, GAMES)
+    rows, timestep, skill = batch.rows, new_timestep(batch), np.linspace(0, 1, GAMES)
     for decision in range(1, MAX_DECISIONS):
         assert batch.legal[rows].any(axis=1).all(), "a seat has no legal action"
         scripted = rng.random(len(rows)) < skill[rows]
@@ -74,7 +74,7 @@ def play_out(config, dice):
             one = rng.integers(len(rows))
             advance_uncompiled(batch.take(rows[[one]]), actions[[one]])
             batch.take(rows).resample(rng.integers(len(config.seats)))
-        assert batch.advance(rows, actions, MOVER, sight) == 0, "an action was illegal"
+        assert batch.advance(rows, actions, MOVER, timestep) == 0, "an action was illegal"
         if not len(rows := rows[batch.to_move[rows] != OVER]):
             return
     pytest.fail(f"a game is not over after {MAX_DECISIONS:,} decisions")

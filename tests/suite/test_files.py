@@ -11,8 +11,8 @@ import tomli_w
 
 import ot_agents
 from ot_agents.training.cookbook import built_in_recipes, read_recipe
-from ot_envs.core.config import configure
-from ot_envs.core.files import read_toml
+from ot_envs.config.files import read_toml
+from ot_envs.engine.config import configure
 from tests.games.tactics.cases import OUTPOST
 from tests.suite.games import env_id, every_game
 from tests.support import edited_pack, refusal

@@ -6,12 +6,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import ot_envs
-from ot_envs.core.batch import Batch
-from ot_envs.core.config import configure
-from ot_envs.core.history import moves
-from ot_envs.core.players import Lineup
-from ot_envs.core.seeds import seed_keys
-from ot_envs.core.single import Single
+from ot_envs.engine.batch import Batch
+from ot_envs.engine.config import configure
+from ot_envs.engine.history import moves
+from ot_envs.engine.players import Lineup
+from ot_envs.engine.seeds import seed_keys
+from ot_envs.engine.single import Single
 from ot_envs.registry import find_game
 from tests.suite.games import cases, every_game, option_grid
 from tests.support import fingerprint, random_walk, state_of

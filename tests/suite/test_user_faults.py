@@ -10,7 +10,7 @@ import pytest
 from gymnasium.utils.env_checker import data_equivalence
 
 import ot_envs
-from ot_envs.core.config import configure
+from ot_envs.engine.config import configure
 from tests.suite.games import (
     NAMES,
     SEVERAL_SEATS,

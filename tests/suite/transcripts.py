@@ -1,4 +1,4 @@
-"""Whole games as text: the first one's log, and a line for each with a hash of all that it showed."""
+"""Whole games as text: the first one's log, and for each a hash of all that it showed."""
 
 import hashlib
 import random

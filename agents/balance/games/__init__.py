@@ -2,10 +2,11 @@
 
 from collections.abc import Callable
 
-from ot_envs.core.config import Config
+from ot_agents.hvt import balance as hvt
+from ot_envs.engine.config import Config
 
 from ..plan import Plan
-from . import any_game, hvt, operators, phobos, tactics
+from . import any_game, operators, phobos, tactics
 
 _PLANS: dict[str, Callable[[Config], Plan]] = {
     "hvt": hvt.plan,

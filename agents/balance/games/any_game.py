@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ot_envs.core.config import Config
+from ot_envs.engine.config import Config
 
 from ..plan import Comparison, Plan, heading, settings
 

@@ -5,12 +5,12 @@ from typing import cast, get_args
 
 import numpy as np
 
-from ot_envs.core.config import Config
-from ot_envs.core.kernels import Ints, Records
-from ot_envs.games.operators import actions, agenda
-from ot_envs.games.operators.options import MAX_TEAM, OperatorsOptions, Variant
-from ot_envs.games.operators.pack import ABILITIES, OperatorsPack
-from ot_envs.games.operators.setup import MISSIONS
+from ot_envs.engine.config import Config
+from ot_envs.engine.kernels import Ints, Records
+from ot_envs.games.operators.data.options import MAX_TEAM, OperatorsOptions, Variant
+from ot_envs.games.operators.data.pack import ABILITIES, OperatorsPack
+from ot_envs.games.operators.data.setup import MISSIONS
+from ot_envs.games.operators.rules import actions, agenda
 
 from ..plan import Breakdown, Comparison, Label, Lottery, Plan, card_set, heading, settings, union
 

@@ -4,12 +4,12 @@ from typing import cast
 
 import numpy as np
 
-from ot_envs.core.config import Config
-from ot_envs.core.kernels import Flags, Ints, Records
-from ot_envs.games.phobos import actions
-from ot_envs.games.phobos.options import PhobosOptions
-from ot_envs.games.phobos.pack import MAX_UNITS, PhobosPack
-from ot_envs.games.phobos.state import DEPLOYMENT, MOVE_PART
+from ot_envs.engine.config import Config
+from ot_envs.engine.kernels import Flags, Ints, Records
+from ot_envs.games.phobos.data.options import PhobosOptions
+from ot_envs.games.phobos.data.pack import MAX_UNITS, PhobosPack
+from ot_envs.games.phobos.rules import actions
+from ot_envs.games.phobos.rules.state import DEPLOYMENT, MOVE_PART
 
 from ..plan import Breakdown, Changes, Comparison, Label, Lottery, Plan, card_set, settings
 

@@ -4,12 +4,12 @@ from typing import cast
 
 import numpy as np
 
-from ot_envs.core.config import Config
-from ot_envs.core.kernels import Ints, Records
-from ot_envs.games.tactics import catalog
-from ot_envs.games.tactics.options import CAMPAIGN, FORMATS, GM, SKIRMISH, SoloOptions
-from ot_envs.games.tactics.pack import TacticsPack
-from ot_envs.games.tactics.state import MAX_UNITS, SIDE_SLOTS
+from ot_envs.engine.config import Config
+from ot_envs.engine.kernels import Ints, Records
+from ot_envs.games.tactics.data import catalog
+from ot_envs.games.tactics.data.options import CAMPAIGN, FORMATS, GM, SKIRMISH, SoloOptions
+from ot_envs.games.tactics.data.pack import TacticsPack
+from ot_envs.games.tactics.rules.state import MAX_UNITS, SIDE_SLOTS
 
 from ..plan import Breakdown, Comparison, Label, Plan, card_set, heading, settings, union
 

@@ -11,11 +11,11 @@ def command(
     games: Annotated[list[str] | None, typer.Argument(metavar="[GAME]...", help="Or all.")] = None,
 ) -> None:
     """Fill the compile cache now, as when building a container."""
-    from ... import rollouts
+    from ot_agents.rollouts import jobs
 
     for name in games or ot_envs.game_names():
         game = ot_envs.new_game(name)
         game.resample(game.seats[0]).observe()
         for player in ("random", "scripted"):
-            rollouts.rollout(name, player, episodes=1)
+            jobs.rollout(name, player, episodes=1)
         print(f"{name} is ready")

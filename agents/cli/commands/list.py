@@ -13,7 +13,7 @@ def command(
     as_json: AsJson = False,
 ) -> None:
     """List the games, players and recipes."""
-    from ... import catalogue
+    from .. import catalogue
 
     if game is None:
         output.show(catalogue.everything(), as_json, output.listing)

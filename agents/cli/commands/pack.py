@@ -7,7 +7,8 @@ from typing import Annotated
 
 import typer
 
-from ...report import Report
+from ot_agents.reporting.report import Report
+
 from .. import output
 from ..arguments import AsJson, GameName
 
@@ -20,7 +21,7 @@ def show(
     out: Annotated[Path | None, typer.Option(help="A new file to write, not stdout.")] = None,
 ) -> None:
     """Print the built-in pack, with its comments."""
-    from ... import packs
+    from .. import packs
 
     if out is None:
         sys.stdout.buffer.write(packs.built_in(game))  # UTF-8, whatever the console's encoding
@@ -34,7 +35,7 @@ def check(
     file: Annotated[Path, typer.Argument(help="A pack's TOML file.")], as_json: AsJson = False
 ) -> None:
     """List a pack's problems, each with its line, or the stand-ins that remain."""
-    from ... import packs
+    from .. import packs
 
     report = packs.check(file)
     output.show(report, as_json, _problems if report["problems"] else _stand_ins)

@@ -13,7 +13,7 @@ from ot_envs.registry import find_game
 from ..arguments import Settings, number_flag, read_agents, read_settings
 
 if TYPE_CHECKING:
-    from ...records.file import Sitting
+    from ot_agents.records.file import Sitting
 
 _SEEDS = 1_000_000  # short enough to read out
 
@@ -44,9 +44,9 @@ def command(
     resume: Annotated[Path | None, typer.Option(help="Carry on from this record.")] = None,
 ) -> None:
     """Play a game in the terminal. However you leave it, it is saved."""
-    from ...play.console import Console, check_free
-    from ...play.seating import agents_for, people_for
-    from ...play.session import Session
+    from ot_agents.play.console import Console, check_free
+    from ot_agents.play.seating import agents_for, people_for
+    from ot_agents.play.session import Session
 
     if record is not None and record != resume:
         check_free(record)
@@ -70,8 +70,8 @@ def command(
 def _reopened(
     path: Path, game: str | None, settings: list[str] | None
 ) -> tuple["ot_envs.Game", "Sitting | None"]:
-    from ...records.file import read_record
-    from ...records.replay import last_position
+    from ot_agents.records.file import read_record
+    from ot_agents.records.replay import last_position
 
     if settings:
         raise InputError("a saved game keeps its options; drop --set")

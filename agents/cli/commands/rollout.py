@@ -51,7 +51,7 @@ def command(
     as_json: AsJson = False,
 ) -> None:
     """Play many games without a screen, and sum them up."""
-    from ... import rollouts
+    from ot_agents.rollouts import jobs
 
     agents, options = read_table(game, agent, settings)
     if episode is None and record is not None:
@@ -59,11 +59,11 @@ def command(
     if episode is None:
         job = read_workers(threads, ray)
         job.update(shard=read_shard(shard), out=out, dataset=dataset)
-        report = rollouts.rollout(game, agents, episodes=episodes, seed=seed, **job, **options)
+        report = jobs.rollout(game, agents, episodes=episodes, seed=seed, **job, **options)
         output.show(report, as_json, output.match)
     elif {out, dataset, shard, ray} == {None}:
         output.show(
-            rollouts.rerun(game, agents, episode, seed, record, **options), as_json, output.episode
+            jobs.rerun(game, agents, episode, seed, record, **options), as_json, output.episode
         )
     else:
         raise ot_envs.InputError(

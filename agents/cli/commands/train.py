@@ -37,12 +37,11 @@ def command(
     as_json: AsJson = False,
 ) -> None:
     """Train a policy from a recipe. --agent names its opponents."""
-    from ot_envs.core.config import configure
-
-    from ... import train as run_training
-    from ... import train_seeds
-    from ...scores import stamp
-    from ...training.cookbook import read_recipe
+    from ot_agents import train as run_training
+    from ot_agents import train_seeds
+    from ot_agents.rollouts.scores import stamp
+    from ot_agents.training.cookbook import read_recipe
+    from ot_envs.engine.config import configure
 
     changes: dict[str, Any] = {"options": read_settings(None, settings)}
     changes |= {

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from ot_envs.core.batch import Sight
-from ot_envs.core.config import configure
+from ot_envs.engine.batch import Timestep
+from ot_envs.engine.config import configure
 
 from ...pages import markdown
 from .. import ours
@@ -34,10 +34,10 @@ def measure() -> dict[str, Any]:
     games = {}
     for name in ours.RULEBOOKS:
         config = configure(name)
-        sight = Sight.empty(1, len(config.features), len(config.actions))
+        timestep = Timestep.empty(1, len(config.features), len(config.actions))
         games[name] = {
             "state_bytes": config.kernels.slot.dtype.itemsize,
-            "output_bytes": sum(array.nbytes for array in sight),
+            "output_bytes": sum(array.nbytes for array in timestep),
             "rates": in_turns({size: ours.batch(name, size) for size in SIZES}, ROUNDS, SECONDS),
         }
     return {"bytes_per_second": round(_bandwidth()), "games": games}

@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from ot_agents.episodes import episode_batch
-from ot_agents.policy import Policy
+from ot_agents.networks.policy import Policy
+from ot_agents.rollouts.episodes import episode_batch
 from ot_agents.training.cookbook import read_recipe
 from ot_envs import Turn
-from ot_envs.core.config import configure
+from ot_envs.engine.config import configure
 
 from ...baselines import kept_policy
 from ...pages import markdown

@@ -2,18 +2,21 @@
 
 from pathlib import Path
 
-from ...core.spec import GameSpec, Rules
-from . import actions, events, observation, odds, picture, rules, scripted, text
-from .options import CoopOptions, DuelOptions, SoloOptions
-from .pack import HvtPack
-from .setup import Setup, prepare
-from .state import State
+from ot_envs.core.spec import GameSpec, Rules
+
+from . import scripted
+from .data.options import CoopOptions, DuelOptions, SoloOptions
+from .data.pack import HvtPack
+from .data.setup import Setup, prepare
+from .rules import actions, events, flow, odds
+from .rules.state import State
+from .view import observation, picture, text
 
 RULES = Rules(
     name="hvt",
     revision=1,
     pack=HvtPack,
-    pack_file=Path(__file__).with_name("pack.toml"),
+    pack_file=Path(__file__).parent / "data" / "pack.toml",
     setup=Setup,
     prepare=prepare,
     tabulate=odds.tabulate,
@@ -22,11 +25,11 @@ RULES = Rules(
     actions=actions.ACTIONS,
     events=events.EVENTS,
     decks=events.DECKS,
-    reset=rules.reset,
-    legal=rules.legal,
-    step=rules.step,
+    reset=flow.reset,
+    legal=flow.legal,
+    step=flow.step,
     observe=observation.observe,
-    resample=rules.resample,
+    resample=flow.resample,
     scripted=scripted.choose,
     names=text.names,
     action_name=text.action_name,

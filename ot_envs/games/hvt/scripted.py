@@ -1,14 +1,15 @@
 """Rules of thumb for both sides: score each legal action, and take the first of the best."""
 
-from ...core import bits
-from ...core.actions import Mask
-from ...core.jit import rule
-from ...core.spec import NONE
-from . import actions
-from .confrontation import attack_tier, face_to_hit, living_archetypes
-from .odds import faces_from, faces_to_clear, firepower
-from .setup import Setup
-from .state import MAX_TEAM, TURNS, WOUNDED, State
+from ot_envs.core import bits
+from ot_envs.core.actions import Mask
+from ot_envs.core.jit import rule
+from ot_envs.core.spec import NONE
+
+from .data.setup import Setup
+from .rules import actions
+from .rules.confrontation import attack_tier, face_to_hit, living_archetypes
+from .rules.odds import faces_from, faces_to_clear, firepower
+from .rules.state import MAX_TEAM, TURNS, WOUNDED, State
 
 _FIRST = 1000  # outweighs every other score
 

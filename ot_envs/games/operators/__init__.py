@@ -2,18 +2,21 @@
 
 from pathlib import Path
 
-from ...core.spec import GameSpec, Rules
-from . import actions, events, observation, picture, prices, rules, scripted, text
-from .options import OperatorsOptions
-from .pack import OperatorsPack
-from .setup import Setup, prepare
-from .state import State
+from ot_envs.core.spec import GameSpec, Rules
+
+from . import scripted
+from .data.options import OperatorsOptions
+from .data.pack import OperatorsPack
+from .data.setup import Setup, prepare
+from .rules import actions, events, flow, prices
+from .rules.state import State
+from .view import observation, picture, text
 
 RULES = Rules(
     name="operators",
     revision=1,
     pack=OperatorsPack,
-    pack_file=Path(__file__).with_name("pack.toml"),
+    pack_file=Path(__file__).parent / "data" / "pack.toml",
     setup=Setup,
     prepare=prepare,
     tabulate=prices.tabulate,
@@ -22,11 +25,11 @@ RULES = Rules(
     actions=actions.ACTIONS,
     events=events.EVENTS,
     decks=events.DECKS,
-    reset=rules.reset,
-    legal=rules.legal,
-    step=rules.step,
+    reset=flow.reset,
+    legal=flow.legal,
+    step=flow.step,
     observe=observation.observe,
-    resample=rules.resample,
+    resample=flow.resample,
     scripted=scripted.choose,
     names=text.names,
     action_name=text.action_name,

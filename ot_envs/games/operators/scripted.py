@@ -5,22 +5,24 @@ Scores are in tenths of a point of damage.
 
 import numpy as np
 
-from ...core import bits
-from ...core.actions import Mask
-from ...core.jit import rule
-from ...core.records import Array, wide
-from ...core.seeds import below
-from ...core.spec import NONE
-from . import actions, agenda, pack
-from .abilities import token_owner
-from .evaluation import absorbed, effect_of
-from .odds import CERTAIN, knockout_odds
-from .prices import gear_kind, price
-from .purchase import for_sale, offer_of
-from .setup import Setup
-from .state import ARMOR, BLAST, FLASH, LIFE, PLAIN, RUBBER, STAB, Operator, State, Team
-from .team import bystander_who_can, fighter, living, named_by
-from .tokens import EFFECT, count_kind, kind_at, kind_value, next_hand, value_at
+from ot_envs.core import bits
+from ot_envs.core.actions import Mask
+from ot_envs.core.jit import rule
+from ot_envs.core.records import Array, wide
+from ot_envs.core.spec import NONE
+from ot_envs.core.streams import below
+
+from .data import pack
+from .data.setup import Setup
+from .rules import actions, agenda
+from .rules.abilities import token_owner
+from .rules.evaluation import absorbed, effect_of
+from .rules.odds import CERTAIN, knockout_odds
+from .rules.prices import gear_kind, price
+from .rules.purchase import for_sale, offer_of
+from .rules.state import ARMOR, BLAST, FLASH, LIFE, PLAIN, RUBBER, STAB, Operator, State, Team
+from .rules.team import bystander_who_can, fighter, living, named_by
+from .rules.tokens import EFFECT, count_kind, kind_at, kind_value, next_hand, value_at
 
 # A point of stab, shot, blast, flash, armor, life, money and nothing.
 _POINT = np.array([12, 10, 10, 10, 7, 8, 3, 0])

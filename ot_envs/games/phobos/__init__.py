@@ -2,18 +2,21 @@
 
 from pathlib import Path
 
-from ...core.spec import GameSpec, Rules
-from . import actions, events, observation, picture, rules, scripted, text
-from .options import PhobosOptions
-from .pack import PhobosPack
-from .setup import Setup, prepare
-from .state import State
+from ot_envs.core.spec import GameSpec, Rules
+
+from . import scripted
+from .data.options import PhobosOptions
+from .data.pack import PhobosPack
+from .data.setup import Setup, prepare
+from .rules import actions, events, flow
+from .rules.state import State
+from .view import observation, picture, text
 
 RULES = Rules(
     name="phobos",
     revision=1,
     pack=PhobosPack,
-    pack_file=Path(__file__).with_name("pack.toml"),
+    pack_file=Path(__file__).parent / "data" / "pack.toml",
     setup=Setup,
     prepare=prepare,
     state=State,
@@ -21,11 +24,11 @@ RULES = Rules(
     actions=actions.ACTIONS,
     events=events.EVENTS,
     decks=events.DECKS,
-    reset=rules.reset,
-    legal=rules.legal,
-    step=rules.step,
+    reset=flow.reset,
+    legal=flow.legal,
+    step=flow.step,
     observe=observation.observe,
-    resample=rules.resample,
+    resample=flow.resample,
     scripted=scripted.choose,
     names=text.names,
     action_name=text.action_name,

@@ -1,16 +1,19 @@
 """Rules of thumb: score each legal action, and take the first of the best. `proceed` scores 0."""
 
-from ...core import bits
-from ...core.actions import Mask
-from ...core.jit import rule
-from ...core.records import wide
-from ...core.spec import NONE
-from . import actions, board, combat, odds, rolls, team
-from . import vocabulary as do
-from .effects import missions_left
-from .pack import MAX_CELLS, MAX_MISSIONS
-from .setup import BUILD, ENHANCED_MOVE, NET_RUN, RECRUIT, Setup
-from .state import (
+from ot_envs.core import bits
+from ot_envs.core.actions import Mask
+from ot_envs.core.jit import rule
+from ot_envs.core.records import wide
+from ot_envs.core.spec import NONE
+
+from .data import vocabulary as do
+from .data.pack import MAX_CELLS, MAX_MISSIONS
+from .data.setup import BUILD, ENHANCED_MOVE, NET_RUN, RECRUIT, Setup
+from .data.values import total, value_of
+from .data.vocabulary import CYBER, LEADER, NANO, STRENGTH
+from .rules import actions, board, combat, odds, rolls, team
+from .rules.effects import missions_left
+from .rules.state import (
     BREAKOFF,
     DEPLOYMENT,
     FOR_ACTION,
@@ -23,8 +26,6 @@ from .state import (
     SPECIAL_ACTION,
     State,
 )
-from .values import total, value_of
-from .vocabulary import CYBER, LEADER, NANO, STRENGTH
 
 _NEVER = -1
 

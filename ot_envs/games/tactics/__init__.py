@@ -2,18 +2,23 @@
 
 from pathlib import Path
 
-from ...core.spec import GameSpec, Rules
-from . import actions, events, lists, observation, picture, questions, rules, scripted, text
-from .options import CampaignOptions, GmOptions, SkirmishOptions, SoloOptions
-from .pack import TacticsPack
-from .setup import Setup
-from .state import State
+from ot_envs.core.spec import GameSpec, Rules
+
+from . import scripted
+from .data import lists
+from .data.options import CampaignOptions, GmOptions, SkirmishOptions, SoloOptions
+from .data.pack import TacticsPack
+from .data.setup import Setup
+from .rules import actions, events
+from .rules.flow import loop, questions
+from .rules.state import State
+from .view import observation, picture, text
 
 RULES = Rules(
     name="tactics",
     revision=1,
     pack=TacticsPack,
-    pack_file=Path(__file__).with_name("pack.toml"),
+    pack_file=Path(__file__).parent / "data" / "pack.toml",
     setup=Setup,
     prepare=lists.prepare,
     state=State,
@@ -21,11 +26,11 @@ RULES = Rules(
     actions=actions.ACTIONS,
     events=events.EVENTS,
     decks=(),
-    reset=rules.reset,
+    reset=loop.reset,
     legal=questions.legal,
-    step=rules.step,
+    step=loop.step,
     observe=observation.observe,
-    resample=rules.resample,
+    resample=loop.resample,
     scripted=scripted.choose,
     names=text.names,
     action_name=text.action_name,

@@ -2,24 +2,28 @@
 
 import numpy as np
 
-from ...core import bits
-from ...core.actions import Mask
-from ...core.bits import members
-from ...core.jit import rule
-from ...core.records import Array, wide
-from ...core.spec import NONE
-from . import actions, catalog, shooting, stages
-from .answers import member
-from .board import DOOR, PLACE_COUNT, STEPS, cell_of, cover, distance, sees
-from .charts import way
-from .checks import stands
-from .objectives import goal_of
-from .options import SKIRMISH
-from .paths import FAR, INCH
-from .setup import Setup
-from .stages import top
-from .state import CHARGES_SET, MAX_OPERATORS, SIDE_SLOTS, TO_EXTRACTION, State, Unit
-from .units import (
+from ot_envs.core import bits
+from ot_envs.core.actions import Mask
+from ot_envs.core.bits import members
+from ot_envs.core.jit import rule
+from ot_envs.core.records import Array, wide
+from ot_envs.core.spec import NONE
+
+from .data import catalog
+from .data.options import SKIRMISH
+from .data.setup import Setup
+from .rules import actions
+from .rules.checks import stands
+from .rules.combat import shooting
+from .rules.flow import stages
+from .rules.flow.answers import member
+from .rules.flow.stages import top
+from .rules.mission.objectives import goal_of
+from .rules.state import CHARGES_SET, MAX_OPERATORS, SIDE_SLOTS, TO_EXTRACTION, State, Unit
+from .rules.terrain.board import DOOR, PLACE_COUNT, STEPS, cell_of, cover, distance, sees
+from .rules.terrain.charts import way
+from .rules.terrain.paths import FAR, INCH
+from .rules.units import (
     engaged_with,
     friends,
     in_sight,

@@ -1,6 +1,6 @@
 """What the registry-wide suite needs to know about HVT."""
 
-from ot_envs.games.hvt.state import ACTIVE, KIA
+from ot_envs.games.hvt.rules.state import ACTIVE, KIA
 from tests.support import setup_of, state_of
 
 _SHARED = [

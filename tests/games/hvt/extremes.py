@@ -1,7 +1,7 @@
 """HVT's packs and options at their limits."""
 
-from ot_envs.games.hvt.options import DIFFICULTIES
-from ot_envs.games.hvt.pack import ARCHETYPES, HvtPack
+from ot_envs.games.hvt.data.options import DIFFICULTIES
+from ot_envs.games.hvt.data.pack import ARCHETYPES, HvtPack
 
 EXAMPLES = 12  # for each mode
 

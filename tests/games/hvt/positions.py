@@ -1,7 +1,7 @@
 """Hand-made HVT positions."""
 
 import ot_envs
-from ot_envs.games.hvt.state import ACTIVE
+from ot_envs.games.hvt.rules.state import ACTIVE
 from tests.support import arranging, state_of
 
 DIFFICULTY = {1: "impossible", 2: "hard", 3: "medium", 4: "easy"}

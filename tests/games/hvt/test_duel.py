@@ -5,8 +5,8 @@ from collections import Counter
 import pytest
 
 import ot_envs
-from ot_envs.games.hvt.state import ACTIVE as A
-from ot_envs.games.hvt.state import WOUNDED as W
+from ot_envs.games.hvt.rules.state import ACTIVE as A
+from ot_envs.games.hvt.rules.state import WOUNDED as W
 from tests.games.hvt.positions import facing, statuses
 from tests.support import feature, legal_names, state_of
 

@@ -2,9 +2,9 @@
 
 import pytest
 
-from ot_envs.games.hvt.state import ACTIVE as A
-from ot_envs.games.hvt.state import KIA as K
-from ot_envs.games.hvt.state import WOUNDED as W
+from ot_envs.games.hvt.rules.state import ACTIVE as A
+from ot_envs.games.hvt.rules.state import KIA as K
+from ot_envs.games.hvt.rules.state import WOUNDED as W
 from tests.games.hvt.positions import NEXT_CARD, confronting, facing, statuses
 from tests.support import arranging, legal_names, refusal, state_of
 

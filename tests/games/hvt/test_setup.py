@@ -3,9 +3,9 @@
 import pytest
 
 import ot_envs
-from ot_envs.core.config import configure
+from ot_envs.engine.config import configure
 from ot_envs.games.hvt import RULES
-from ot_envs.games.hvt.pack import ARCHETYPES
+from ot_envs.games.hvt.data.pack import ARCHETYPES
 from tests.support import edited_pack, feature, refusal, state_of
 
 
@@ -84,7 +84,7 @@ def test_the_scenario_is_shown_and_changes_nothing():
         ({"team": ["spy"]}, ["['spy']", "medium 3"]),
         ({"team": "spy,wizard,demo"}, ["'wizard'", "sniper", "Sela Okafor"]),
         ({"team": "Okafor,Sela,demo"}, ["Sela Okafor", "twice"]),
-        ({"target": "The Ledger"}, ["Brauer", "Ashby"]),
+        ({"target": "The Episode"}, ["Brauer", "Ashby"]),
         ({"balanced_draw": True, "difficulty": "hard"}, ["easy and medium", "hard"]),
         ({"balanced_draw": True, "team": "spy,spy,spy"}, ["not both"]),
         ({"hvt_picks_target": True}, ["'hvt_picks_target'"]),

@@ -1,7 +1,7 @@
 """§19, die for die."""
 
 import ot_envs
-from ot_envs.games.hvt.state import ACTIVE, WOUNDED
+from ot_envs.games.hvt.rules.state import ACTIVE, WOUNDED
 from tests.support import state_of
 
 A, W = ACTIVE, WOUNDED

@@ -3,8 +3,8 @@
 from collections import Counter
 from typing import get_args
 
-from ot_envs.games.operators.options import Variant
-from ot_envs.games.operators.pack import (
+from ot_envs.games.operators.data.options import Variant
+from ot_envs.games.operators.data.pack import (
     ABILITIES,
     EQUIPMENT,
     GEAR,

@@ -4,12 +4,12 @@ from functools import cache
 
 from ot_envs import Game
 from ot_envs.core.bags import held
-from ot_envs.core.config import Config, configure
-from ot_envs.core.scripts import play_script
-from ot_envs.core.single import Single
-from ot_envs.games.operators import text
-from ot_envs.games.operators.pack import ABILITIES, OperatorsPack
-from ot_envs.games.operators.tokens import acquire
+from ot_envs.engine.config import Config, configure
+from ot_envs.engine.scripts import play_script
+from ot_envs.engine.single import Single
+from ot_envs.games.operators.data.pack import ABILITIES, OperatorsPack
+from ot_envs.games.operators.rules.tokens import acquire
+from ot_envs.games.operators.view import text
 from tests.support import setup_of, state_of
 
 BOARD = {

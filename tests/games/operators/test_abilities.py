@@ -2,7 +2,7 @@
 
 import pytest
 
-from ot_envs.core.config import configure
+from ot_envs.engine.config import configure
 from tests.games.operators.table import (
     CHANGE,
     FIRST_BATTLE,

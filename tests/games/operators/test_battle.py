@@ -2,7 +2,7 @@
 
 import pytest
 
-from ot_envs.games.operators.battle import MAX_BATTLES, MAX_DRAWS
+from ot_envs.games.operators.rules.battle import MAX_BATTLES, MAX_DRAWS
 from tests.games.operators.table import (
     CHANGE,
     FIRST_BATTLE,

@@ -5,7 +5,7 @@ import re
 import pytest
 
 import ot_envs
-from ot_envs.core.config import configure
+from ot_envs.engine.config import configure
 from ot_envs.games.operators import RULES
 from tests.games.operators.cases import check_invariants
 from tests.games.operators.table import offered, play, tracks

@@ -4,10 +4,10 @@ from collections import Counter
 
 import pytest
 
-from ot_envs.core.config import configure
-from ot_envs.games.operators.battle import MAX_BATTLES
-from ot_envs.games.operators.pack import ABILITIES
-from ot_envs.games.operators.prices import tabulate
+from ot_envs.engine.config import configure
+from ot_envs.games.operators.data.pack import ABILITIES
+from ot_envs.games.operators.rules.battle import MAX_BATTLES
+from ot_envs.games.operators.rules.prices import tabulate
 from tests.games.operators.table import (
     CHANGE,
     FIRST_BATTLE,

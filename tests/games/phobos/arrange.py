@@ -4,12 +4,12 @@ import tomllib
 from pathlib import Path
 
 import ot_envs
-from ot_envs.core.config import Config
-from ot_envs.core.models import parse
-from ot_envs.core.scripts import play_script
-from ot_envs.core.single import Single
+from ot_envs.config.models import parse
+from ot_envs.engine.config import Config
+from ot_envs.engine.scripts import play_script
+from ot_envs.engine.single import Single
 from ot_envs.games.phobos import RULES, SOLO
-from ot_envs.games.phobos.text import roster
+from ot_envs.games.phobos.view.text import roster
 from tests.support import arranging, state_of
 
 DEIMOS = Path(__file__).with_name("deimos.toml")

@@ -1,7 +1,7 @@
 """Phobos Rising!'s packs and options at their limits."""
 
-from ot_envs.games.phobos import vocabulary
-from ot_envs.games.phobos.pack import (
+from ot_envs.games.phobos.data import vocabulary
+from ot_envs.games.phobos.data.pack import (
     COSTS,
     MAX_CELLS,
     MAX_UNITS,
@@ -10,7 +10,7 @@ from ot_envs.games.phobos.pack import (
     PhobosPack,
     Troop,
 )
-from ot_envs.games.phobos.vocabulary import SYMBOLS, VERBS, Effect
+from ot_envs.games.phobos.data.vocabulary import SYMBOLS, VERBS, Effect
 
 EXAMPLES = 40  # for each mode
 _GROUPS = [*COSTS, "special"]

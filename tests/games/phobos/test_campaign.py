@@ -1,7 +1,7 @@
 """What carries over from one mission to the next."""
 
 from ot_envs.core.spec import NONE
-from ot_envs.games.phobos.state import ACCOMPLISHED
+from ot_envs.games.phobos.rules.state import ACCOMPLISHED
 from tests.games.phobos.arrange import (
     CALM,
     RELAY,

@@ -5,7 +5,7 @@ import pytest
 import ot_envs
 from experiments.phobos_balance import CAMPING, IDLERS, LEADERS, VARIANTS, win_rate
 from experiments.phobos_soak import faults, soak
-from ot_envs.core.config import configure
+from ot_envs.engine.config import configure
 from ot_envs.games.phobos import RULES
 from tests.games.phobos.arrange import (
     DEIMOS,

@@ -5,8 +5,8 @@ These change with the stand-ins. The tests of the rules do not.
 
 import pytest
 
-from ot_envs.games.phobos.values import value_of
-from ot_envs.games.phobos.vocabulary import PILOT, SYMBOLS
+from ot_envs.games.phobos.data.values import value_of
+from ot_envs.games.phobos.data.vocabulary import PILOT, SYMBOLS
 from tests.games.phobos.arrange import (
     PORT,
     RELAY,

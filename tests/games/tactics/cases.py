@@ -4,9 +4,10 @@ from pathlib import Path
 
 import numpy as np
 
-from ot_envs.games.tactics import board, catalog
-from ot_envs.games.tactics.options import CAMPAIGN
-from ot_envs.games.tactics.state import MAX_UNITS, SIDE_SLOTS
+from ot_envs.games.tactics.data import catalog
+from ot_envs.games.tactics.data.options import CAMPAIGN
+from ot_envs.games.tactics.rules.state import MAX_UNITS, SIDE_SLOTS
+from ot_envs.games.tactics.rules.terrain import board
 from tests.support import setup_of, state_of
 
 OUTPOST = str(Path(__file__).with_name("outpost.txt"))
@@ -71,5 +72,5 @@ def check_sight(state):
 def check_invariants(game):
     """Called at every position of random games."""
     check_states(game._batch.states, setup_of(game))
-    if game._batch.ledgers["moves"][0] % 25 == 0:
+    if game._batch.episodes["moves"][0] % 25 == 0:
         check_sight(state_of(game))

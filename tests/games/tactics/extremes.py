@@ -1,9 +1,16 @@
 """Operator Tactics' packs, options and maps at their limits."""
 
-from ot_envs.games.tactics import catalog
-from ot_envs.games.tactics.board import MAX_DOORS, MAX_POSTS, SIZE
-from ot_envs.games.tactics.pack import Item, Motivation, Npc, OperatorClass, Scenario, TacticsPack
-from ot_envs.games.tactics.state import SIDE_SLOTS
+from ot_envs.games.tactics.data import catalog
+from ot_envs.games.tactics.data.pack import (
+    Item,
+    Motivation,
+    Npc,
+    OperatorClass,
+    Scenario,
+    TacticsPack,
+)
+from ot_envs.games.tactics.rules.state import SIDE_SLOTS
+from ot_envs.games.tactics.rules.terrain.board import MAX_DOORS, MAX_POSTS, SIZE
 
 EXAMPLES = 8  # for each mode
 _NPCS = catalog.TIERS + catalog.MACHINES

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ot_envs.games.tactics import board
+from ot_envs.games.tactics.rules.terrain import board
 
 
 def _flood(allowed, start):

@@ -3,14 +3,16 @@
 from functools import cache
 
 import ot_envs
-from ot_envs.core.names import find_name
+from ot_envs.config.names import find_name
 from ot_envs.core.records import assign, clear
 from ot_envs.core.spec import NONE
-from ot_envs.games.tactics import board, catalog, charts, maps, stages
-from ot_envs.games.tactics.mapfile import LEGEND
-from ot_envs.games.tactics.state import SIDE_SLOTS
-from ot_envs.games.tactics.turns import MAIN
-from ot_envs.games.tactics.units import is_armed
+from ot_envs.games.tactics.data import catalog
+from ot_envs.games.tactics.data.mapfile import LEGEND
+from ot_envs.games.tactics.rules.flow import stages
+from ot_envs.games.tactics.rules.flow.turns import MAIN
+from ot_envs.games.tactics.rules.state import SIDE_SLOTS
+from ot_envs.games.tactics.rules.terrain import board, charts, maps
+from ot_envs.games.tactics.rules.units import is_armed
 from tests.support import arranging, legal_names, setup_of, state_of
 
 OBJECTIVE, EXTRACTION = (30, 4), (2, 30)

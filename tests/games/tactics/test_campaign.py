@@ -3,7 +3,9 @@
 import pytest
 
 import ot_envs
-from ot_envs.games.tactics import board, catalog, stages
+from ot_envs.games.tactics.data import catalog
+from ot_envs.games.tactics.rules.flow import stages
+from ot_envs.games.tactics.rules.terrain import board
 from tests.games.tactics.positions import CAMPAIGN, SOLO, Position, duel, harm
 from tests.support import legal_names, state_of
 

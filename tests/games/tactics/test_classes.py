@@ -3,7 +3,10 @@
 import pytest
 
 import ot_envs
-from ot_envs.games.tactics import RULES, board, catalog, stages
+from ot_envs.games.tactics import RULES
+from ot_envs.games.tactics.data import catalog
+from ot_envs.games.tactics.rules.flow import stages
+from ot_envs.games.tactics.rules.terrain import board
 from tests.games.tactics.positions import GM, SKIRMISH, SOLO, Position, at, duel, harm
 from tests.support import edited_pack, legal_names, refusal, state_of
 

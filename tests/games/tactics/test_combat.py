@@ -5,7 +5,8 @@ from itertools import product
 
 import pytest
 
-from ot_envs.games.tactics import catalog, stages
+from ot_envs.games.tactics.data import catalog
+from ot_envs.games.tactics.rules.flow import stages
 from tests.games.tactics.positions import GM, Position, at, duel, harm
 from tests.support import feature, state_of
 

@@ -2,7 +2,8 @@
 
 import pytest
 
-from ot_envs.games.tactics import board, catalog
+from ot_envs.games.tactics.data import catalog
+from ot_envs.games.tactics.rules.terrain import board
 from tests.games.tactics.positions import GM, SOLO, Position, duel
 
 

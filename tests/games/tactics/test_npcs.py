@@ -1,6 +1,8 @@
 """The NPCs' own resources, and how the Enemy AI uses them (§16, §20, §21, §28)."""
 
-from ot_envs.games.tactics import board, catalog, stages
+from ot_envs.games.tactics.data import catalog
+from ot_envs.games.tactics.rules.flow import stages
+from ot_envs.games.tactics.rules.terrain import board
 from tests.games.tactics.positions import GM, SOLO, Position, guarded, harm
 
 

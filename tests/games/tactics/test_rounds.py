@@ -1,7 +1,8 @@
 """Deployment, Priority and the order of activations (§9, §25)."""
 
 import ot_envs
-from ot_envs.games.tactics import board, stages
+from ot_envs.games.tactics.rules.flow import stages
+from ot_envs.games.tactics.rules.terrain import board
 from tests.games.tactics.positions import GM, SKIRMISH, Position
 from tests.support import legal_names, state_of
 

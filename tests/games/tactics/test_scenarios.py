@@ -1,6 +1,8 @@
 """What wins each scenario (§25)."""
 
-from ot_envs.games.tactics import board, catalog, stages
+from ot_envs.games.tactics.data import catalog
+from ot_envs.games.tactics.rules.flow import stages
+from ot_envs.games.tactics.rules.terrain import board
 from tests.games.tactics.positions import Position, at, duel, guarded
 
 

@@ -5,9 +5,9 @@ import pytest
 
 from experiments.bounds import head_to_head, results
 from experiments.tactics_balance import hider, wins
-from ot_envs.core.config import configure
-from ot_envs.games.tactics import board
-from ot_envs.games.tactics.catalog import SCENARIOS
+from ot_envs.engine.config import configure
+from ot_envs.games.tactics.data.catalog import SCENARIOS
+from ot_envs.games.tactics.rules.terrain import board
 from tests.games.tactics.positions import SKIRMISH, SOLO, Position, at, duel
 
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import ot_envs
-from ot_envs.games.tactics.units import hidden_from
+from ot_envs.games.tactics.rules.units import hidden_from
 from tests.games.tactics.cases import check_invariants
 from tests.games.tactics.positions import GM, SKIRMISH
 from tests.support import arranging, random_walk, state_of

@@ -9,11 +9,13 @@ import numpy as np
 import pytest
 
 import ot_envs
-from ot_envs.core.batch import Batch
-from ot_envs.core.config import configure
 from ot_envs.core.records import scratch
-from ot_envs.core.seeds import seed_keys
-from ot_envs.games.tactics import board, catalog, charts, paths, stages
+from ot_envs.engine.batch import Batch
+from ot_envs.engine.config import configure
+from ot_envs.engine.seeds import seed_keys
+from ot_envs.games.tactics.data import catalog
+from ot_envs.games.tactics.rules.flow import stages
+from ot_envs.games.tactics.rules.terrain import board, charts, paths
 from tests.games.tactics.cases import OUTPOST
 from tests.games.tactics.mapchecks import check_map
 from tests.games.tactics.positions import GM, SOLO, Position, at, duel, harm

@@ -3,7 +3,9 @@
 import pytest
 
 from ot_envs.core.spec import NONE
-from ot_envs.games.tactics import board, catalog, stages
+from ot_envs.games.tactics.data import catalog
+from ot_envs.games.tactics.rules.flow import stages
+from ot_envs.games.tactics.rules.terrain import board
 from tests.games.tactics.positions import GM, SOLO, Position, at, guarded, harm
 
 

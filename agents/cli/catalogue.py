@@ -1,0 +1,54 @@
+"""What is installed: games, their options, players and recipes."""
+
+from typing import Any, Literal, get_args, get_origin
+
+from ot_agents.evaluation.suites import SUITES
+from ot_agents.players.loading import NAMES
+from ot_agents.reporting.report import Report
+from ot_agents.training.cookbook import built_in_recipes
+from ot_envs import __version__, game_names
+from ot_envs.engine.config import configure
+from ot_envs.registry import find_game
+
+
+def everything() -> Report:
+    return {
+        "version": __version__,
+        "games": [game(name) for name in game_names()],
+        "players": list(NAMES),
+        "recipes": list(built_in_recipes()),
+        "suites": list(SUITES),
+    }
+
+
+def game(name: str) -> Report:
+    entry, config = find_game(name), configure(name)
+    defaults = config.options.model_dump(mode="json")
+    options = {
+        key: {
+            "default": defaults[key],
+            "choices": _choices(f.annotation),
+            "description": f.description,
+        }
+        for key, f in type(config.options).model_fields.items()
+    }
+    options["pack"] = {
+        "default": None,
+        "choices": [],
+        "description": "a TOML file of your own cards",
+    }
+    return {
+        "name": entry.name,
+        "id": entry.id,
+        "summary": entry.load().summary,
+        "seats": list(config.seat_names),
+        "actions": len(config.actions),
+        "features": len(config.features),
+        "options": options,
+    }
+
+
+def _choices(hint: Any) -> list[object]:
+    if get_origin(hint) is Literal:
+        return list(get_args(hint))
+    return [choice for part in get_args(hint) for choice in _choices(part)]

@@ -1,0 +1,92 @@
+"""A pack for editing, and what is wrong with an edited one."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from ot_agents.reporting.report import Report
+from ot_envs import InputError, game_names
+from ot_envs.config.documents import Document, Place
+from ot_envs.config.files import PathLike, expanded, read_toml, replacing
+from ot_envs.config.models import Model, parse, problems_in, spelt
+from ot_envs.config.names import find_name
+from ot_envs.core.spec import Component, GameSpec
+from ot_envs.engine.config import Config, game_named_in, hash_of, read_pack
+from ot_envs.registry import find_game
+
+_PROBLEMS_LISTED = 100
+
+
+def built_in(game: str) -> bytes:
+    """The file as it ships, comments included."""
+    return find_game(game).load().rules.pack_file.read_bytes()
+
+
+def write_built_in(game: str, out: Path) -> None:
+    contents = built_in(game)
+    if expanded(out).exists():
+        raise InputError(f"{out} already exists; choose another name")
+    with replacing(out) as draft:
+        draft.write_bytes(contents)
+
+
+def check(path: PathLike) -> Report:
+    """A pack's problems or, if it has none, its stand-ins. A file that is no pack raises."""
+    document = read_toml(path, "pack")
+    modes = _modes(document, path)
+    rules = next(iter(modes.values())).rules
+    report: Report = {"file": str(path), "game": rules.name, "pack_hash": None}
+    report |= {"problem_count": 0, "problems": [], "stand_ins": [], "warnings": []}
+    try:
+        rules.pack.model_validate(document)
+    except ValidationError as error:
+        problems = problems_in(error)
+        listed = [
+            {**_located(document, problem.place), "message": str(problem)}
+            for problem in problems[:_PROBLEMS_LISTED]
+        ]
+        listed.sort(key=lambda problem: problem["line"] or 0)
+        return report | {"problem_count": len(problems), "problems": listed}
+
+    pack = read_pack(rules, path)
+    for name, spec in modes.items():
+        try:
+            Config(name, parse(spec.options, {}, "options"), pack)
+        except InputError as error:
+            report["warnings"].append(f"{name} cannot be played with its default options: {error}")
+    stand_ins = [
+        {**_located(document, place), "name": getattr(part, "name", None)}
+        for place, part in components(pack)
+        if part.stand_in
+    ]
+    stand_ins.sort(key=lambda stand_in: stand_in["line"])
+    return report | {"pack_hash": hash_of(pack), "stand_ins": stand_ins}
+
+
+def _modes(document: Document, path: PathLike) -> dict[str, GameSpec]:
+    """Each way to play the rulebook that the pack names."""
+    specs = {name: find_game(name).load() for name in game_names()}
+    rulebooks = list(dict.fromkeys(spec.rules.name for spec in specs.values()))
+    if (game := game_named_in(document)) is None:
+        raise InputError(
+            f'pack {path} has no line game = "NAME"; choose from: {", ".join(rulebooks)}'
+        )
+    try:
+        rulebook = rulebooks[find_name("game", game, rulebooks, partial=False)]
+    except InputError as error:
+        raise InputError(f"pack {path}: line {document.line_of(('game',))}, {error}") from None
+    return {name: spec for name, spec in specs.items() if spec.rules.name == rulebook}
+
+
+def _located(document: Document, place: Place) -> Report:
+    return {"line": document.line_of(place), "place": spelt(place)}
+
+
+def components(value: object, place: Place = ()) -> Iterator[tuple[Place, Component]]:
+    """Of a pack or a part of one."""
+    if isinstance(value, Component):
+        yield place, value
+    if isinstance(value, Model | tuple):
+        for step, part in value if isinstance(value, Model) else enumerate(value):
+            yield from components(part, (*place, step))

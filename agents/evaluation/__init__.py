@@ -1,0 +1,1 @@
+"""How good a player is: beside the baselines, against others, or on a suite."""

@@ -1,0 +1,87 @@
+"""Named suites. Each fixes its games, options, opponents and seed for good, so scores compare."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from pydantic import Field
+
+from ot_agents.players.loading import Agent, can_sit, seat_players
+from ot_agents.reporting.report import Report
+from ot_agents.rollouts.episodes import span_of
+from ot_agents.rollouts.matches import Match
+from ot_agents.rollouts.scores import score_of
+from ot_agents.rollouts.workers import Workers, open_workers
+from ot_envs import InputError, __version__
+from ot_envs.config.files import read_toml
+from ot_envs.config.models import Model, parse
+from ot_envs.engine.config import configure
+from ot_envs.errors import unknown
+from ot_envs.registry import find_game
+
+SUITES = {path.stem: path for path in sorted(Path(__file__).parent.glob("*.toml"))}
+
+
+class Task(Model):
+    game: str
+    options: dict[str, Any] = Field(default_factory=dict)
+    seats: tuple[str, ...]  # the player takes each in turn, on the same deals
+    opponent: str | None = None
+    episodes: int  # in each seat
+    optimum: float | None = None  # a win rate that no player can beat
+
+
+class Suite(Model):
+    seed: int
+    tasks: dict[str, Task]
+
+
+def read_suite(name: str) -> Suite:
+    if (path := SUITES.get(str(name).strip().lower())) is None:
+        raise unknown("suite", name, SUITES)
+    return parse(Suite, read_toml(path, "suite"), f"suite {name}")
+
+
+def evaluate_suite(
+    suite: str,
+    agent: Agent,
+    *,
+    game: str | None = None,
+    threads: int | None = None,
+    ray: str | None = None,
+) -> Report:
+    """Score one player on a suite's tasks, or on one game's. Those it can't play are `skipped`."""
+    plan, wanted = read_suite(suite), game and find_game(game).name
+    tasks = {name: task for name, task in plan.tasks.items() if wanted in (None, task.game)}
+    matches = {name: list(_matches(task, agent, plan.seed)) for name, task in tasks.items()}
+    if not any(matches.values()):
+        raise InputError(
+            f"suite {suite} has no task{f' in {game}' if game else ''} for that player"
+        )
+    with open_workers(threads, ray) as workers:
+        scores = {name: _score(tasks[name], own, workers) for name, own in matches.items() if own}
+    skipped = [name for name in tasks if name not in scores]
+    return {"version": __version__, "suite": suite, "tasks": scores, "skipped": skipped}
+
+
+def _matches(task: Task, agent: Agent, seed: int) -> Iterator[Match]:
+    """One for each of the task's seats, or none."""
+    config = configure(task.game, task.options)
+    own, rivals = seat_players(config, agent), seat_players(config, task.opponent)
+    if all(can_sit(own[seat], config, seat) for seat in task.seats):
+        for seat in task.seats:
+            yield Match(config, rivals | {seat: own[seat]}, seed, "suite")
+
+
+def _score(task: Task, matches: list[Match], workers: Workers) -> Report:
+    results, illegal = [], 0
+    for seat, match in zip(task.seats, matches, strict=True):
+        report, returns = match.play_keeping_returns([span_of(task.episodes)], workers)
+        results.append(returns[:, match.config.seat_index(seat)])
+        illegal += report["illegal_actions"]
+    score = score_of(np.concatenate(results))
+    if task.optimum is not None:
+        score |= {"optimum": task.optimum, "regret": task.optimum - score["win_rate"]}
+    games = {"episodes": task.episodes * len(matches), "illegal_actions": illegal}
+    return matches[0].heading | games | score

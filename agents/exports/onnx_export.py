@@ -1,0 +1,118 @@
+"""A policy as one self-contained ONNX file, with a manifest for whoever uses it."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from ot_agents.hvt.export_tables import tables_for
+from ot_agents.networks.policy import Policy
+from ot_agents.players.loading import load
+from ot_agents.players.pretrained import PretrainedPlayer
+from ot_agents.reporting.report import Report
+from ot_agents.rollouts.episodes import episode_batch, play_out
+from ot_envs import Game, InputError, __version__
+from ot_envs.config.files import PathLike, expanded, replacing
+from ot_envs.engine.config import Config, configure
+from ot_envs.engine.players import Lineup
+from ot_envs.engine.single import Single
+
+from .onnx_graph import to_onnx
+
+_TEST_VECTORS = 16
+_GAMES_TRIED = 200  # a game may end before a seat has had a choice
+
+
+def export(
+    policy: Policy | PathLike,
+    out: PathLike,
+    *,
+    game: str | None = None,
+    seat: str | None = None,
+    **options: Any,
+) -> Path:
+    """Write `out`, an .onnx file, and its .manifest.json beside it. Returns the first.
+
+    The game's `options` and `pack` are those of the manifest's cards, tables and test vectors.
+    """
+    path = expanded(out)
+    if path.suffix.lower() != ".onnx":
+        raise InputError(f"the export's name must end in .onnx, not {str(out)!r}")
+    player = policy if isinstance(policy, Policy) else load(policy, game, game and seat)
+    if isinstance(player, PretrainedPlayer):
+        hint = f", and --seat from: {', '.join(configure(game).seat_names)}" if game else ""
+        raise InputError(f"there are several pretrained policies; choose one with --game{hint}")
+    if not isinstance(player, Policy):
+        raise InputError(f"only a trained policy can be exported, not {str(policy)!r}")
+    config = configure(game or player.manifest.game, options)
+    seats = [config.seat_index(seat)] if seat else player.seats_in(config)
+    for index in seats:
+        player.check_seat(config, index)
+
+    with replacing(path) as draft, replacing(_manifest_path(path)) as manifest_draft:
+        draft.write_bytes(to_onnx(player).SerializeToString())
+        manifest_draft.write_text(json.dumps(_manifest(player, config, seats)), encoding="utf-8")
+    return path
+
+
+def summary(export: Path) -> Report:
+    """What an export holds, from its manifest."""
+    manifest = json.loads(_manifest_path(export).read_text(encoding="utf-8"))
+    keys = ("version", "game", "roles", "rules_revision", "pack_hash", "policy_hash")
+    return {key: manifest[key] for key in keys} | {
+        "files": [str(export), str(_manifest_path(export))]
+    }
+
+
+def _manifest_path(export: Path) -> Path:
+    return export.with_suffix(".manifest.json")
+
+
+def _manifest(policy: Policy, config: Config, seats: list[int]) -> Report:
+    return {
+        **policy.manifest.model_dump(mode="json"),
+        "version": __version__,
+        "options": config.options.model_dump(mode="json"),
+        "pack_hash": config.pack_hash,
+        "policy_hash": policy.digest,
+        "encoding": "observation[position] = clip(value / scale, low, 1)",
+        "features": [{"name": name, **f._asdict()} for name, f in config.features.items()],
+        "cards": config.pack.model_dump(mode="json"),
+        "tables": tables_for(config),
+        "test_vectors": [_test_vector(policy, game) for game in _positions(config, seats)],
+    }
+
+
+def _positions(config: Config, seats: list[int]) -> list[Game]:
+    """One from each of several random games, running from a first decision to a last."""
+    games = filter(None, (_decisions(config, seats, episode) for episode in range(_GAMES_TRIED)))
+    return [
+        decisions[round(i / (_TEST_VECTORS - 1) * (len(decisions) - 1))]
+        for i, decisions in zip(range(_TEST_VECTORS), games, strict=False)
+    ]
+
+
+def _decisions(config: Config, seats: list[int], episode: int) -> list[Game]:
+    """Each position of a random game in which one of the seats has a real choice."""
+    batch, found = episode_batch(config, 0, "export", episode, 1), []
+
+    def keep() -> None:
+        if batch.to_move[0] in seats and batch.legal.sum() > 1:
+            found.append(Game(Single.copy_of(batch)))
+
+    play_out(batch, Lineup(config, range(len(config.seats)), "random"), watch=keep)
+    return found
+
+
+def _test_vector(policy: Policy, game: Game) -> Report:
+    seen = game.observe()
+    (shares,) = policy.probabilities(seen["observation"][None], seen["action_mask"][None])
+    return {
+        "seat": game.to_move,
+        "position": game.describe(),
+        "choices": {game.actions[a]: game.action_name(a) for a in game.legal_actions()},
+        "observation": seen["observation"].tolist(),
+        "action_mask": seen["action_mask"].tolist(),
+        "probabilities": shares.tolist(),
+        "action": int(shares.argmax()),
+        "action_name": game.action_name(shares.argmax()),
+    }

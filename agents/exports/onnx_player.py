@@ -1,0 +1,46 @@
+"""Playing with an exported file, through ONNX Runtime."""
+
+import hashlib
+from pathlib import Path
+
+import numpy as np
+import onnxruntime
+
+from ot_agents.networks.policy import MANIFEST_KEY, Floats, Manifest, NetworkPlayer
+from ot_envs import InputError
+from ot_envs.engine.kernels import Masks, Observations
+
+
+class OnnxPlayer(NetworkPlayer):
+    def __init__(self, model: bytes, source: str) -> None:
+        self._model = model
+        settings = onnxruntime.SessionOptions()
+        settings.intra_op_num_threads = 1
+        settings.log_severity_level = 4  # the refusal below says it in one line
+        try:
+            self._session = onnxruntime.InferenceSession(model, settings, ["CPUExecutionProvider"])
+        except Exception as error:  # ONNX Runtime's errors share no base class
+            raise InputError(
+                f"cannot read {source} as ONNX: {' '.join(str(error).split())}"
+            ) from None
+        metadata = self._session.get_modelmeta().custom_metadata_map
+        super().__init__(Manifest.read(metadata.get(MANIFEST_KEY), source), source)
+
+    @classmethod
+    def load(cls, path: Path) -> "OnnxPlayer":
+        try:
+            return cls(path.read_bytes(), str(path))
+        except OSError as error:
+            raise InputError(f"cannot read {path}: {error.strerror}") from None
+
+    @property
+    def digest(self) -> str:
+        return hashlib.sha256(self._model).hexdigest()
+
+    def probabilities(self, observations: Observations, masks: Masks) -> Floats:
+        inputs = {"observation": observations, "action_mask": masks.astype(np.float32)}
+        shares: Floats = self._session.run(["probabilities"], inputs)[0]
+        return shares
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return OnnxPlayer, (self._model, self.source)  # a session cannot be copied

@@ -1,0 +1,89 @@
+"""What the rules make of the cards, as look-up tables, so that an export's user needs no rules."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from ot_agents.reporting.report import Report
+from ot_envs.core import bits
+from ot_envs.core.records import scratch
+from ot_envs.core.spec import NONE
+from ot_envs.engine.config import Config
+from ot_envs.games.hvt.data.options import DIFFICULTIES
+from ot_envs.games.hvt.data.pack import ARCHETYPES, ATTACKS, VARIABLES, HvtPack
+from ot_envs.games.hvt.data.setup import Setup
+from ot_envs.games.hvt.rules.confrontation import face_to_hit
+from ot_envs.games.hvt.rules.odds import faces_from, faces_to_clear
+from ot_envs.games.hvt.rules.state import ACTIVE, CHALLENGES, KIA, TURNS, Operator
+from ot_envs.games.hvt.rules.team import enlist
+
+
+def tables_for(config: Config) -> Report:
+    """Empty for a game that has none."""
+    return _hvt_tables(config.setups[0], config.pack) if isinstance(config.pack, HvtPack) else {}
+
+
+def _hvt_tables(setup: Setup, pack: HvtPack) -> Report:
+    sizes = {
+        "operator": len(pack.operators),
+        "target": len(pack.targets),
+        "challenge": len(pack.challenges),
+        "variable": VARIABLES,
+        "attack": ATTACKS,
+        "wounded": KIA,  # the statuses before it
+        "match_alive": 2,
+    }
+
+    def table(description: str, axes: str, entry: Callable[..., Any]) -> Report:
+        values = np.empty([sizes[axis] for axis in axes.split()], int)
+        for index in np.ndindex(values.shape):
+            values[index] = entry(*index)
+        return {"description": description, "axes": axes.split(), "values": values.tolist()}
+
+    def operator(card: int, status: int = ACTIVE) -> Operator:
+        made = scratch(Operator)
+        enlist(made, setup, card)
+        made.status = status
+        return made
+
+    def clears(challenge: int, card: int, status: int, variable: int = NONE) -> int:
+        return faces_to_clear(setup, operator(card, status), challenge, variable)
+
+    def hits(target: int, card: int, status: int, match_alive: int) -> int:
+        alive = bits.first(len(ARCHETYPES)) * match_alive
+        return faces_from(face_to_hit(operator(card, status), setup.targets[target], alive))
+
+    return {
+        "start": {
+            "description": "the size of the team, and the features that a mission starts with",
+            "axes": ["difficulty"],
+            "values": {
+                name: {
+                    "operators": level.operators,
+                    "hp": level.hp,
+                    "counterattacks": level.counterattacks,
+                    "challenges_left": CHALLENGES,
+                    "turns_left": TURNS,
+                }
+                for name, level in DIFFICULTIES.items()
+            },
+        },
+        "heals": table("heal attempts at the start", "operator", lambda card: operator(card).heals),
+        "clears": table(
+            "faces that clear a challenge", "challenge operator wounded variable", clears
+        ),
+        "clears_hardest": table(
+            "the same at its hardest variable", "challenge operator wounded", clears
+        ),
+        "hits": table(
+            "faces that hit a target; match_alive is 1 while anyone it is vulnerable to lives",
+            "target operator wounded match_alive",
+            hits,
+        ),
+        "attacks": table(
+            "faces on which a target's attack hits",
+            "target attack",
+            lambda target, attack: faces_from(setup.targets[target].attacks[attack]),
+        ),
+    }

@@ -1,0 +1,1 @@
+"""The policy file, and running the network in it without torch."""

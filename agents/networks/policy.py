@@ -1,0 +1,220 @@
+"""The policy file: one network's weights and its JSON manifest, in one safetensors file."""
+
+import json
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
+from typing import Annotated, Any, Literal, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import AfterValidator, Field
+
+from ot_envs import InputError, Turn
+from ot_envs.config.files import PathLike
+from ot_envs.config.models import Model, parse
+from ot_envs.engine.config import Config
+from ot_envs.engine.kernels import Ints, Masks, Observations
+
+from .pointers import Pointer, queries
+from .tensors import checksum, load_tensors, save_tensors
+
+FORMAT = 1
+MANIFEST_KEY = "ot_envs_policy"
+
+Floats = NDArray[np.float32]
+Layer = tuple[Floats, Floats]  # weights (inputs by outputs) and biases
+
+
+def _usable(temperature: float) -> float:
+    if temperature and not 1e-6 <= temperature <= 1e6:  # beyond these, float32 overflows
+        raise ValueError(f"{temperature} is neither 0 nor from 1e-6 to 1e6")
+    return temperature
+
+
+Temperature = Annotated[float, AfterValidator(_usable)]  # 0 takes the best action
+Activation = Literal["relu", "tanh"]
+_ACTIVATIONS: dict[Activation, Callable[[Floats], Floats]] = {
+    "relu": lambda x: np.maximum(x, 0, out=x),
+    "tanh": lambda x: np.tanh(x, out=x),
+}
+
+
+class Manifest(Model):
+    """What a network was made for, and how it plays."""
+
+    format: int = FORMAT
+    game: str
+    rules: str
+    rules_revision: int
+    roles: tuple[str, ...]  # empty: any
+    features: dict[str, float]  # each one's scale, in order
+    actions: tuple[str, ...]
+    activation: Activation
+    mask_is_input: bool = False  # if so, the first layer reads the mask and then the observation
+    pointers: tuple[Pointer, ...] = ()
+    temperature: Temperature
+    training: dict[str, Any] = Field(default_factory=dict)
+
+    @classmethod
+    def of(cls, config: Config, roles: Iterable[str], **how: Any) -> Self:
+        return cls(
+            game=config.name,
+            rules=config.rules.name,
+            rules_revision=config.rules.revision,
+            roles=tuple(sorted(roles)),
+            features=_scales(config),
+            actions=config.actions,
+            **how,
+        )
+
+    @classmethod
+    def read(cls, text: str | None, source: str) -> Self:
+        try:
+            given = json.loads(text or "")
+            version = given["format"]
+        except (ValueError, KeyError, TypeError):
+            raise InputError(f"{source} is not an ot-envs policy: it has no manifest") from None
+        if version != FORMAT:
+            raise InputError(f"{source} has policy format {version!r}; this release reads {FORMAT}")
+        return parse(cls, given, f"the manifest of {source}")
+
+
+def _scales(config: Config) -> dict[str, float]:
+    return {name: float(feature.scale) for name, feature in config.features.items()}
+
+
+class NetworkPlayer(ABC):
+    """What a policy and its export share: where they may sit, and how they pick an action."""
+
+    def __init__(self, manifest: Manifest, source: str) -> None:
+        self.manifest = manifest
+        self.source = source
+
+    @property
+    @abstractmethod
+    def digest(self) -> str:
+        """The SHA-256 that results are stamped with."""
+
+    @abstractmethod
+    def probabilities(self, observations: Observations, masks: Masks) -> Floats:
+        """Each action's share; exactly 0 where it is masked."""
+
+    def act(self, turn: Turn) -> Ints:
+        shares = self.probabilities(turn.observations, turn.masks)
+        if self.manifest.temperature == 0:
+            return np.asarray(shares.argmax(axis=1))
+        running = shares.cumsum(axis=1, dtype=np.float64)
+        return np.asarray((running > turn.uniforms[:, None] * running[:, -1:]).argmax(axis=1))
+
+    def seats_in(self, config: Config) -> list[int]:
+        """The seats that it was made for or, if there are none, all: `check_seat` says why not."""
+        fitting = [i for i, seat in enumerate(config.seats) if seat.role in self.manifest.roles]
+        return fitting or list(range(len(config.seats)))
+
+    def check_seat(self, config: Config, seat: int) -> None:
+        manifest = self.manifest
+        if manifest.rules != config.rules.name:
+            raise InputError(f"{self.source} plays {manifest.game}, not {config.name}")
+        # An earlier revision is welcome: correcting a rule leaves the layout as it was.
+        if manifest.rules_revision > config.rules.revision:
+            raise InputError(
+                f"{self.source} was trained on revision {manifest.rules_revision} of the rules, "
+                f"and this release has {config.rules.revision}; upgrade ot-envs"
+            )
+        if manifest.roles and config.seats[seat].role not in manifest.roles:
+            raise InputError(
+                f"{self.source} plays the {' or '.join(manifest.roles)} side of {manifest.game}, "
+                f"not the seat {config.seat_names[seat]!r}"
+            )
+        for what, mine, theirs in (
+            ("observation", list(manifest.features.items()), list(_scales(config).items())),
+            ("action table", list(manifest.actions), list(config.actions)),
+        ):
+            if mine != theirs:
+                pairs = zip([*mine, "nothing"], [*theirs, "nothing"], strict=False)
+                had, has = next(pair for pair in pairs if pair[0] != pair[1])
+                raise InputError(
+                    f"{self.source} was made for another {what}: "
+                    f"it has {had} where {config.name} has {has}"
+                )
+
+
+class Policy(NetworkPlayer):
+    """A multilayer perceptron that plays with NumPy alone."""
+
+    def __init__(
+        self, manifest: Manifest, layers: Sequence[Layer], source: str = "the policy"
+    ) -> None:
+        super().__init__(manifest, source)
+        self.layers = [(_floats(weights), _floats(biases)) for weights, biases in layers]
+        width = len(manifest.features) + len(manifest.actions) * manifest.mask_is_input
+        for weights, biases in self.layers:
+            if biases.ndim != 1 or weights.shape != (width, len(biases)):
+                raise InputError(
+                    f"{source} has a layer of shape {weights.shape} after {width} units"
+                )
+            if not (np.isfinite(weights).all() and np.isfinite(biases).all()):
+                raise InputError(f"{source} has weights that are not finite")
+            width = len(biases)
+        actions = len(manifest.actions)
+        if not self.layers or width != actions + sum(p.width for p in manifest.pointers):
+            raise InputError(f"{source} has {width} outputs for {actions} actions")
+        for pointer in manifest.pointers:
+            if pointer.actions.stop > actions or pointer.table.max() >= len(manifest.features):
+                raise InputError(f"{source} has a pointer past its actions or features")
+
+    def probabilities(self, observations: Observations, masks: Masks) -> Floats:
+        x = observations
+        if self.manifest.mask_is_input:
+            x = np.concatenate([masks, x], axis=1, dtype=np.float32)
+        *hidden, (last_weights, last_biases) = self.layers
+        for weights, biases in hidden:
+            x = _ACTIVATIONS[self.manifest.activation](x @ weights + biases)
+        out, actions = x @ last_weights + last_biases, len(self.manifest.actions)
+        for pointer, query in queries(self.manifest.pointers, actions):
+            rows = masks[:, pointer.actions].any(axis=1)
+            features = observations[rows].take(pointer.table, axis=1)
+            out[rows, pointer.actions] += (features @ out[rows, query, None])[..., 0]
+        logits = np.where(masks, out[:, :actions], np.float32(-np.inf))
+        logits -= logits.max(axis=1, keepdims=True)
+        shares = np.exp(logits / np.float32(self.manifest.temperature or 1))
+        return np.asarray(shares / shares.sum(axis=1, keepdims=True))
+
+    def at_temperature(self, temperature: float) -> "Policy":
+        """The same network. The higher the temperature, the nearer it is to random play."""
+        values = self.manifest.model_dump() | {"temperature": temperature}
+        source = f"{self.source}@{temperature:g}"
+        return Policy(parse(Manifest, values, source), self.layers, source)
+
+    @cached_property
+    def digest(self) -> str:
+        return checksum(self.manifest.model_dump_json(), self.tensors())
+
+    def save(self, path: PathLike) -> None:
+        save_tensors(path, MANIFEST_KEY, self.manifest.model_dump_json(), self.tensors())
+
+    @classmethod
+    def load(cls, path: PathLike) -> Self:
+        text, tensors = load_tensors(path, MANIFEST_KEY, "policy")
+        return cls.of(Manifest.read(text, str(path)), tensors, str(path))
+
+    @classmethod
+    def of(cls, manifest: Manifest, tensors: dict[str, Floats], source: str = "the policy") -> Self:
+        try:
+            indices = range(len(tensors) // 2)
+            layers = [(tensors[f"{i}.weights"], tensors[f"{i}.biases"]) for i in indices]
+        except KeyError as error:
+            raise InputError(f"{source} lacks the tensor {error}") from None
+        return cls(manifest, layers, source)
+
+    def tensors(self) -> dict[str, Floats]:
+        return {
+            f"{i}.{name}": tensor
+            for i, layer in enumerate(self.layers)
+            for name, tensor in zip(("weights", "biases"), layer, strict=True)
+        }
+
+
+def _floats(array: NDArray[Any]) -> Floats:
+    return np.array(array, np.float32, order="C")

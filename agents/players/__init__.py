@@ -1,0 +1,1 @@
+"""Finding a player by its name or its file, and the trained ones that are shipped."""

@@ -1,0 +1,151 @@
+"""Finding a player by its name or its file."""
+
+import os
+import re
+import sys
+from collections.abc import Mapping
+from functools import cache
+from pathlib import Path
+from pkgutil import resolve_name
+from typing import Any
+
+from ot_agents.ecosystem.extras import explaining_extras
+from ot_agents.networks.policy import NetworkPlayer, Policy
+from ot_agents.search import SearchPlayer
+from ot_envs import InputError, Player
+from ot_envs.config.files import PathLike, expanded
+from ot_envs.engine.config import Config, configure
+from ot_envs.engine.players import BUILT_IN, Lineup, PlayerLike, as_player
+from ot_envs.errors import unknown
+
+from .pretrained import PretrainedPlayer
+
+POLICY_FILE = "policy.safetensors"  # inside a run's folder
+NAMES = (*BUILT_IN, "pretrained", "search", "optimal", "clairvoyant")
+
+Agent = PlayerLike | PathLike
+Agents = Agent | Mapping[str, Agent] | None
+
+
+def load(name: PathLike, game: str | None = None, seat: str | None = None) -> Player:
+    """A player by name, or from a policy file, a run's folder or an .onnx export.
+
+    "search@N" sets the search's budget, and "pretrained@T" or "PATH@T" a policy's temperature.
+    "module:attribute" imports a player, or a function from a batch of observations to actions.
+    Given a game, and perhaps a seat, the player is refused now if it cannot play there.
+    """
+    if not isinstance(name, str | os.PathLike):
+        raise InputError(f"load takes a name or a path, not a {type(name).__name__}")
+    player = _find(os.fspath(name))
+    if game is not None:
+        config = configure(game)
+        usual = getattr(player, "seats_in", lambda _: [0])(config)
+        seats = usual if seat is None else [config.seat_index(seat)]
+        Lineup(config, seats, player)
+        if seat is not None or len({each.role for each in config.seats}) == 1:
+            return _settled(player, config, seats[0])
+    elif seat is not None:
+        raise InputError(f"seat={seat!r} needs a game")
+    return player
+
+
+def _settled(player: Player, config: Config, seat: int) -> Player:
+    """`pretrained` as the policy itself, which can be stamped, saved and exported."""
+    return player.policy_for(config, seat) if isinstance(player, PretrainedPlayer) else player
+
+
+def _find(name: str) -> Player:
+    word = name.strip().lower()
+    if word in BUILT_IN:
+        return BUILT_IN[word]()
+    if word == "pretrained":
+        return PretrainedPlayer()
+    if word == "search":
+        return SearchPlayer()
+    if word in ("optimal", "clairvoyant"):
+        from ot_agents.hvt.solver.player import ClairvoyantPlayer, OptimalPlayer
+
+        return OptimalPlayer() if word == "optimal" else ClairvoyantPlayer()
+    if name and os.path.exists(path := expanded(name)):  # noqa: PTH110 (never raises)
+        return _read(path)
+    if "@" in name:
+        return _adjusted(*name.rsplit("@", 1))
+    if re.fullmatch(r"[\w.]+:[\w.]+", name):
+        return _imported(name)
+    raise unknown("player or file", name, [*NAMES, "module:attribute", "or a path"])
+
+
+def _read(path: Path) -> Player:
+    if path.suffix.lower() == ".onnx":
+        with explaining_extras():
+            from ot_agents.exports.onnx_player import OnnxPlayer
+        return OnnxPlayer.load(path)
+    if not (path / POLICY_FILE).exists() and (inner := sorted(path.glob(f"*/{POLICY_FILE}"))):
+        choices = ", ".join(str(file.parent) for file in inner)
+        raise InputError(f"{path} holds no {POLICY_FILE} of its own; choose from: {choices}")
+    return Policy.load(path / POLICY_FILE if path.is_dir() else path)
+
+
+def _adjusted(name: str, setting: str) -> Player:
+    player = _find(name)
+    try:
+        number = float(setting)
+    except ValueError:
+        raise InputError(f"a number follows the @ in {name}@{setting}") from None
+    if isinstance(player, SearchPlayer):
+        return SearchPlayer(number)
+    if isinstance(player, PretrainedPlayer):
+        return PretrainedPlayer(number)
+    if isinstance(player, Policy):
+        return player.at_temperature(number)
+    raise InputError(f"{name} takes no @ setting; search, pretrained and policy files do")
+
+
+def _imported(name: str) -> Player:
+    """As `python -m` would, this looks in the current folder too."""
+    search_path = sys.path.copy()
+    sys.path.append(str(Path.cwd()))
+    try:
+        found = resolve_name(name)
+    except (ImportError, AttributeError, ValueError) as error:
+        raise InputError(f"cannot import the player {name!r}: {error}") from None
+    finally:
+        sys.path[:] = search_path
+    return as_player(found() if isinstance(found, type) else found)
+
+
+def seat_players(config: Config, agents: Agents) -> dict[str, PlayerLike]:
+    """A player for every seat. Seats that `agents` leaves out play at random."""
+    if isinstance(agents, Mapping):
+        given = {config.seat_names[config.seat_index(seat)]: a for seat, a in agents.items()}
+    else:
+        given = dict.fromkeys(config.seat_names, agents or "random")
+    find = cache(_find)  # seats that share a player are asked together
+    players = {}
+    for index, seat in enumerate(config.seat_names):
+        agent = given.get(seat, "random")
+        player: Any = find(os.fspath(agent)) if isinstance(agent, str | os.PathLike) else agent
+        players[seat] = _settled(player, config, index)
+    return dict(players)
+
+
+def sides_of(config: Config) -> list[list[str]]:
+    """The seats' names, for each side, the first seat's side first."""
+    sides = dict.fromkeys(seat.side for seat in config.seats)
+    return [[seat.name for seat in config.seats if seat.side == side] for side in sides]
+
+
+def can_sit(player: PlayerLike, config: Config, seat: str) -> bool:
+    try:
+        Lineup(config, [config.seat_index(seat)], as_player(player))
+    except InputError:
+        return False
+    return True
+
+
+def describe_player(player: PlayerLike) -> dict[str, str]:
+    """A player's name and, if it is a network, its hash."""
+    if isinstance(player, NetworkPlayer):
+        return {"name": player.source, "policy_hash": player.digest}
+    name = getattr(player, "name", None) or getattr(player, "__name__", type(player).__name__)
+    return {"name": str(name)}

@@ -1,0 +1,1 @@
+"""Telling the user: reports, progress, and text that is safe to print."""

@@ -1,0 +1,1 @@
+"""Headless play at any scale, and keeping its results."""

@@ -1,0 +1,105 @@
+"""Playing whole episodes in a batch. Episode i depends only on the seed, the purpose and i."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ot_envs import InputError
+from ot_envs.engine.batch import Batch
+from ot_envs.engine.config import Config
+from ot_envs.engine.kernels import Ints
+from ot_envs.engine.players import Lineup
+from ot_envs.engine.seeds import purpose_keys
+
+# Fixed, so that a player always meets an episode in the same company.
+CHUNK = 4096
+MAX_EPISODES = 10**15
+
+
+@dataclass(frozen=True)
+class Results:
+    """Consecutive episodes, one to a row."""
+
+    episodes: Ints
+    returns: NDArray[np.float64]  # a column for each seat
+    decisions: Ints
+    forfeited: NDArray[np.bool_]
+    actions: Ints | None = None  # if recorded: all of the first episode's, then the next one's
+
+
+def play_out(
+    batch: Batch,
+    lineup: Lineup,
+    *,
+    record: bool = False,
+    watch: Callable[[], None] | None = None,
+) -> Results:
+    """Deal each game of the batch and play it to its end. `watch` is called before every move."""
+    batch.deal()
+    rows, moves = batch.rows, []
+    while len(rows := lineup.waiting(batch, rows)):
+        if watch:
+            watch()
+        actions = lineup.choose(batch, rows)
+        batch.advance(rows, actions)
+        if record:
+            moves.append((rows, actions))
+    return Results(
+        batch.episode_numbers(batch.rows),
+        batch.returns(),
+        batch.episodes["moves"].copy(),
+        batch.forfeited.copy(),
+        _by_episode(moves) if record else None,
+    )
+
+
+def _by_episode(moves: list[tuple[Ints, Ints]]) -> Ints:
+    rows, actions = np.concatenate(moves, axis=1)
+    return np.asarray(actions[rows.argsort(kind="stable")])
+
+
+def episode_batch(config: Config, seed: int, purpose: str, first: int, count: int) -> Batch:
+    keys = purpose_keys(seed, purpose, first, count)
+    return Batch.of(config, keys, first_episode=first)
+
+
+def play_chunk(
+    config: Config, lineup: Lineup, seed: int, purpose: str, chunk: range, *, record: bool = False
+) -> Results:
+    batch = episode_batch(config, seed, purpose, chunk.start, len(chunk))
+    return play_out(batch, lineup, record=record)
+
+
+def play_episodes(
+    config: Config, lineup: Lineup, episodes: int, seed: int, purpose: str
+) -> Iterator[Results]:
+    """The results of episodes 0 onwards, a chunk at a time."""
+    for chunk in chunks_of([range(episodes)]):
+        yield play_chunk(config, lineup, seed, purpose, chunk)
+
+
+def chunks_of(spans: Iterable[range]) -> Iterator[range]:
+    """Spans of episodes, cut at each multiple of `CHUNK`."""
+    for span in spans:
+        for first in range(span.start - span.start % CHUNK, span.stop, CHUNK):
+            yield range(max(first, span.start), min(first + CHUNK, span.stop))
+
+
+def span_of(episodes: int, shard: tuple[int, int] | None = None) -> range:
+    """The episodes of a job or, given (I, N), of shard I of its N."""
+    if not isinstance(episodes, int) or not 1 <= episodes <= MAX_EPISODES:
+        raise InputError(f"episodes is a whole number from 1 to {MAX_EPISODES:,}, not {episodes!r}")
+    match shard:
+        case None:
+            return range(episodes)
+        case (int(index), int(count)) if 0 <= index < count:
+            if count > episodes:
+                raise InputError(f"{episodes} episodes are too few for {count} shards")
+            # Whole chunks, unless there are too few to go round.
+            unit = CHUNK if episodes >= count * CHUNK else 1
+            units = -(-episodes // unit)
+            start, stop = (i * units // count * unit for i in (index, index + 1))
+            return range(start, min(stop, episodes))
+    raise InputError(f"a shard is I of N, with I from 0 to N - 1, not {shard!r}")

@@ -1,0 +1,75 @@
+"""Players at a game, with a seed: everything that decides how each episode goes."""
+
+import time
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import partial
+from itertools import chain
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ot_agents.players.loading import describe_player
+from ot_agents.reporting.progress import progress_bar
+from ot_agents.reporting.report import Report
+from ot_envs.engine.config import Config
+from ot_envs.engine.players import Lineup, PlayerLike
+from ot_envs.engine.seeds import check_seed
+
+from .episodes import Results, chunks_of, play_chunk
+from .scores import stamp, tally
+from .workers import Workers
+
+Writer = Callable[[Results], None]
+
+
+class Match:
+    def __init__(
+        self, config: Config, players: Mapping[str, PlayerLike], seed: int, purpose: str
+    ) -> None:
+        self.config = config
+        self.seed = check_seed(seed)
+        self.purpose = purpose
+        self.lineup = Lineup(config, range(len(config.seats)), players)
+        agents = {seat: describe_player(player) for seat, player in players.items()}
+        self.heading: Report = stamp(config) | {"seed": self.seed, "agents": agents}
+
+    def play(
+        self,
+        spans: Sequence[range],
+        workers: Workers,
+        writers: Sequence[Writer] = (),
+        *,
+        earlier: Iterable[Results] = (),
+        record: bool = False,
+    ) -> Report:
+        """Play the spans of episodes, hand each chunk to the writers in order, and sum up.
+
+        The sums take in `earlier` results too; the rate does not.
+        """
+        config, rate = self.config, 0.0
+        work = partial(play_chunk, config, self.lineup, self.seed, self.purpose, record=record)
+
+        def played() -> Iterator[Results]:
+            nonlocal rate
+            start, decisions = time.perf_counter(), 0
+            with progress_bar("playing", sum(map(len, spans))) as advance:
+                for results in workers(work, chunks_of(spans)):
+                    for write in writers:
+                        write(results)
+                    advance(len(results.episodes))
+                    decisions += int(results.decisions.sum())
+                    yield results
+            rate = decisions / (time.perf_counter() - start)
+
+        # Any compiling is done once, here, and stays out of the rate.
+        play_chunk(config, Lineup(config, range(len(config.seats)), None), 0, "warm-up", range(1))
+        totals = tally(config, chain(earlier, played()))
+        return self.heading | totals | {"decisions_per_second": rate}
+
+    def play_keeping_returns(
+        self, spans: Sequence[range], workers: Workers
+    ) -> tuple[Report, NDArray[np.float64]]:
+        """`play`, and each episode's result for each seat."""
+        kept = []
+        report = self.play(spans, workers, [lambda results: kept.append(results.returns)])
+        return report, np.concatenate(kept)

@@ -1,0 +1,159 @@
+"""Episode results as a folder of Parquet files. A file is there whole or not at all, and its name
+says which episodes it holds, so the folder is its own record of what is done."""
+
+import json
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from itertools import pairwise
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from ot_agents.reporting.report import Report
+from ot_envs import InputError
+from ot_envs.config.files import PathLike, expanded, read_text, replacing
+
+from ..episodes import Results
+from ..matches import Match, Writer
+
+FORMAT = 1
+JOB_FILE = "_job.json"  # Parquet readers pass over names that start with _ or a dot
+# A file ends once it has this many. Unlike a count of episodes, that bounds the work that an
+# interruption loses in any game; unlike a timer, it gives the same files on every run.
+DECISIONS_PER_FILE = 1 << 22
+_NAME = re.compile(r"episodes-(\d+)-(\d+)\.parquet")
+
+
+class ResultsFolder:
+    """Shards of one job may write to the same folder at the same time."""
+
+    def __init__(self, path: PathLike, match: Match) -> None:
+        self._path = expanded(path)
+        self._seats = match.config.seat_names
+        self._job = {"format": FORMAT, **match.heading}
+        try:
+            names = [file.name for file in self._path.iterdir() if file.name[0] != "."]
+        except FileNotFoundError:
+            names = []
+        except OSError as error:
+            raise InputError(f"cannot write in {path}: {error.strerror}") from None
+        if names:
+            self._check_job()
+        found = filter(None, map(_NAME.fullmatch, names))
+        spans = (range(int(name[1]), int(name[2]) + 1) for name in found)
+        self._done = sorted(spans, key=lambda span: span.start)
+        for one, other in pairwise(self._done):
+            if one.stop > other.start:
+                raise InputError(f"{self._file(one)} and {self._file(other)} overlap; delete one")
+
+    def missing(self, span: range) -> list[range]:
+        starts = [span.start, *(done.stop for done in self._done)]
+        stops = [*(done.start for done in self._done), span.stop]
+        return [gap for ends in zip(starts, stops, strict=True) if (gap := _within(span, *ends))]
+
+    def read(self, span: range) -> Iterator[Results]:
+        """Those of the span's episodes that were there at the start, a file at a time."""
+        for done in self._done:
+            if wanted := _within(span, done.start, done.stop):
+                table = self._load(done).slice(wanted.start - done.start, len(wanted)).flatten()
+                yield Results(
+                    table["episode"].to_numpy(),
+                    np.column_stack([table[f"returns.{seat}"].to_numpy() for seat in self._seats]),
+                    table["decisions"].to_numpy(),
+                    table["illegal_actions"].to_numpy() > 0,
+                )
+
+    @contextmanager
+    def writing(self) -> Iterator[Writer]:
+        held: list[Results] = []
+
+        def flush() -> None:
+            if held:
+                self._save(held)
+                held.clear()
+
+        def write(chunk: Results) -> None:
+            if not held:
+                self._claim()  # no sooner, so that a job which cannot start leaves nothing behind
+            elif held[-1].episodes[-1] + 1 != chunk.episodes[0]:
+                flush()
+            held.append(chunk)
+            if sum(int(results.decisions.sum()) for results in held) >= DECISIONS_PER_FILE:
+                flush()
+
+        yield write
+        flush()
+
+    def _claim(self) -> None:
+        if not (self._path / JOB_FILE).exists():
+            with replacing(self._path / JOB_FILE) as draft:
+                draft.write_text(json.dumps(self._job, indent=1))
+        self._check_job()
+
+    def _check_job(self) -> None:
+        file = self._path / JOB_FILE
+        if not file.is_file():
+            raise InputError(f"the folder {self._path} is in use; choose a new or empty one")
+        try:
+            before = json.loads(read_text(file, "job file"))
+            if (found := before["format"]) == FORMAT:
+                before = _identity(before)
+        except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+            raise InputError(f"{file} is not the job file of a rollout") from None
+        if found != FORMAT:
+            raise InputError(f"{file} has results format {found!r}; this release reads {FORMAT}")
+        for key, now in _identity(self._job).items():
+            if before.get(key) != now:
+                raise InputError(
+                    f"cannot resume {self._path}: its {key} was {before.get(key)}, not {now}"
+                )
+
+    def _file(self, span: range) -> Path:
+        return self._path / f"episodes-{span.start:012}-{span.stop - 1:012}.parquet"
+
+    def _load(self, span: range) -> pa.Table:
+        try:
+            with pq.ParquetFile(self._file(span), page_checksum_verification=True) as file:
+                table = file.read()
+            if np.array_equal(table["episode"], np.arange(span.start, span.stop)):
+                return table
+        except (OSError, KeyError, pa.ArrowException):
+            pass
+        raise InputError(f"{self._file(span)} is damaged; delete it, and it will be played again")
+
+    def _save(self, chunks: Sequence[Results]) -> None:
+        episodes = np.concatenate([chunk.episodes for chunk in chunks])
+        returns = np.concatenate([chunk.returns for chunk in chunks])
+        columns = {
+            "episode": episodes,
+            "returns": pa.StructArray.from_arrays(list(returns.T), self._seats),
+            "decisions": np.concatenate([chunk.decisions for chunk in chunks]),
+            "illegal_actions": np.concatenate([chunk.forfeited for chunk in chunks], dtype=np.int8),
+        }
+        file = self._file(range(episodes[0], episodes[-1] + 1))
+        with replacing(file) as draft:
+            pq.write_table(
+                pa.table(columns),
+                draft,
+                compression="zstd",
+                use_dictionary=[*(f"returns.{seat}" for seat in self._seats), "decisions"],
+                column_encoding={"episode": "DELTA_BINARY_PACKED"},
+                write_page_checksum=True,
+            )
+
+
+def _within(span: range, start: int, stop: int) -> range:
+    return range(max(span.start, start), min(span.stop, stop))
+
+
+def _identity(job: Report) -> Report:
+    """What must not change between the runs of a job. A policy may move, and a release may pass."""
+    players = {
+        f"player for {seat}": agent.get("policy_hash", agent["name"])
+        for seat, agent in job["agents"].items()
+    }
+    facts = {key: job[key] for key in ("game", "rules_revision", "pack_hash", "seed")}
+    return facts | {f"option {key}": value for key, value in job["options"].items()} | players

@@ -1,0 +1,68 @@
+"""Kernels: the compiled entry points that Python calls, and that call the rules."""
+
+import re
+import sys
+from collections.abc import Callable, Mapping
+from types import FunctionType
+from typing import Any
+
+import numba
+from numba.core import event
+
+from .cache import KernelCache
+from .fingerprint import fingerprint
+from .pipeline import OPTIONS
+
+
+class Kernel:
+    """A compiled function, cached on disk until any code or constant that it reaches changes.
+
+    `function` is cloned with `names` added to its globals, which lets one generic loop call each
+    game's rules directly.
+
+    `run_again` skips Numba's look at the arguments' types, which takes longer than one move does.
+    It is for callers that pass the same types every time, with every array contiguous.
+    """
+
+    def __init__(
+        self, label: str, function: Callable[..., Any], names: Mapping[str, object] | None = None
+    ) -> None:
+        self._label = f"{label} ({function.__name__})"
+        self._clone = FunctionType(function.__code__, {**function.__globals__, **(names or {})})
+        self._clone.__qualname__ = re.sub(r"\W", "_", f"{function.__name__}_{label}")
+        self._dispatcher = numba.njit(**OPTIONS, nogil=True)(self._clone)
+        self.run: Callable[..., Any] = self._run_first
+        self.run_again: Callable[..., Any] = self._settle_types
+
+    def _run_first(self, *args: object) -> Any:
+        if not numba.config.DISABLE_JIT:
+            self._dispatcher._cache = KernelCache(
+                self._clone.__qualname__, fingerprint(self._clone)
+            )
+        with event.install_listener("numba:compile", _Announcer(self._label)):
+            result = self._dispatcher(*args)
+        self.run = self._dispatcher
+        return result
+
+    def _settle_types(self, *args: object) -> Any:
+        result = self.run(*args)
+        self.run_again = self.run
+        if not numba.config.DISABLE_JIT:
+            self.run_again = self._dispatcher.get_overload(tuple(map(numba.typeof, args)))
+        return result
+
+
+class _Announcer(event.Listener):  # type: ignore[misc]
+    """Explains the wait. Numba starts a compile event only when its cache misses."""
+
+    def __init__(self, label: str) -> None:
+        self._label = label
+        self._said = False
+
+    def on_start(self, _: object) -> None:
+        if not self._said:
+            print(f"ot-envs: compiling {self._label} for first use", file=sys.stderr, flush=True)
+        self._said = True
+
+    def on_end(self, _: object) -> None:
+        pass

@@ -1,0 +1,1 @@
+"""Options, packs, and reading and writing users' files."""

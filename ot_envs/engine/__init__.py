@@ -1,0 +1,1 @@
+"""What runs any game's rules: kernels, batches, `Game`, players, seeds and threads."""

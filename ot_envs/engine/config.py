@@ -1,0 +1,114 @@
+"""A game with its options and pack settled."""
+
+import hashlib
+import os
+from collections.abc import Mapping
+from functools import cache, cached_property, lru_cache
+from typing import Any, Self
+
+import numpy as np
+
+from ot_envs.config.files import PathLike, read_toml
+from ot_envs.config.models import parse
+from ot_envs.config.names import find_name, plain, words
+from ot_envs.core.records import zeros
+from ot_envs.core.spec import NOBODY, GameSpec, Options, Pack, Rules, Scene, payoff
+from ot_envs.errors import InputError, unknown
+from ot_envs.registry import find_game
+
+from .kernels import kernels_for
+
+
+class Config:
+    """Immutable, and shared by every game that is dealt from it."""
+
+    def __init__(self, name: str, options: Options, pack: Pack) -> None:
+        self.name = name
+        self.options = options
+        self.pack = pack
+        self.rules = find_game(name).load().rules
+        self.kernels = kernels_for(self.rules)
+        self.seats = options.seating()
+        self.seat_names = tuple(seat.name for seat in self.seats)
+        self.features = self.kernels.features
+        self.actions = tuple(self.rules.actions.names)
+
+        sides = [seat.side for seat in self.seats]
+        self.setups = zeros(self.rules.setup)
+        self.setups["sides"][0, : len(sides)] = sides
+        self.rules.prepare(self.setups[0], pack, options)
+        if self.rules.tabulate:
+            self.kernels.tabulate.run(self.setups)
+        # Indexed by winner, then seat. NOBODY is -1, the last row.
+        self.payoffs = np.array(
+            [[payoff(w, side) for side in sides] for w in (0, 1, NOBODY)], float
+        )
+
+    @cached_property
+    def pack_hash(self) -> str:
+        return hash_of(self.pack)
+
+    @cached_property
+    def action_numbers(self) -> dict[str, int]:
+        return {plain(name): number for number, name in enumerate(self.actions)}
+
+    def seat_index(self, seat: str) -> int:
+        return find_name("seat", seat, self.seat_names, partial=False)
+
+    def scene(self, state: Any) -> Scene[Any, Any, Any]:
+        return Scene(state, self.setups[0], self.pack, self.seats)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Config, (self.name, self.options, self.pack)
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self
+
+
+def configure(game: str, settings: Mapping[str, Any] | None = None) -> Config:
+    """Check a game's name and settings: its options, and `pack`."""
+    entry = find_game(game)
+    spec = entry.load()
+    settings = dict(settings or {})
+    pack_file = settings.pop(next((k for k in settings if words(k) == ("pack",)), "pack"), None)
+    options = _read_options(entry.name, spec, settings)
+    if pack_file is not None:
+        return Config(entry.name, options, read_pack(spec.rules, pack_file))
+    return _with_built_in_pack(entry.name, options)
+
+
+def _read_options(name: str, spec: GameSpec, settings: Mapping[str, Any]) -> Options:
+    for key in settings:
+        if "_".join(words(key)) not in spec.options.model_fields:
+            raise unknown(f"{name} option", key, [*spec.options.model_fields, "pack"])
+    return parse(spec.options, settings, f"{name} options")
+
+
+def read_pack(rules: Rules[Any, Any, Any], path: PathLike) -> Pack:
+    if not isinstance(path, str | os.PathLike):
+        raise InputError(f"pack is the path of a TOML file, not {path!r}")
+    contents = read_toml(path, "pack")
+    game = game_named_in(contents)
+    if game is not None and words(game) != words(rules.name):
+        raise InputError(f"pack {path} is for the game {game!r}, not {rules.name!r}")
+    pack: Pack = parse(rules.pack, contents, f"pack {path}")
+    return pack.model_copy(update={"game": rules.name})  # its spelling is no part of the hash
+
+
+def hash_of(pack: Pack) -> str:
+    """Of its values: comments and layout do not count."""
+    return hashlib.sha256(pack.model_dump_json(exclude_defaults=True).encode()).hexdigest()[:16]
+
+
+def game_named_in(contents: Mapping[str, Any]) -> str | None:
+    return next((str(value) for key, value in contents.items() if words(key) == ("game",)), None)
+
+
+@cache
+def _built_in_pack(rules: Rules[Any, Any, Any]) -> Pack:
+    return read_pack(rules, rules.pack_file)
+
+
+@lru_cache(maxsize=256)
+def _with_built_in_pack(name: str, options: Options) -> Config:
+    return Config(name, options, _built_in_pack(find_game(name).load().rules))

@@ -1,0 +1,1 @@
+"""The pack, the options, and the set-up that they come to."""

@@ -1,0 +1,25 @@
+"""What is drawn, and what the log says. The keys in braces are those of `text.names`."""
+
+from ot_envs.core.events import EventTable
+
+DECKS = ("scenario", "target", "operator", "challenge", "team")
+SCENARIO_DECK, TARGET_DECK, OPERATOR_DECK, CHALLENGE_DECK, TEAM = range(len(DECKS))
+
+EVENTS = EventTable()
+BRIEFED = EVENTS.add("Scenario: {card:scenario}.")
+JOINED = EVENTS.add("{who:team} joins the team ({archetype:archetype}).")
+TARGETED = EVENTS.add("Target: {card:target}, {hp} HP.")
+DREW = EVENTS.add("The HVT player draws {card:challenge}.")
+LINED_UP = EVENTS.add("The HVT player puts {card:challenge} in place {place}.")
+REVEALED = EVENTS.add("Challenge {place}: {card:challenge}.")
+VARIED = EVENTS.add("Variable {number}, {threshold}+.")
+TREATED = EVENTS.add("{medic:team} treats {who:team} and rolls {face}: {status:status}.")
+DEPLOYED = EVENTS.add("{who:team} deploys, needs {need}+ and rolls {face}: {status:status}.")
+CONFRONTED = EVENTS.add("The target rolls {face} and fights with {attack:attack}, {need}+.")
+TURN_BEGAN = EVENTS.add("Turn {turn} of the confrontation.")
+STRUCK = EVENTS.add("{who:team} attacks, needs {need}+ and rolls {face}: {hp} HP left.")
+RESTED = EVENTS.add("{who:team} tries to recover and rolls {face}: {status:status}.")
+FIRED = EVENTS.add("The target fires at {who:team} and rolls {face}: {status:status}.")
+TARGET_DOWN = EVENTS.add("The target is down. The operators win.")
+TEAM_LOST = EVENTS.add("Every operator is KIA. The mission fails.")
+TIME_UP = EVENTS.add("The target outlasts the third turn. The mission fails.")

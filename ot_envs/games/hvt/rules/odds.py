@@ -1,0 +1,81 @@
+"""What a player can work out from the cards, counted in faces of a die.
+
+Every observation holds dozens of these, so the rules are asked about each case once, at set-up.
+Cards and variables are indexed one up, so that NONE has an entry. The KIA's entries stay 0.
+"""
+
+from ot_envs.core import bits
+from ot_envs.core.jit import inlined, rule
+from ot_envs.core.records import scratch, wide
+from ot_envs.core.spec import NONE
+
+from ..data.pack import ARCHETYPES, VARIABLES
+from ..data.setup import Setup, Strike
+from .confrontation import attack_tier, face_to_hit
+from .gauntlet import face_needed
+from .state import KIA, MAX_TEAM, Operator, State
+
+
+@inlined
+def faces_from(need: int) -> int:
+    return 7 - need
+
+
+@inlined
+def faces_to_clear(setup: Setup, operator: Operator, challenge: int, variable: int) -> int:
+    """At that variable or, while it is NONE, at the card's hardest."""
+    return wide(
+        setup.clears[variable + 1, challenge + 1].faces[_training(operator), operator.status]
+    )
+
+
+@inlined
+def strike_at(setup: Setup, operator: Operator, target: int, matched: bool) -> Strike:
+    """`matched` says whether any living operator matches the target's vulnerability."""
+    return setup.strikes[wide(matched), target + 1].by[operator.archetype, operator.status]
+
+
+@inlined
+def firepower(state: State, setup: Setup, target: int, alive: int) -> int:
+    """The faces that would hit, summed over the living operators as if all were Active."""
+    faces, matched = 0, setup.targets[target].vulnerable_to & alive != 0
+    for slot in range(MAX_TEAM):
+        faces += wide(strike_at(setup, state.team[slot], target, matched).hits_if_active)
+    return faces
+
+
+@inlined
+def _training(operator: Operator) -> int:
+    return 2 * operator.archetype + wide(operator.init)
+
+
+@rule
+def tabulate(setup: Setup) -> None:
+    operator = scratch(Operator)
+    for training in range(2 * len(ARCHETYPES)):
+        for status in range(KIA):
+            operator.archetype, operator.init = training // 2, training % 2 == 1
+            operator.status = status
+            _tabulate_clears(setup, operator)
+            _tabulate_strikes(setup, operator)
+
+
+@rule
+def _tabulate_clears(setup: Setup, operator: Operator) -> None:
+    for card in bits.members(setup.challenge_deck):
+        challenge = setup.challenges[card]
+        for variable in range(NONE, VARIABLES):
+            need = face_needed(operator, challenge, challenge.hardest if variable < 0 else variable)
+            faces = setup.clears[variable + 1, card + 1].faces
+            faces[_training(operator), operator.status] = faces_from(need)
+
+
+@rule
+def _tabulate_strikes(setup: Setup, operator: Operator) -> None:
+    for card in bits.members(setup.target_deck):
+        target = setup.targets[card]
+        for alive in (0, target.vulnerable_to):
+            strike = strike_at(setup, operator, card, alive != 0)
+            strike.hits = faces_from(face_to_hit(operator, target, alive))
+            strike.hits_if_active = faces_from(attack_tier(operator.archetype, target, alive))
+            strike.matches = bits.has(target.vulnerable_to, operator.archetype)

@@ -1,0 +1,1 @@
+"""What a seat sees: as numbers, as text and as a picture."""

@@ -1,0 +1,269 @@
+"""The components and options as one read-only record."""
+
+from collections.abc import Iterable, Sequence
+from typing import Annotated
+
+from ot_envs.config.names import find_name
+from ot_envs.core import bits
+from ot_envs.core.records import Array, Grid, Int8, Record
+from ot_envs.core.spec import GameSetup
+from ot_envs.errors import InputError
+
+from ..rules.state import END, MAX_SITES
+from . import vocabulary
+from .options import PhobosOptions
+from .pack import (
+    COSTS,
+    MAX_CELLS,
+    MAX_EFFECTS,
+    MAX_MISSIONS,
+    MAX_OPFOR,
+    MAX_OPS,
+    MAX_UNITS,
+    PLACEMENTS,
+    SPECIAL_ACTIONS,
+    PhobosPack,
+)
+from .values import packed
+from .vocabulary import SYMBOLS, VERBS, Effect, Effects
+
+NET_RUN, RECRUIT, REPAIR, ENHANCED_MOVE, BUILD = range(len(SPECIAL_ACTIONS))
+_SYMBOLS_ROLLED = (["cyber"], ["leader"], ["nano"], ["pilot"], ["cyber", "nano"])  # §16
+
+_MAX_STEPS = 1 + MAX_EFFECTS + 3 * MAX_MISSIONS
+
+
+class Side(Record):
+    values: int
+    move: int
+    air: bool
+
+
+class Opfor(Record):
+    count: int
+    edge: int
+
+
+class Site(Record):
+    garrison: int
+    values: int
+    recruits: int
+    hop: bool
+
+
+class Step(Record):
+    """One effect, linked to the steps that follow it."""
+
+    verb: int
+    amount: int
+    stakes: int
+    units: int
+    symbols: int
+    then: int
+    otherwise: int
+    rival: int  # the next option of the choice that this one is an option of
+
+
+class Action(Record):
+    symbols: int
+    positive: int  # steps
+    burnout: int
+    each_positive: bool
+
+
+class Mission(Record):
+    opfor: int
+    symbols: int
+    positives: int
+    enhancer: int
+    resolution: int  # a step
+
+
+class Setup(GameSetup):
+    cells: int
+    stops: int
+    neighbours: Annotated[Array[int], MAX_CELLS]
+    distances: Annotated[Grid[Int8], MAX_CELLS, MAX_CELLS]
+    placements: Annotated[Array[int], len(PLACEMENTS)]
+    sites: Annotated[Array[Site], MAX_SITES]
+    installations: int
+
+    faces: Annotated[Array[Side], 2 * MAX_UNITS]  # of each unit: front, then back
+    costs: Annotated[Array[int], MAX_UNITS]
+    cadres: int
+    vehicles: int
+    gear: int
+    special: int
+    one_shot_fronts: int
+    one_shot_backs: int
+    opfor: Annotated[Array[Opfor], MAX_OPFOR]
+    opfor_combat: Annotated[Array[int], 2 * MAX_OPFOR]  # as `Battle.opfor`
+
+    steps: Annotated[Array[Step], _MAX_STEPS]
+    actions: Annotated[Array[Action], len(SPECIAL_ACTIONS)]
+    cards: Annotated[Array[int], MAX_OPS]  # each one's first step
+    every_card: int
+    reserved: int
+    missions: Annotated[Array[Mission], MAX_MISSIONS]
+    first_missions: int  # those that the first mission is drawn from
+    final_mission: int
+
+    net_top: int
+    team_points: int
+    ops_cards: int
+    team: int  # the units that the options name
+    team_flipped: int
+    campaign: bool
+    must_cancel: bool
+    may_cancel: bool
+    campaign_failures: int
+    max_operations: int
+
+
+def prepare(setup: Setup, pack: PhobosPack, options: PhobosOptions) -> None:
+    setup.net_top = pack.scenario.net_top
+    setup.team_points = options.team_points or pack.scenario.team_points
+    setup.campaign = options.campaign
+    setup.must_cancel = options.burnout_cancelling == "required"
+    setup.may_cancel = options.burnout_cancelling == "optional"
+    setup.campaign_failures = options.campaign_failures if options.campaign else 1
+    setup.max_operations = options.max_operations
+    _copy_map(setup, pack)
+    _copy_counters(setup, pack)
+    _copy_cards(setup, pack)
+    setup.actions[NET_RUN].each_positive |= options.every_positive_counts
+
+    setup.ops_cards = options.ops_cards
+    if options.ops_cards > (dealt := bits.count(setup.every_card & ~setup.reserved)):
+        raise InputError(f"ops_cards is {options.ops_cards}, but the pack can deal at most {dealt}")
+    if options.mission is not None:
+        names = [card.name for card in pack.missions]
+        setup.first_missions = 1 << find_name("mission", options.mission, names)
+    if options.team is not None:
+        _prepare_team(setup, pack, options.team)
+
+
+def _copy_map(setup: Setup, pack: PhobosPack) -> None:
+    cells = pack.map.cells
+    setup.cells = bits.first(len(cells))
+    setup.stops = _set_where(pack.terrain_of(cell).stop for cell in cells)
+    for here, (cell, steps) in enumerate(zip(cells, pack.map.distances(), strict=True)):
+        setup.neighbours[here] = bits.of(there for there in steps if steps[there] == 1)
+        for there, distance in steps.items():
+            setup.distances[here, there] = distance
+        if cell.number in PLACEMENTS:
+            setup.placements[PLACEMENTS.index(cell.number)] = here
+    setup.installations = bits.first(len(pack.installations)) << 1
+    for site, printed in zip(setup.sites, pack.sites(), strict=False):
+        site.garrison, site.hop = printed.garrison, printed.hop
+        site.values = packed(printed.symbols)
+        site.recruits = bits.of(pack.units_named(printed.recruits, joining=True))
+
+
+def _copy_counters(setup: Setup, pack: PhobosPack) -> None:
+    for unit, troop in enumerate(pack.troops):
+        setup.costs[unit] = COSTS[troop.kind]
+        for index, printed in enumerate((troop.effective, troop.crashed), 2 * unit):
+            face = setup.faces[index]
+            face.values = packed(printed.symbols, printed.combat)
+            face.move, face.air = printed.move, printed.air
+    for unit, gear in enumerate(pack.gear, len(pack.troops)):
+        setup.costs[unit] = COSTS["gear"]
+        for index, side in enumerate((gear.front, gear.back), 2 * unit):
+            setup.faces[index].values = packed(side.symbols, side.combat)
+        setup.gear |= 1 << unit
+        setup.one_shot_fronts |= gear.front.one_shot << unit
+        setup.one_shot_backs |= gear.back.one_shot << unit
+    setup.cadres = _set_where(troop.kind == "cadre" for troop in pack.troops)
+    setup.vehicles = _set_where(troop.kind == "vehicle" for troop in pack.troops)
+    setup.special = _set_where(troop.special for troop in pack.troops)
+    for kind, counter in enumerate(pack.opfor):
+        setup.opfor[kind].count, setup.opfor[kind].edge = counter.count, counter.edge
+        setup.opfor_combat[2 * kind] = counter.combat
+        setup.opfor_combat[2 * kind + 1] = counter.crashed_combat
+
+
+def _copy_cards(setup: Setup, pack: PhobosPack) -> None:
+    linker = _Linker(setup, pack)
+    for action, row, symbols in zip(setup.actions, pack.table(), _SYMBOLS_ROLLED, strict=True):
+        action.symbols, action.each_positive = _symbol_set(symbols), row.each_positive
+        action.positive, action.burnout = linker.link(row.positive), linker.link(row.burnout)
+    for card, ops in enumerate(pack.ops):
+        setup.cards[card] = linker.link(ops.effects)
+    setup.every_card = bits.first(len(pack.ops))
+    setup.reserved = _set_where(card.starts_in_reserve for card in pack.ops)
+    for mission, printed in zip(setup.missions, pack.missions, strict=False):
+        mission.opfor, mission.positives = printed.opfor, printed.positives
+        mission.symbols, mission.enhancer = _symbol_set(printed.symbols), packed(printed.enhancer)
+        # §9: a combat, then the objective.
+        success = linker.add(vocabulary.ACCOMPLISH, 0, END)
+        objective = linker.add(vocabulary.OBJECTIVE, printed.positives, success)
+        setup.steps[objective].symbols = mission.symbols
+        mission.resolution = linker.add(vocabulary.COMBAT, printed.opfor, objective)
+    setup.final_mission = _set_where(card.final for card in pack.missions)
+    setup.first_missions = bits.first(len(pack.missions)) & ~setup.final_mission
+
+
+class _Linker:
+    """Turns nested effects into steps that point at one another, so the rules need no stack."""
+
+    def __init__(self, setup: Setup, pack: PhobosPack) -> None:
+        self._setup, self._pack = setup, pack
+        self._last = END
+
+    def add(self, verb: int, amount: int, then: int) -> int:
+        self._last += 1
+        step = self._setup.steps[self._last]
+        step.verb, step.amount, step.then = verb, amount, then
+        return self._last
+
+    def link(self, effects: Effects, after: int = END) -> int:
+        """The first step of these effects, which go on to `after`."""
+        for effect in reversed(effects):
+            then, otherwise = (self.link(branch, after) for branch in effect.branches())
+            rival = END
+            for option in reversed(effect.between):
+                then = self.link(option, after)
+                self._setup.steps[then].rival, rival = rival, then
+            amount = effect.extra if effect.do in ("combat", "swarm") else effect.amount
+            after = self.add(VERBS.index(effect.do), amount, then)
+            step = self._setup.steps[after]
+            step.otherwise, step.stakes = otherwise, effect.stakes
+            step.symbols, step.units = _symbol_set(effect.symbols), self._units(effect)
+        return after
+
+    def _units(self, effect: Effect) -> int:
+        """The units that an effect names and, if it has symbols, that show one on their front."""
+        pack = self._pack
+        fronts = [t.effective.symbols for t in pack.troops] + [g.front.symbols for g in pack.gear]
+        named = pack.units_named(
+            effect.units or COSTS, joining=effect.do in ("reinforce", "recruit")
+        )
+        wanted = set(effect.symbols)
+        return bits.of(unit for unit in named if not wanted or wanted & set(fronts[unit]))
+
+
+def _prepare_team(setup: Setup, pack: PhobosPack, team: Sequence[str]) -> None:
+    sides, cost = pack.sides(), 0
+    names = [name for name, (unit, _) in sides.items() if not bits.has(setup.special, unit)]
+    for typed in team:
+        name = names[find_name("unit", typed, names)]
+        unit, side = sides[name]
+        if bits.has(setup.team, unit):
+            raise InputError(f"the counter of {name} is in the team twice")
+        setup.team |= 1 << unit
+        setup.team_flipped |= side << unit
+        cost += setup.costs[unit]
+    if not setup.team & setup.cadres:
+        cadres = (name for name in names if bits.has(setup.cadres, sides[name][0]))
+        raise InputError(f"team {list(team)} needs a cadre; choose from: {', '.join(cadres)}")
+    if cost > setup.team_points:
+        raise InputError(f"team {list(team)} costs {cost} TP; team_points is {setup.team_points}")
+
+
+def _set_where(flags: Iterable[bool]) -> int:
+    return bits.of(member for member, flag in enumerate(flags) if flag)
+
+
+def _symbol_set(symbols: Iterable[str]) -> int:
+    return _set_where(symbol in symbols for symbol in SYMBOLS)

@@ -1,0 +1,18 @@
+"""Following the links between effects."""
+
+from ot_envs.core.jit import rule
+
+from ..data.setup import Setup
+from .state import EFFECT, State
+
+
+@rule
+def go_to(state: State, setup: Setup, step: int) -> None:
+    state.phase, state.step, state.repeats = EFFECT, step, setup.steps[step].amount
+
+
+@rule
+def go_on(state: State, setup: Setup, success: bool) -> None:
+    """Leave the current effect. Only a check, a challenge or a combat has two ways out."""
+    step = setup.steps[state.step]
+    go_to(state, setup, step.then if success else step.otherwise)

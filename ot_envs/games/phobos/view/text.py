@@ -1,0 +1,313 @@
+"""The table in words."""
+
+from collections.abc import Iterator, Sequence
+
+from ot_envs.core import bits
+from ot_envs.core.spec import NONE, OVER, Scene
+
+from ..data import vocabulary as do
+from ..data.pack import PhobosPack
+from ..data.setup import Setup
+from ..data.values import value_of
+from ..data.vocabulary import VALUES, VERBS, Effect, Effects
+from ..rules import actions, board, cards, combat, effects, odds, rolls, team
+from ..rules import state as phases
+from ..rules.state import ENDINGS, UNDER_WAY, State
+
+PhobosScene = Scene[State, Setup, PhobosPack]
+
+_ACTIONS = ("NET Run", "Recruit", "Repair", "Enhanced Move", "Build the TAZ")
+_QUESTIONS = {
+    phases.BASE: "choose where to start",
+    phases.DEPLOYMENT: "recruit the Team",
+    phases.MOVEMENT: "move",
+    phases.DRAWING: "draw or skip the Ops card",
+    phases.CHOICE: "choose an outcome",
+    phases.ONE_SHOT: "spend one-shot gear, or roll",
+    phases.HIT_OPFOR: "assign a hit on the OPFOR",
+    phases.HIT_TEAM: "assign a hit on the Team",
+    phases.BREAKOFF: "break off or fight on",
+    phases.SPECIAL_ACTION: "Special Actions Phase",
+    phases.CANCELLING: "cancel a Burnout, or keep the results",
+    phases.RESOLUTION: "attempt Mission Resolution, or wait",
+    phases.REINFORCING: "choose a unit to join",
+    phases.REPAIRING: "choose a unit to repair",
+    phases.LOSING: "choose the unit that pays",
+    phases.REVERTING: "choose an installation to give back",
+}
+_PROCEEDING = {
+    phases.DEPLOYMENT: "begin the mission",
+    phases.DRAWING: "draw the card",
+    phases.ONE_SHOT: "roll",
+    phases.BREAKOFF: "fight on",
+    phases.SPECIAL_ACTION: "end the phase",
+    phases.CANCELLING: "keep the results",
+    phases.RESOLUTION: "wait",
+}
+_PLAIN_ACTIONS = {
+    actions.BUY_OP: "buy an Op",
+    actions.SKIP_CARD: "skip the card",
+    actions.LIFT_TAZ: "lift the TAZ",
+    actions.CANCEL: "cancel a Burnout",
+    actions.RESOLVE: "resolve the mission",
+}
+_USING = {
+    phases.HIT_TEAM: "hit",
+    phases.BREAKOFF: "break off with",
+    phases.ONE_SHOT: "spend",
+    phases.SPECIAL_ACTION: "flip",
+}
+_BUYING = (phases.DEPLOYMENT, phases.SPECIAL_ACTION)
+_PHRASES = {
+    "nothing": "do nothing",
+    "gain_ops": "gain {} Ops",
+    "lose_ops": "lose {} Ops",
+    "raise_net": "raise the NET by {}",
+    "lower_net": "lower the NET by {}",
+    "gain_tp": "gain {} TP",
+    "lose_tp": "lose {} TP",
+    "reinforce": "receive {}",
+    "recruit": "recruit {}",
+    "repair": "repair {}",
+    "crash": "crash {}",
+    "eliminate": "eliminate {}",
+    "give_up": "give up {}",
+    "skill": "gain {} skill",
+    "net_run": "add {} dice to a NET Run",
+    "reveal": "reveal the mission",
+    "capture": "capture the installation",
+    "revert": "give back installations: {}",
+    "move": "move",
+    "build": "build the TAZ",
+    "remove_card": "remove the card from play",
+    "reshuffle_card": "shuffle the card into the Ops deck",
+    "net_check": "NET Check",
+    "if_team_has": "check the Team for",
+    "challenge": "challenge",
+    "combat": "combat",
+    "swarm": "combat against a unit for each OPFOR installation",
+    "choose": "choose",
+}
+
+
+def names(scene: PhobosScene) -> dict[str, Sequence[str]]:
+    pack = scene.pack
+    return {
+        "ops": [card.name for card in pack.ops],
+        "mission": [card.name for card in pack.missions],
+        "opfor": [counter.name for counter in pack.opfor],
+        "site": [site.name for site in pack.sites()],
+        "cell": [str(cell.number) for cell in pack.map.cells],
+        "side": side_names(pack),
+        "value": VALUES,
+        "action": _ACTIONS,
+        "ending": ENDINGS,
+    }
+
+
+def side_names(pack: PhobosPack) -> list[str]:
+    """A name for each of `Setup.faces`."""
+    troops = [troop.name for troop in pack.troops for _ in range(2)]
+    return troops + [side.name for gear in pack.gear for side in (gear.front, gear.back)]
+
+
+def action_name(scene: PhobosScene, verb: int, argument: int) -> str:
+    state, setup, pack = scene.state, scene.setup, scene.pack
+    match verb:
+        case actions.PROCEED:
+            return _PROCEEDING[state.phase]
+        case actions.SPECIAL:
+            return _ACTIONS[argument]
+        case actions.CHOOSE:
+            amount = setup.steps[effects.option_for(state, setup, argument)].amount
+            return _phrase(VERBS[argument], amount)
+        case actions.HIT:
+            return f"hit {('effective', 'crashed')[argument % 2]} {pack.opfor[argument // 2].name}"
+        case actions.RECRUIT | actions.RECRUIT_BACK:
+            return f"recruit {side_names(pack)[2 * argument + (verb == actions.RECRUIT_BACK)]}"
+        case actions.UNIT:
+            use = _USING.get(state.phase) or VERBS[setup.steps[state.step].verb].replace("_", " ")
+            return f"{use} {side_names(pack)[team.face_of(state.flipped, argument)]}"
+        case actions.CELL:
+            return f"{_going(scene, argument)} {pack.map.cells[argument].number}"
+        case _:
+            return _PLAIN_ACTIONS[verb]
+
+
+def action_note(scene: PhobosScene, verb: int, argument: int) -> str:
+    if verb not in (actions.RECRUIT, actions.RECRUIT_BACK):
+        return ""
+    state, setup = scene.state, scene.setup
+    cost = [f"{setup.costs[argument]} TP"] * (state.phase in _BUYING)
+    flipped = (verb == actions.RECRUIT_BACK) << argument
+    return ", ".join([*cost, *_counter_notes(setup, argument, flipped)])
+
+
+def _going(scene: PhobosScene, cell: int) -> str:
+    state = scene.state
+    if state.phase != phases.MOVEMENT:
+        return "start in" if state.phase == phases.BASE else "give back"
+    if cell == state.cell:
+        return "stay in"
+    if board.needs_hop(state, scene.setup, cell):
+        return "hop to"
+    return "ride to" if state.team & scene.setup.vehicles else "walk to"
+
+
+def _phrase(verb: str, amount: int) -> str:
+    phrase = _PHRASES[verb].format(amount).replace(" 1 Ops", " 1 Op")
+    counts_units = do.REINFORCE <= VERBS.index(verb) <= do.GIVE_UP
+    return phrase + (" unit" if amount == 1 else " units") * counts_units
+
+
+def card_text(listed: Effects) -> str:
+    return ", then ".join(map(_effect_text, listed)) or "nothing"
+
+
+def _effect_text(effect: Effect) -> str:
+    if effect.between:
+        return f"either {' or '.join(map(card_text, effect.between))}"
+    line = _phrase(effect.do, effect.amount)
+    notes = [*effect.units, *effect.symbols]
+    notes += [f"{effect.extra:+} OPFOR"] * bool(effect.extra)
+    notes += [f"win/lose {effect.stakes}"] * bool(effect.stakes)
+    notes += [f"{effect.amount} positives"] * (effect.do == "challenge" and effect.amount > 1)
+    line += f" ({', '.join(notes)})" * bool(notes)
+    if effect.then or effect.otherwise:
+        line += f" [success: {card_text(effect.then)}; else: {card_text(effect.otherwise)}]"
+    return line
+
+
+def describe(scene: PhobosScene, seat: int) -> str:
+    lines = [heading(scene), _tracks(scene), *_mission_notes(scene), "Map:", *_map_lines(scene)]
+    lines += [f"  {line}" for line in _site_notes(scene)]
+    lines.append(f"Team: {team_values(scene)}")
+    lines += [f"  {name}: {', '.join(notes)}" for _, name, notes in roster(scene)]
+    if scene.state.decks.card != NONE:
+        card = scene.pack.ops[scene.state.decks.card]
+        lines.append(f"Card: {card.name}: {card_text(card.effects)}")
+    return "\n".join([*lines, *table_notes(scene), status(scene)])
+
+
+def heading(scene: PhobosScene) -> str:
+    state, setup = scene.state, scene.setup
+    line = f"Operation {state.operation}" if state.operation else "Set-up"
+    if setup.campaign:
+        line += f". Missions won: {bits.count(state.accomplished)} of {len(scene.pack.missions)}"
+        line += f", failed: {state.failures} of {setup.campaign_failures}"
+    return line
+
+
+def _tracks(scene: PhobosScene) -> str:
+    state, decks = scene.state, scene.state.decks
+    return (
+        f"NET {state.net} of {scene.setup.net_top}, {state.team_points} TP. Ops deck {decks.left}, "
+        f"Reserve {bits.count(decks.reserve)}, discards {bits.count(decks.seen | decks.lost)}"
+    )
+
+
+def _mission_notes(scene: PhobosScene) -> Iterator[str]:
+    state, pack = scene.state, scene.pack
+    if state.mission == NONE:
+        yield "Mission: face down"
+        return
+    card = pack.missions[state.mission]
+    yield f"Mission: {card.name}, Nexus in {pack.map.cells[state.nexus].number}"
+    yield f"  {objective(scene)}"
+
+
+def objective(scene: PhobosScene) -> str:
+    state, card = scene.state, scene.pack.missions[scene.state.mission]
+    dice = odds.objective_dice(state, scene.setup, team.full_values(state, scene.setup))
+    return (
+        f"NET + {card.opfor} OPFOR, then {card.positives} positives from "
+        f"{' + '.join(card.symbols)} + NET (dice: {dice})"
+    )
+
+
+def _map_lines(scene: PhobosScene) -> Iterator[str]:
+    state, cells = scene.state, scene.pack.map.cells
+    for row in sorted({cell.row for cell in cells}):
+        line = ""
+        for _, i in sorted((cell.column, i) for i, cell in enumerate(cells) if cell.row == row):
+            site = board.site_in(state, i)
+            marks = "^" * bool(bits.has(scene.setup.stops, i))
+            marks += ("+" if site & state.friendly else "!") * bool(site)
+            marks += "N" * bool(i == state.nexus) + "T" * bool(i == state.cell)
+            line = line.ljust(2 + 8 * cells[i].column + 4 * (row % 2)) + f"{cells[i].number}{marks}"
+        yield line
+    yield "  T Team, N Nexus, ^ STOP terrain, ! OPFOR installation, + friendly installation"
+
+
+def _site_notes(scene: PhobosScene) -> Iterator[str]:
+    state, pack = scene.state, scene.pack
+    for i, site in enumerate(pack.sites()):
+        if state.sites[i] != NONE:
+            notes = ["friendly" if bits.has(state.friendly, i) else f"OPFOR +{site.garrison}"]
+            notes += [*site.symbols, *["hop"] * site.hop]
+            notes += [f"recruits {'/'.join(site.recruits)}"] * bool(site.recruits)
+            yield f"{site.name} in {pack.map.cells[state.sites[i]].number}: {', '.join(notes)}"
+
+
+def _value_notes(values: int) -> list[str]:
+    return [f"{name} {value_of(values, i)}" for i, name in enumerate(VALUES) if value_of(values, i)]
+
+
+def team_values(scene: PhobosScene) -> str:
+    state, setup = scene.state, scene.setup
+    speed = board.pace(setup, state.team, state.flipped)[0]
+    return ", ".join([*_value_notes(team.full_values(state, setup)), f"move {speed}"])
+
+
+def roster(scene: PhobosScene) -> Iterator[tuple[int, str, list[str]]]:
+    """Each unit of the Team, with its name and what its counter shows."""
+    state, setup, named = scene.state, scene.setup, side_names(scene.pack)
+    for unit in bits.members(state.team):
+        notes = ["crashed"] * bool(bits.has(team.crashed(state, setup), unit))
+        notes += _counter_notes(setup, unit, state.flipped)
+        yield unit, named[team.face_of(state.flipped, unit)], notes
+
+
+def _counter_notes(setup: Setup, unit: int, flipped: int) -> list[str]:
+    face = setup.faces[team.face_of(flipped, unit)]
+    notes = _value_notes(face.values)
+    if not bits.has(setup.gear, unit):
+        notes.append(f"move {face.move}" + "a" * bool(face.air))
+    elif team.one_shots(setup, 1 << unit, flipped):
+        notes.append("one shot")
+    return notes
+
+
+def table_notes(scene: PhobosScene) -> Iterator[str]:
+    """The OPFOR and the dice that are on the table now, and what is known of the Ops deck."""
+    state, pack, battle, decks = scene.state, scene.pack, scene.state.battle, scene.state.decks
+    if battle.hits_to_win:
+        counters = (
+            f"{count} {'crashed ' * (i % 2)}{pack.opfor[i // 2].name}"
+            for i, count in enumerate(battle.opfor)
+            if count
+        )
+        yield (
+            f"OPFOR: {', '.join(counters)} (combat {combat.opfor_strength(battle, scene.setup)}). "
+            f"Tactical Edge: {'Team' if battle.edge else 'OPFOR'}"
+            + f". Hits to assign: {battle.hits}"
+            * bool(battle.hits)
+        )
+    if state.phase == phases.ONE_SHOT:
+        yield f"Dice in hand: {rolls.dice_in_hand(state)}"
+    if state.positives or state.burnouts:
+        yield f"{_ACTIONS[state.action]}: positives {state.positives}, Burnouts {state.burnouts}"
+    known = [cards.known_card(decks, place) for place in range(decks.left)]
+    if any(card != NONE for card in known):
+        yield "Ops deck: " + ", ".join("?" if c == NONE else pack.ops[c].name for c in known)
+
+
+def status(scene: PhobosScene) -> str:
+    state = scene.state
+    if state.to_move != OVER:
+        return f"team to move: {_QUESTIONS[state.phase]}"
+    if state.ending == UNDER_WAY:
+        return "The Team forfeits."
+    line = f"The mission is {ENDINGS[state.ending]}."
+    verdict = "won" if state.ending == phases.ACCOMPLISHED else "lost"
+    return line + f" The campaign is {verdict}." * bool(scene.setup.campaign)

@@ -1,0 +1,1 @@
+"""Linked jobs, and what happens between them."""

@@ -1,0 +1,139 @@
+"""The core mechanic (§2), Edge (§7) and the SITREP Oracle (§28)."""
+
+from ot_envs.core import bits
+from ot_envs.core.dice import roll
+from ot_envs.core.events import confide, report
+from ot_envs.core.jit import rule
+from ot_envs.core.records import wide
+from ot_envs.core.spec import NONE
+from ot_envs.core.table import Table
+
+from ..data import catalog
+from ..data.setup import Setup
+from . import events
+from .flow import stages
+from .flow.stages import push, top
+from .state import State, Task, Unit
+from .units import is_cornered, is_operator
+
+STATED = 4  # every fixed challenge in the rules is a 4+
+HURT = 3  # Flesh Wounds
+UNLIKELY, EVEN, LIKELY = range(3)
+YES = 4  # or more, from the Oracle
+
+
+@rule
+def all_rolls(state: State, setup: Setup, unit: Unit) -> int:
+    """The modifier to every roll that a unit makes during a mission."""
+    if not bits.has(state.present, unit.slot):
+        return 0
+    bonus = setup.profiles[unit.kind].modifier - (unit.mw if unit.mw else wide(unit.fw >= HURT))
+    bonus += wide(is_cornered(unit)) + wide(unit.inspired)
+    if unit.evolution == catalog.NOTHING_TO_LOSE and unit.evolved_after == state.campaign.job:
+        bonus += wide(state.mission.turn == 1)
+    return bonus
+
+
+@rule
+def threshold(setup: Setup, unit: Unit, attribute: int) -> int:
+    """An NPC's profile covers all of its checks, and no rule states a number for FIGHT."""
+    if setup.own_ratings or not is_operator(unit) or attribute == catalog.FIGHT:
+        return wide(unit.ratings[attribute])
+    return STATED
+
+
+@rule
+def call_for(state: State, stage: int, unit: Unit, target: int, need: int, bonus: int) -> None:
+    """Put a roll on the stack."""
+    push(state, stage, unit.slot, target, 0)
+    top(state).need, top(state).bonus = need, bonus
+
+
+@rule
+def check(
+    state: State, setup: Setup, stage: int, unit: Unit, target: int, attribute: int, bonus: int
+) -> None:
+    """Call for a roll such as "TACT 4+"."""
+    need = threshold(setup, unit, attribute)
+    call_for(state, stage, unit, target, need, bonus + all_rolls(state, setup, unit))
+    top(state).attribute = attribute
+
+
+@rule
+def succeeds(face: int, bonus: int, need: int) -> bool:
+    return face == 6 or (face > 1 and face + bonus >= need)
+
+
+@rule
+def passed(task: Task) -> bool:
+    return succeeds(task.face, task.bonus, task.need)
+
+
+@rule
+def hits(face: int, bonus: int, need: int) -> bool:
+    """Against a threshold above 6, no modifier helps."""
+    return face == 6 if need > 6 else succeeds(face, bonus, need)
+
+
+@rule
+def stands(roll: Task) -> bool:
+    """Whether a roll that may still be rerolled is a success. An attacker in a Fight wants a 4."""
+    if roll.stage == stages.SHOT_ROLL:
+        return hits(roll.face, roll.bonus, roll.need)
+    return roll.face >= 4 if roll.stage == stages.ATTACK_ROLL else passed(roll)
+
+
+@rule
+def throw_die(state: State, table: Table) -> None:
+    """Roll for the task on top of the stack, and offer Edge."""
+    task = top(state)
+    task.face = roll(table)
+    bonus = task.bonus + events.SIGNED_ZERO
+    if task.stage == stages.ATTACK_ROLL or task.stage == stages.DEFENCE_ROLL:
+        report(table, events.FOUGHT, task.unit, task.face, task.stage, bonus, 0)
+    else:
+        report(table, events.ROLLED, task.unit, task.face, task.stage, bonus, task.need)
+    if state.units[task.unit].edge and task.face != 6:
+        push(state, stages.EDGE, task.unit, NONE, 0)
+
+
+@rule
+def spend_edge(state: State, table: Table, unit: Unit) -> None:
+    unit.edge -= 1
+    top(state).face = roll(table)
+    report(table, events.REROLLED, unit.slot, top(state).face)
+
+
+@rule
+def roll_off(table: Table) -> int:
+    """The side that rolls higher. Ties roll again."""
+    while True:
+        first, second = roll(table), roll(table)
+        report(table, events.ROLLED_OFF, first, second)
+        if first != second:
+            return wide(second > first)
+
+
+@rule
+def oracle(table: Table, odds: int) -> int:
+    face = roll(table)
+    if odds != EVEN:
+        face = max(face, roll(table)) if odds == LIKELY else min(face, roll(table))
+    report(table, events.ORACLE, face, face - 1)
+    return face
+
+
+@rule
+def pick(table: Table, among: int) -> int:
+    """A member of a set, by a die with as many sides."""
+    count = bits.count(among)
+    return bits.nth(among, roll(table, count) - 1 if count > 1 else 0)
+
+
+@rule
+def tell(state: State, table: Table, unit: Unit, kind: int, value: int) -> None:
+    """Report what a unit does; only to its own side while it is in Stealth."""
+    if bits.has(state.stealthed, unit.slot):
+        confide(table, unit.side, kind, unit.slot, value)
+    else:
+        report(table, kind, unit.slot, value)

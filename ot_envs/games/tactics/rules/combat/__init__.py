@@ -1,0 +1,1 @@
+"""Attacks, wounds, Stealth and support."""

@@ -1,0 +1,1 @@
+"""Who decides what next: rounds, activations, questions and their answers."""

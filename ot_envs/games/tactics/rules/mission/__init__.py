@@ -1,0 +1,1 @@
+"""Squads, scenarios, objectives and the enemy."""

@@ -1,0 +1,197 @@
+"""What the NPCs know and do about it: Alert (§16), and the solo Fog of War and events (§28)."""
+
+from ot_envs.core import bits
+from ot_envs.core.bits import members
+from ot_envs.core.dice import roll
+from ot_envs.core.events import report
+from ot_envs.core.jit import rule
+from ot_envs.core.records import wide
+from ot_envs.core.spec import NONE
+from ot_envs.core.table import Table
+
+from ...data import catalog
+from ...data.options import GM, SKIRMISH
+from ...data.setup import Setup
+from .. import events
+from ..checks import EVEN, LIKELY, UNLIKELY, YES, oracle, pick
+from ..combat import stealth
+from ..flow import stages
+from ..flow.stages import push
+from ..state import MAX_CONTACTS, SQUAD, THREAT, State, Task, Unit
+from ..terrain.board import SIZE, cell_at, column, distance, sees
+from ..units import (
+    closest,
+    in_sight,
+    is_machine,
+    is_threat,
+    may_use,
+    roster,
+    side_of,
+    spawn,
+    targets,
+    within,
+)
+from . import objectives
+
+
+@rule
+def disturb(state: State, setup: Setup, table: Table, task: Task) -> None:
+    """Something raises Alert, unless Counter-Intelligence cancels it."""
+    mission, unit = state.mission, state.units[task.unit]
+    if task.value == catalog.GUNFIRE:
+        if setup.mode == SKIRMISH and unit.side != mission.attacker:
+            return  # or a defender could end a surveillance just by firing
+        if unit.side == SQUAD:
+            mission.trail = unit.seen_at
+        if mission.noisy:
+            return
+        mission.noisy = True
+    if mission.alert == catalog.BLOWN:
+        return
+    for slot in members(state.present & side_of(mission.attacker)):
+        if may_use(state.units[slot], catalog.COUNTER_INTELLIGENCE):
+            push(state, stages.COUNTER, slot, NONE, task.value)
+            return
+    escalate(state, table, task.value)
+
+
+@rule
+def counter(state: State, table: Table, task: Task, accepted: bool) -> None:
+    if accepted:
+        state.units[task.unit].spec_spent |= 1 << catalog.COUNTER_INTELLIGENCE
+        report(table, events.COUNTERED, task.unit, task.value)
+    else:
+        escalate(state, table, task.value)
+
+
+@rule
+def escalate(state: State, table: Table, cause: int) -> None:
+    mission = state.mission
+    mission.alert += 1
+    report(table, events.ALERTED, mission.alert, cause)
+    mission.staged = mission.staged or mission.alert == catalog.ELEVATED
+    if mission.alert >= catalog.ELEVATED:
+        for slot in members(state.present):
+            state.units[slot].unaware = False
+    if mission.alert == catalog.BLOWN and not mission.alarm:
+        sound_alarm(state, NONE)
+
+
+@rule
+def sound_alarm(state: State, slot: int) -> None:
+    """A lookout raises it, or it comes with full mobilization."""
+    state.mission.alarm = True
+    if state.mission.scenario == catalog.SURVEILLANCE:
+        objectives.decide(state, 1 - state.mission.attacker)
+    if slot != NONE:
+        push(state, stages.ALERT, slot, NONE, catalog.ALARM)
+
+
+@rule
+def notice(state: State, setup: Setup, unit: Unit) -> None:
+    """An NPC looks about. Until it is alert, it overlooks whatever is far away."""
+    inches = setup.house.notice_range if unit.unaware else 2 * SIZE
+    seen = in_sight(state, within(state, targets(state, unit), unit.cell, inches), unit.cell)
+    if seen:
+        unit.unaware = False
+        state.mission.trail = state.units[closest(state, seen, unit.cell)].cell
+    found = in_sight(state, within(state, state.unreported, unit.cell, inches), unit.cell)
+    if found:
+        unit.unaware = False
+        state.unreported &= ~found
+        push(state, stages.ALERT, unit.slot, NONE, catalog.BODY)
+
+
+@rule
+def patrol_moves(state: State) -> int:
+    """How many Moves an unaware NPC may make in this round."""
+    return wide(state.mission.alert > catalog.COLD or state.mission.turn % 2 == 0)
+
+
+@rule
+def look(state: State, setup: Setup, table: Table, task: Task) -> None:
+    """After a unit has moved or, with a range in `task.value`, has read the room."""
+    unit = state.units[task.unit]
+    if state.stealthed:
+        stealth.sweep(state, table)
+    if unit.kind == catalog.HVT:
+        objectives.check_escape(state, setup, table, unit)
+    if unit.unaware:
+        notice(state, setup, unit)
+    if unit.side == SQUAD:
+        inches = max(task.value, stealth.SENSOR_RANGE if bits.has(state.sensing, unit.slot) else 0)
+        for i in range(MAX_CONTACTS):
+            cell = state.mission.contacts[i]
+            if cell and (distance(unit.cell, cell) <= inches or sees(state.board, unit.cell, cell)):
+                state.mission.contacts[i] = 0
+                _identify(state, table, cell)
+
+
+@rule
+def _identify(state: State, table: Table, cell: int) -> None:
+    """Fog of War: the calmer the site, the likelier a contact is nothing."""
+    alert = state.mission.alert
+    report(table, events.CONTACT, cell)
+    odds = LIKELY if alert == catalog.COLD else EVEN if alert == catalog.TENSE else UNLIKELY
+    answer = oracle(table, odds)
+    if answer < YES:
+        push(state, stages.ARRIVAL, 0, cell, catalog.ELITE if answer == 1 else catalog.GRUNT)
+
+
+@rule
+def arrive(state: State, setup: Setup, table: Table, task: Task) -> None:
+    """A newcomer activates from the next round on."""
+    spawn(state, setup, table, THREAT, task.value, task.target)
+
+
+@rule
+def _entrance(state: State) -> int:
+    return cell_at(column(state.board.objective), 0)
+
+
+@rule
+def reinforce(state: State, setup: Setup) -> None:
+    """At the start of the Threat Phase."""
+    mission = state.mission
+    if mission.alert >= catalog.HOT:
+        kind = setup.reinforcements[mission.alert - catalog.ELEVATED]
+        push(state, stages.ARRIVAL, 0, _entrance(state), kind)
+        if mission.staged:
+            mission.staged = False
+            push(state, stages.ARRIVAL, 0, _entrance(state), setup.reinforcements[0])
+
+
+@rule
+def run_clocks(state: State, table: Table) -> None:
+    """In the End Phase: guards are missed, and those that are left check in."""
+    mission = state.mission
+    if mission.missed_in:
+        mission.missed_in -= 1
+        if not mission.missed_in and state.unreported:
+            state.unreported = 0
+            push(state, stages.ALERT, 0, NONE, catalog.MISSING_GUARD)
+    if state.unreported and not mission.missed_in:
+        mission.missed_in = roll(table)
+    if mission.comms_down and mission.alert >= catalog.TENSE:
+        mission.comms_down = False
+        push(state, stages.ALERT, 0, NONE, catalog.CHECK_IN)
+
+
+@rule
+def roll_event(state: State, setup: Setup, table: Table) -> None:
+    """The Event Phase stands in for a GM."""
+    if setup.mode == SKIRMISH or setup.mode == GM or state.mission.turn == 1:
+        return
+    happening = setup.scenarios[state.mission.scenario].events[roll(table) - 1]
+    squad = state.present & roster(state, SQUAD)
+    report(table, events.HAPPENED, happening)
+    if happening == catalog.PATROL:
+        push(state, stages.ARRIVAL, 0, _entrance(state), setup.reinforcements[0])
+    elif happening == catalog.FOULING:
+        state.units[pick(table, squad)].stressed[catalog.PRIMARY] = True
+    elif happening == catalog.BARRAGE:
+        push(state, stages.WITNESS, 0, squad, 0)
+    elif happening == catalog.LULL:
+        for slot in members(state.present):
+            unit = state.units[slot]
+            unit.lost += wide(is_threat(setup, unit) and not is_machine(unit))

@@ -1,0 +1,240 @@
+"""The six scenarios (§25): working on the objective, and who wins."""
+
+from ot_envs.core import bits
+from ot_envs.core.bits import members
+from ot_envs.core.events import report
+from ot_envs.core.jit import rule
+from ot_envs.core.records import wide
+from ot_envs.core.spec import NOBODY, NONE
+from ot_envs.core.table import Table
+
+from ...data import catalog
+from ...data.options import SKIRMISH
+from ...data.setup import Setup
+from .. import events
+from ..checks import EVEN, UNLIKELY, YES, check, oracle
+from ..flow import stages
+from ..flow.stages import push
+from ..state import (
+    CHARGES_SET,
+    OVERRIDDEN,
+    SQUAD,
+    THREAT,
+    TO_EXTRACTION,
+    TO_OBJECTIVE,
+    UNARMED,
+    State,
+    Unit,
+)
+from ..terrain.board import adjacent, distance
+from ..units import (
+    beside,
+    caught,
+    friends,
+    is_cornered,
+    is_operator,
+    knows,
+    may_use,
+    roster,
+    side_of,
+    within,
+)
+
+BY_TACT, BY_OPINT = range(2)
+_FULL_ROUND = 2  # End Phases in a row
+
+
+@rule
+def decide(state: State, victor: int) -> None:
+    """End the mission as soon as the task in hand is done. The first result stands."""
+    if not state.mission.decided:
+        state.mission.decided, state.mission.victor = True, victor
+
+
+@rule
+def ways_to_interact(state: State, unit: Unit) -> int:
+    """A set of BY_TACT and BY_OPINT."""
+    mission, attacking = state.mission, unit.side == state.mission.attacker
+    if not adjacent(unit.cell, mission.prize):
+        return 0
+    if mission.scenario == catalog.RECOVERY:
+        return 0b11 if attacking and mission.carrier == NONE and is_operator(unit) else 0
+    if mission.scenario != catalog.SABOTAGE:
+        return 0
+    if attacking:
+        return 1 << BY_TACT if mission.armed != CHARGES_SET and is_operator(unit) else 0
+    return 0b11 if mission.armed != UNARMED else 0
+
+
+@rule
+def can_override(state: State, unit: Unit) -> bool:
+    mission = state.mission
+    mine = mission.scenario == catalog.SABOTAGE and unit.side == mission.attacker
+    return mine and mission.armed == UNARMED
+
+
+@rule
+def can_detonate(state: State, unit: Unit) -> bool:
+    """Not while the blast would catch a friend."""
+    mission = state.mission
+    if mission.armed != CHARGES_SET or unit.side != mission.attacker or not is_operator(unit):
+        return False
+    return not caught(state, mission.prize, catalog.BLAST_RADIUS) & roster(state, unit.side)
+
+
+@rule
+def teamwork(state: State, unit: Unit) -> int:
+    """§2: an adjacent teammate helps with an objective check."""
+    return wide(beside(state, friends(state, unit) & state.fighters, unit.cell) != 0)
+
+
+@rule
+def interact(state: State, setup: Setup, unit: Unit, way: int) -> None:
+    bonus = teamwork(state, unit) + wide(way == BY_OPINT and knows(unit, catalog.ELECTRONIC_GHOST))
+    planting = state.mission.scenario == catalog.SABOTAGE and unit.side == state.mission.attacker
+    if planting and unit.kind != catalog.BREACHER:
+        bonus -= setup.house.untrained_demolition
+    check(state, setup, stages.OBJECTIVE_ROLL, unit, NONE, catalog.TACT + way, bonus)
+
+
+@rule
+def achieve(state: State, table: Table, unit: Unit, armed: int) -> None:
+    """A check on the objective has succeeded. `armed` is how, if it is sabotage."""
+    mission = state.mission
+    if unit.side != mission.attacker:
+        mission.armed = UNARMED
+        report(table, events.DISARMED, unit.slot)
+        return
+    mission.progress = unit.distinguished = True
+    if mission.scenario == catalog.RECOVERY:
+        mission.carrier = unit.slot
+        report(table, events.SECURED, unit.slot)
+    else:
+        mission.armed = armed
+        report(table, events.SET, unit.slot)
+
+
+@rule
+def mark(state: State, unit: Unit, target: Unit) -> None:
+    if not target.marked and unit.side == state.mission.attacker:
+        target.marked = True
+        state.mission.marks += 1
+        if state.mission.scenario == catalog.SURVEILLANCE:
+            state.mission.progress = True
+
+
+@rule
+def note_loss(state: State, unit: Unit, source: int) -> None:
+    """A unit has left the table."""
+    mission = state.mission
+    if unit.slot == mission.carrier:
+        mission.carrier, mission.prize = NONE, unit.cell
+        push(state, stages.CHART, 0, unit.cell, TO_OBJECTIVE)
+    if unit.slot == mission.quarry and mission.scenario == catalog.ELIMINATION:
+        if bits.count(mission.quarry_hurt_by) == 1 and source != NONE:
+            state.units[source].distinguished = True
+        decide(state, mission.attacker)
+    elif unit.slot == mission.quarry:  # whoever kills the VIP loses
+        decide(state, 1 - (mission.attacker if source == NONE else state.units[source].side))
+    if is_operator(unit):
+        wiped_out = not state.present & roster(state, unit.side)
+    else:
+        wiped_out = mission.scenario == catalog.FIREFIGHT and not state.present & side_of(unit.side)
+    if wiped_out:
+        decide(state, 1 - unit.side)
+
+
+@rule
+def at_extraction(state: State, setup: Setup, cell: int) -> bool:
+    return distance(cell, state.board.extraction) <= setup.house.extraction_radius
+
+
+@rule
+def check_escape(state: State, setup: Setup, table: Table, unit: Unit) -> None:
+    if is_cornered(unit) and not unit.last_stand and at_extraction(state, setup, unit.cell):
+        report(table, events.ESCAPED, unit.slot)
+        decide(state, unit.side)
+
+
+@rule
+def holder(state: State, setup: Setup) -> int:
+    """The side with more combatants in the Objective zone, or NOBODY."""
+    inside = within(state, state.fighters, state.board.objective, setup.house.objective_radius)
+    lead = bits.count(inside & side_of(0)) - bits.count(inside & side_of(1))
+    return NOBODY if lead == 0 else wide(lead < 0)
+
+
+@rule
+def score(state: State, setup: Setup, table: Table) -> None:
+    """The last part of the End Phase."""
+    mission, scenario = state.mission, setup.scenarios[state.mission.scenario]
+    holding, lead = holder(state, setup), mission.eliminated[0] - mission.eliminated[1]
+    mission.held = mission.held + 1 if holding == mission.attacker else 0
+    if mission.scenario == catalog.SURVEILLANCE:
+        done = mission.held >= _FULL_ROUND and mission.marks >= scenario.marks
+    elif mission.scenario == catalog.SABOTAGE:
+        done = mission.armed == OVERRIDDEN and mission.held > 0
+    else:
+        done = _ready_to_leave(state, setup) and _way_is_clear(state, setup, table)
+    if done:
+        decide(state, mission.attacker)
+    elif mission.turn < scenario.rounds:
+        push(state, stages.ROUND, 0, NONE, 0)
+    elif mission.scenario != catalog.FIREFIGHT:
+        decide(state, 1 - mission.attacker)
+    elif setup.mode != SKIRMISH:  # NPCs have nothing to take, so the squad must do both
+        decide(state, SQUAD if lead > 0 and holding == SQUAD else THREAT)
+    else:
+        decide(state, wide(lead < 0) if lead else holding)
+
+
+@rule
+def _ready_to_leave(state: State, setup: Setup) -> bool:
+    mission = state.mission
+    if mission.scenario == catalog.EXTRACTION:
+        cell = state.units[mission.quarry].cell
+        escorts = beside(state, state.present & roster(state, mission.attacker), cell)
+        return escorts != 0 and at_extraction(state, setup, cell)
+    return mission.carrier != NONE and at_extraction(
+        state, setup, state.units[mission.carrier].cell
+    )
+
+
+@rule
+def _way_is_clear(state: State, setup: Setup, table: Table) -> bool:
+    """With NPCs on the hunt, pursuit may hold the extraction up for a round."""
+    alert = state.mission.alert
+    if setup.mode == SKIRMISH or alert < setup.house.pursuit_alert:
+        return True
+    if state.campaign.requisition == catalog.EXTRACTION_GUARANTEE:
+        return True
+    report(table, events.PURSUED)
+    if oracle(table, UNLIKELY if alert == catalog.BLOWN else EVEN) >= YES:
+        return True
+    for slot in members(state.present & side_of(SQUAD)):
+        if may_use(state.units[slot], catalog.EX_FILTRATION):
+            return True
+    return False
+
+
+@rule
+def aim(state: State) -> int:
+    """The cell that the attacker must get to first."""
+    mission = state.mission
+    return mission.prize if mission.quarry == NONE else state.units[mission.quarry].seen_at
+
+
+@rule
+def goal_of(state: State, unit: Unit) -> int:
+    """Which of `state.fields` leads the unit to where the mission needs it."""
+    mission = state.mission
+    if mission.carrier != NONE or is_cornered(unit):
+        return TO_EXTRACTION
+    if mission.scenario == catalog.EXTRACTION and mission.quarry != NONE:
+        vip = state.units[mission.quarry].cell
+        return (
+            TO_EXTRACTION
+            if unit.side == mission.attacker and adjacent(unit.cell, vip)
+            else TO_OBJECTIVE
+        )
+    return TO_OBJECTIVE

@@ -1,0 +1,225 @@
+"""Everything that changes during a game."""
+
+from typing import Annotated
+
+from ot_envs.core.records import Array, Int8, Record
+from ot_envs.core.spec import GameState
+
+from ..data.catalog import ATTRIBUTES
+from .terrain.board import PLACE_COUNT, Board
+from .terrain.paths import Field
+
+# Side 0 has the first ten slots, side 1 the rest. A squad's operators take its first six.
+SIDE_SLOTS = 10
+MAX_UNITS = 2 * SIDE_SLOTS
+MAX_OPERATORS = 6
+SQUAD, THREAT = 0, 1  # the sides, in every mode but the skirmish
+MAX_CONTACTS = 3
+MAX_TASKS = 80
+
+TO_OBJECTIVE, TO_EXTRACTION, TO_TRAIL = range(3)
+UNARMED, CHARGES_SET, OVERRIDDEN = range(3)
+
+
+class Unit(Record):
+    """An operator, an NPC or a machine. The fields that are read most come first."""
+
+    cell: int
+    seen_at: int  # where the other side last knew it to be
+    drift: int  # inches that it may be from there
+    kind: int
+    fw: int
+    mw: int
+    ar: int
+    specs: int  # a set of specializations
+    carried: int  # a set of items: what is left of `items` in this mission
+    weapons: Annotated[Array[int], 2]
+    slot: int
+    side: int
+    ratings: Annotated[Array[Int8], len(ATTRIBUTES)]
+
+    prone: bool
+    pinned: bool
+    locked: bool  # lost a Fight, and is held while it stays in contact
+    unaware: bool
+    patrols: bool
+    ambush: bool  # has made no attack since it entered Stealth
+    from_stealth: bool  # its latest attack
+    exposed: bool  # by Spot Weakness
+    called: bool  # by Call Target
+    marked: bool  # by either
+    last_stand: bool
+    jammed: Annotated[Array[Int8], 2]
+    stressed: Annotated[Array[Int8], 2]
+    cleaned: Annotated[Array[Int8], 2]  # Stressed again once the mission is over
+
+    # Bonuses and penalties that wait for a roll.
+    aimed: bool
+    spotted_for: bool
+    stimmed: bool
+    assisted: bool
+    led: bool
+    commanded: bool
+    suppressed: bool
+
+    # This activation.
+    acted: bool
+    moved: bool
+    has_shot: bool
+    shot_heavy: bool
+    may_resume: bool
+    escorting: bool
+    first_through: bool
+    kicked_in: bool
+    boosted: bool
+    turned_light: bool
+    struggled: bool
+    stopped: bool  # gone Prone or Pinned since its last action, which ends a move
+    began_pinned: bool
+
+    # This round, and the next activation.
+    reacted: bool
+    was_pinned: bool
+    shot_this_round: bool
+    shot_last_round: bool
+    inspired: bool  # by Last Operator Standing
+    unslowed: bool  # by Forward Momentum or Triage
+
+    # This mission.
+    spec_spent: int  # the once-a-mission specializations that it has used, as a set
+    evolution_spent: bool
+    was_hidden: bool
+    had_stim: bool
+    had_mortal: bool
+    has_treated: bool
+    has_thrown: bool
+    improvised: bool
+    cheap_watch: bool
+    distinguished: bool  # has met a trigger for an Evolution
+
+    actions: int
+    attacks: int  # actions spent on Shoot and Fight
+    stride: int  # what is left of a Move, in twelfths of an inch
+    lost: int  # actions that the next activation goes without
+    edge: int
+    pressure: int
+    arc: int  # of its Overwatch: a direction, or NONE to watch the breaches
+    beam: int  # of its flashlight
+    calling: int  # the target of the Call Target that it sustains
+    sustain: int  # End Phases that this has left
+    hidden_for: int  # End Phases in a row
+    attacker: int  # who attacked it last
+    drone: int
+    group: int  # of Grunts
+    post: int  # that it stands at, or patrols towards
+
+    # What an operator keeps from job to job, with `kind` to `ratings` and `stressed`.
+    mobi: int
+    items: int
+    points: int
+    evolution: int
+    evolved_after: int  # jobs
+    xp: int
+    old_wound: int  # the Mortal Wounds that only a Medic or downtime can heal
+
+
+class Task(Record):
+    """Something that is still to happen: a question, a roll or a step. See `stages`."""
+
+    stage: int
+    unit: int
+    target: int
+    value: int
+    attribute: int  # these four are for rolls
+    need: int
+    bonus: int
+    face: int
+
+
+class Campaign(Record):
+    job: int
+    obligation: int
+    hunted: bool
+    supply: int  # for the next job
+    heat: int
+    intel: int
+    requisition: int  # in force for this job
+    tier: int  # that the last job earned
+
+
+class Mission(Record):
+    """What starts afresh with each job."""
+
+    scenario: int
+    supply: int
+    motivation: int
+    attacker: int  # the side that has the objective, and deploys in the south
+    decided: bool
+    victor: int
+
+    turn: int  # the round, from 1
+    first: int  # the side that goes first in it
+    up: int  # the side that activates next
+    hurried: int  # the side that lost Priority, until it has activated a model
+    wave: int
+    threatened: bool  # this round's Threat Phase has begun
+    active: int
+
+    alert: int
+    alarm: bool
+    noisy: bool  # gunfire has raised Alert in this round
+    comms_down: bool
+    staged: bool  # reinforcements are waiting
+    smoke: int  # End Phases until the last cloud has gone
+    missed_in: int  # End Phases until a fallen guard is missed
+    trail: int  # the squad's last known position
+    contacts: Annotated[Array[int], MAX_CONTACTS]
+
+    quarry: int  # the VIP or the HVT
+    quarry_hurt_by: int  # a set of units
+    prize: int  # the cell of the thing to recover or sabotage
+    carrier: int
+    armed: int
+    held: int  # End Phases in a row at which the attacker held the Objective zone
+    marks: int
+    progress: bool  # enough for a partial success
+    bloodied: bool  # the squad has taken a Mortal Wound, or worse
+    eliminated: Annotated[Array[int], 2]  # points, by the side that scored them
+    charted: Annotated[Array[int], 3]  # the goal of each of `State.fields`
+
+
+class State(GameState):
+    task: Task  # the question that is being asked
+    depth: int
+
+    # Sets of units.
+    operators: int  # on a roster, whether on the table or not
+    present: int
+    fighters: int  # not the noncombatants
+    stealthed: int
+    watching: int
+    holding_fire: int  # watchers that have let the active unit pass
+    lit: int  # with a flashlight on
+    sensing: int  # with a Sensor Array
+    ready: int
+    early: int  # by Rapid Deployment
+    late: int
+    group: int  # the Grunts that are activating together
+    bodies: int
+    unreported: int  # bodies that have not raised Alert
+
+    revealed: int  # the sides whose squads are known to the other, as a set
+    funds: Annotated[Array[int], 2]
+    mission: Mission
+    campaign: Campaign
+
+    # The answers to a question of where.
+    origin: int
+    choices: int  # how many there are
+    places: Annotated[Array[Int8], PLACE_COUNT]
+    came: Annotated[Array[Int8], PLACE_COUNT]  # the last step of the cheapest path to each
+
+    board: Board  # early, since a batch prefetches the start of a state
+    units: Annotated[Array[Unit], MAX_UNITS]
+    stack: Annotated[Array[Task], MAX_TASKS]
+    fields: Annotated[Array[Field], 3]

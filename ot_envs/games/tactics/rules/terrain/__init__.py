@@ -1,0 +1,1 @@
+"""The board: maps, sight, paths and movement."""

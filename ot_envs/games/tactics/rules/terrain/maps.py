@@ -1,0 +1,124 @@
+"""Maps made from one number (§25).
+
+The table is six blocks by six. From the south: Insertion, Approach, the open Kill zone, and a
+walled compound that is the Objective zone. Extraction is on a flank. A piece of terrain keeps to
+the middle of its block, so the lanes between blocks always join everything up.
+"""
+
+from ot_envs.core import bits
+from ot_envs.core.jit import rule
+from ot_envs.core.records import Record, clear, scratch
+from ot_envs.core.streams import below
+
+from .board import (
+    CELLS,
+    DIFFICULT,
+    DOOR,
+    DOORWAY,
+    EDGE,
+    HEAVY,
+    LIGHT,
+    OPEN,
+    PITCH,
+    PLATFORM,
+    ROOF,
+    SIZE,
+    STAIRS,
+    WALL,
+    Board,
+    cell_at,
+    lay,
+)
+
+MAP_SEEDS = 1 << 30
+_BLOCK, _BLOCKS, _COMPOUND = 6, 6, 8
+_FEWEST_HARD, _MOST_HARD = 8, 12  # pieces of hard cover, the compound among them
+_CONTAMINATED = OPEN
+_SOFT = (LIGHT, LIGHT, LIGHT, LIGHT, LIGHT, DIFFICULT, DIFFICULT, PLATFORM, ROOF, _CONTAMINATED)
+# Guard posts, from the compound's north-west corner.
+_POSTS = ((2, 2), (5, 9), (5, 5), (-2, 6), (9, 6), (1, 9), (3, -2), (-3, 1), (10, 1))
+
+
+class _Draws(Record):
+    seed: int
+    made: int
+
+
+@rule
+def _next(draws: _Draws, limit: int) -> int:
+    draws.made += 1
+    return below(draws.seed, draws.made, limit)
+
+
+@rule
+def blank(board: Board) -> None:
+    clear(board)
+    for i in range(PITCH):
+        board.terrain[i] = board.terrain[CELLS - 1 - i] = EDGE
+        board.terrain[i * PITCH] = board.terrain[i * PITCH + PITCH - 1] = EDGE
+
+
+@rule
+def generate(board: Board, seed: int, centred: bool) -> None:
+    """A head-to-head fight has its compound `centred` between the two edges."""
+    draws = scratch(_Draws)
+    draws.seed = seed
+    blank(board)
+    across, down = 1 + _next(draws, 3), 2 if centred else 1
+    _build_compound(board, draws, across * _BLOCK + 2, down * _BLOCK + 2)
+    flank = _next(draws, 2) if across == 2 else across % 3
+    board.extraction = cell_at(flank * (SIZE - 1), 14 + _next(draws, 10))
+
+    free = bits.first(_BLOCKS * _BLOCKS)
+    for block_row in range(down, down + 3):  # the compound, and the Kill zone before it
+        free &= ~(0b11 << block_row * _BLOCKS + across)
+    hard = _FEWEST_HARD - 1 + _next(draws, _MOST_HARD - _FEWEST_HARD + 1)
+    for piece in range(hard + len(_SOFT)):
+        blocks = free
+        if piece < 4:  # both deployment zones are defensible
+            blocks &= bits.first(_BLOCKS) << piece % 2 * _BLOCKS * (_BLOCKS - 1)
+        block = bits.nth(blocks, _next(draws, bits.count(blocks)))
+        free &= ~(1 << block)
+        kind = _SOFT[piece - hard] if piece >= hard else WALL if piece % 3 == 2 else HEAVY
+        _place(board, draws, block % _BLOCKS * _BLOCK + 1, block // _BLOCKS * _BLOCK + 1, kind)
+
+
+@rule
+def _build_compound(board: Board, draws: _Draws, x: int, y: int) -> None:
+    """Four walls: two with a gateway, two with a locked door."""
+    corner, last = cell_at(x, y), _COMPOUND - 1
+    gated = _next(draws, 2)
+    for wall in range(4):
+        along = 1 if wall < 2 else PITCH
+        start = corner + wall % 2 * last * (PITCH + 1 - along)
+        for i in range(_COMPOUND):
+            lay(board, start + i * along, WALL)
+        gap = start + (2 + _next(draws, 3)) * along
+        if wall // 2 == gated:
+            lay(board, gap, DOORWAY)
+            lay(board, gap + along, DOORWAY)
+        else:
+            lay(board, gap, DOOR)
+            board.doors[board.door_count] = gap
+            board.door_count += 1
+    board.objective = cell_at(x + 3 + _next(draws, 2), y + 3 + _next(draws, 2))
+    board.post_count = len(_POSTS)
+    for post in range(len(_POSTS)):
+        board.posts[post] = cell_at(x + _POSTS[post][0], y + _POSTS[post][1])
+
+
+@rule
+def _place(board: Board, draws: _Draws, x: int, y: int, kind: int) -> None:
+    """Put one piece inside the four by four cells from (x, y)."""
+    width, depth = 3, 3
+    if kind == WALL or kind == HEAVY or kind == LIGHT:
+        width, depth = 3 + _next(draws, 2), 1
+        if _next(draws, 3) == 0:
+            width, depth = depth, width
+    corner = cell_at(x + _next(draws, 5 - width), y + _next(draws, 5 - depth))
+    for i in range(width * depth):
+        cell = corner + i // width * PITCH + i % width
+        lay(board, cell, kind)
+        board.contaminated[cell] = kind == _CONTAMINATED
+    if kind == ROOF:
+        lay(board, corner + 2 * PITCH * _next(draws, 2) + 1, STAIRS)

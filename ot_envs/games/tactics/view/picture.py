@@ -1,0 +1,244 @@
+"""The table as a picture: the map from above, and the units beside it."""
+
+from math import atan2, cos, pi, sin
+from types import SimpleNamespace
+from typing import cast
+
+from PIL.Image import Image
+
+from ot_envs.core import bits
+from ot_envs.core.spec import NONE
+from ot_envs.render.canvas import (
+    AMBER,
+    BLUE,
+    GREEN,
+    INK,
+    LIGHT,
+    MUTED,
+    PANEL,
+    RED,
+    Box,
+    Canvas,
+    Point,
+)
+
+from ..data import catalog
+from ..data.options import SKIRMISH
+from ..rules.flow import stages
+from ..rules.state import Unit
+from ..rules.terrain import board
+from ..rules.terrain.board import SIZE, Board, cell_at, column, row
+from ..rules.units import apparent_cell, knows, targets
+from . import text
+from .text import TacticsScene
+
+_INCH, _MARGIN = 18, 28
+_TABLE = SIZE * _INCH
+_PANEL, _PANEL_WIDTH, _KEY_TOP = _TABLE + 2 * _MARGIN, 368, 596
+_WIDTH, _HEIGHT = _PANEL + _PANEL_WIDTH + 16, _TABLE + 2 * _MARGIN
+_CELLS = [cell_at(x, y) for y in range(SIZE) for x in range(SIZE)]
+
+_GROUND, _TOXIC, _SMOKE, _UNSEEN = "#c2b99e", "#a6d02ea0", "#f0f2f4d0", "#141e3248"
+_TERRAIN = {
+    board.LIGHT: ("light cover", "#6f9457"),
+    board.HEAVY: ("heavy cover", "#70757b"),
+    board.WALL: ("wall", "#22272b"),
+    board.DOOR: ("door", "#a8451f"),
+    board.DIFFICULT: ("difficult", "#9a7f5c"),
+    board.PLATFORM: ("platform", "#e2cd94"),
+    board.ROOF: ("roof", "#b4714f"),
+    board.STAIRS: ("stairs", "#e3a97f"),
+}
+# By the cover that the target has.
+_SHOTS = (("foe exposed", "#15c24a"), ("foe in light", "#ffd21f"), ("foe in heavy", "#f0452f"))
+
+
+def draw(scene: TacticsScene, seat: int) -> Image:
+    table, actor = Canvas(_TABLE, _TABLE, _GROUND), _actor(scene, seat)
+    units = [scene.state.units[slot] for slot in bits.members(scene.state.present)]
+    own = [unit for unit in units if unit.side == seat]
+    _draw_terrain(table, scene)
+    if actor is not None:
+        _shade_unseen(table, scene, actor)
+    _draw_markers(table, scene)
+    for cell in text.offered_cells(scene, seat):
+        table.circle(_centre(cell), 3.5, LIGHT, INK, 0.5)
+    for unit in own:
+        _draw_arc(table, scene, unit)
+    for unit in own if actor is None else [actor]:
+        _draw_sight_lines(table, scene, unit, acting=actor is not None)
+    for unit in units:
+        _draw_unit(table, scene, unit, _centre(apparent_cell(unit, seat)))
+    if actor is not None:
+        table.circle(_centre(actor.cell), 13.5, None, LIGHT, 2.5)
+
+    canvas = Canvas(_WIDTH, _HEIGHT)
+    canvas.lay(table, (_HEIGHT / 2, _HEIGHT / 2))
+    _draw_coordinates(canvas)
+    _draw_panel(canvas, scene, seat, actor)
+    _draw_key(canvas)
+    return canvas.finish()
+
+
+def _actor(scene: TacticsScene, seat: int) -> Unit | None:
+    """The unit on the table that this seat is deciding for."""
+    state, task = scene.state, scene.state.task
+    deciding = state.to_move == seat and task.stage not in stages.SIDE_WIDE
+    unit = state.units[task.unit]
+    return unit if deciding and unit.side == seat and bits.has(state.present, task.unit) else None
+
+
+def _centre(cell: int) -> Point:
+    return (column(cell) + 0.5) * _INCH, (row(cell) + 0.5) * _INCH
+
+
+def _square(cell: int) -> Box:
+    return column(cell) * _INCH, row(cell) * _INCH, _INCH, _INCH
+
+
+def _colour(scene: TacticsScene, unit: Unit) -> str:
+    return (RED, BLUE)[unit.side] if scene.setup.mode == SKIRMISH else (BLUE, RED)[unit.side]
+
+
+def _draw_coordinates(canvas: Canvas) -> None:
+    for i in range(SIZE):
+        along, colour = _MARGIN + (i + 0.5) * _INCH, MUTED if (i + 1) % 5 else LIGHT
+        for across in (_MARGIN - 11, _MARGIN + _TABLE + 11):
+            canvas.text((along, across), str(i + 1), 11, colour, "mm")
+            canvas.text((across, along), str(i + 1), 11, colour, "mm")
+
+
+def _draw_terrain(table: Canvas, scene: TacticsScene) -> None:
+    for i in range(1, SIZE):
+        shade = "#00000012" if i % 5 else "#00000030"
+        table.line([(i * _INCH, 0), (i * _INCH, _TABLE)], shade, 1)
+        table.line([(0, i * _INCH), (_TABLE, i * _INCH)], shade, 1)
+    terrain, toxic = list(scene.state.board.terrain), list(scene.state.board.contaminated)
+    for cell in _CELLS:
+        if terrain[cell] in _TERRAIN:
+            _draw_feature(table, _square(cell), terrain[cell])
+        if toxic[cell]:
+            table.block(_square(cell), _TOXIC)
+    for cell in _CELLS:
+        if text.smoky(scene, cell):
+            table.circle(_centre(cell), 0.72 * _INCH, _SMOKE)
+
+
+def _draw_feature(canvas: Canvas, box: Box, kind: int) -> None:
+    """Each has a pattern as well as a colour."""
+    left, top, size, _ = box
+    canvas.block(box, _TERRAIN[kind][1])
+    if kind == board.LIGHT:
+        for x, y in ((0.3, 0.35), (0.7, 0.3), (0.55, 0.72)):
+            canvas.circle((left + x * size, top + y * size), size / 5, "#4f7640")
+    elif kind in (board.HEAVY, board.DOOR):
+        canvas.block((left + 2, top + 2, size - 4, size - 4), None, "#ffffff60")
+    elif kind == board.DIFFICULT:
+        for x, y in ((0.25, 0.3), (0.7, 0.45), (0.4, 0.75)):
+            canvas.circle((left + x * size, top + y * size), size / 12, "#5f4a30")
+    elif kind in (board.STAIRS, board.ROOF):
+        for y in (0.25, 0.5, 0.75) if kind == board.STAIRS else (0.5,):
+            canvas.line([(left, top + y * size), (left + size, top + y * size)], "#00000050", 1)
+
+
+def _shade_unseen(table: Canvas, scene: TacticsScene, actor: Unit) -> None:
+    # Plain Python reads a list many times faster than a record's field.
+    quick = cast(Board, SimpleNamespace(veil=[int(v) for v in scene.state.board.veil]))
+    origin = int(actor.cell)
+    for cell in _CELLS:
+        if not board.sees(quick, origin, cell):
+            table.block(_square(cell), _UNSEEN)
+
+
+def _draw_markers(table: Canvas, scene: TacticsScene) -> None:
+    places, house = scene.state.board, scene.setup.house
+    zones = (
+        (places.objective, house.objective_radius, AMBER),
+        (places.extraction, house.extraction_radius, GREEN),
+    )
+    for cell, radius, colour in zones:
+        table.circle(_centre(cell), (radius + 0.5) * _INCH, f"{colour}30", colour)
+    for cell, marker in text.markers(scene).items():
+        if fill := {"O": AMBER, "X": GREEN, "?": LIGHT}.get(marker):
+            table.card(_square(cell), fill, INK, 1)
+        table.text(_centre(cell), marker, 14, INK, "mm", bold=True)
+
+
+def _draw_arc(table: Canvas, scene: TacticsScene, unit: Unit) -> None:
+    """The way that a unit on Overwatch faces."""
+    if bits.has(scene.state.watching, unit.slot) and unit.arc != NONE:
+        (x, y), facing = _centre(unit.cell), atan2(board.SOUTH[unit.arc], board.EAST[unit.arc])
+        half = pi / 2 if knows(unit, catalog.LONG_WATCH) else pi / 4
+        angles = (facing + half * i / 8 for i in range(-8, 9))
+        rim = [(x + 4 * _INCH * cos(angle), y + 4 * _INCH * sin(angle)) for angle in angles]
+        table.shape([(x, y), *rim], f"{_colour(scene, unit)}50")
+
+
+def _draw_sight_lines(table: Canvas, scene: TacticsScene, unit: Unit, *, acting: bool) -> None:
+    """To each foe that the acting unit sees and may attack; from any other, to the nearest."""
+    state, weight = scene.state, 2.5 if acting else 1.5
+    cells = (state.units[slot].cell for slot in bits.members(targets(state, unit)))
+    seen = [cell for cell in cells if board.sees(state.board, unit.cell, cell)]
+    seen.sort(key=lambda cell: board.distance(unit.cell, cell))
+    for cell in seen if acting else seen[:1]:
+        ends = [_centre(unit.cell), _centre(cell)]
+        table.line(ends, "#00000060", weight + 1)
+        table.line(ends, _SHOTS[board.cover(state.board, cell, unit.cell)][1], weight)
+
+
+def _draw_unit(canvas: Canvas, scene: TacticsScene, unit: Unit, at: Point) -> None:
+    """A unit in Stealth is hollow, and a wounded one has a spot: black for a Mortal Wound."""
+    colour, hidden = _colour(scene, unit), bits.has(scene.state.stealthed, unit.slot)
+    fill, rim = (LIGHT, colour) if hidden else (colour, INK)
+    canvas.circle(at, 10, fill, rim, 2 if hidden else 1)
+    name = text.unit_name(scene, unit.slot)
+    canvas.text(at, name, 11, colour if hidden else LIGHT, "mm", bold=True)
+    if unit.fw or unit.mw:
+        canvas.circle((at[0] + 8, at[1] - 8), 4, INK if unit.mw else AMBER, LIGHT, 1)
+
+
+def _draw_panel(canvas: Canvas, scene: TacticsScene, seat: int, actor: Unit | None) -> None:
+    title, *headlines = text.headlines(scene, seat)
+    canvas.text((_PANEL, 26), title, 21, anchor="lm", width=_PANEL_WIDTH, bold=True)
+    for i, line in enumerate(headlines):
+        canvas.text((_PANEL, 53 + 19 * i), line, 14, LIGHT, "lm", width=_PANEL_WIDTH)
+    canvas.text((_PANEL, 96), text.status(scene, seat), 16, AMBER, "lm", width=_PANEL_WIDTH)
+    units, left, width = text.known_units(scene, seat), _PANEL + 32, _PANEL_WIDTH - 36
+    pitch = min(52, (_KEY_TOP - 124) / max(len(units), 1))
+    for i, unit in enumerate(units):
+        top = 114 + pitch * i
+        if actor is not None and unit.slot == actor.slot:
+            canvas.card((_PANEL - 2, top, _PANEL_WIDTH + 6, pitch), PANEL)
+        _draw_unit(canvas, scene, unit, (_PANEL + 14, top + 12))
+        notes = ", ".join(text.condition(scene, unit, seat))
+        canvas.text((left, top + 12), catalog.KINDS[unit.kind], 14, LIGHT, "lm", width=104)
+        canvas.text((left + 110, top + 12), notes, 12, LIGHT, "lm", width=width - 110)
+        if lines := int(pitch - 20) // 14:
+            loadout = ", ".join(text.loadout(scene, unit))
+            canvas.paragraph((left, top + 20), width, loadout, 11, MUTED, lines=lines)
+
+
+def _draw_key(canvas: Canvas) -> None:
+    def entry(place: int, label: str) -> Box:
+        left, top = _PANEL + place % 4 * 95, _KEY_TOP + place // 4 * 20
+        canvas.text((left + 19, top + 7), label, 11, MUTED, "lm")
+        canvas.block((left - 1, top - 1, 16, 16), _GROUND)
+        return left, top, 14, 14
+
+    for place, (kind, (label, _)) in enumerate(_TERRAIN.items()):
+        _draw_feature(canvas, entry(place, label), kind)
+    washes = {"smoke": _SMOKE, "toxic": _TOXIC, "objective": AMBER, "extraction": GREEN}
+    for place, (label, colour) in enumerate((washes | {"out of sight": _UNSEEN}).items(), 8):
+        canvas.block(entry(place, label), colour)
+    for place, (label, colour) in enumerate(_SHOTS, 13):
+        left, top, size, _ = entry(place, label)
+        canvas.line([(left, top + size), (left + size, top)], colour, 3)
+    dots = (
+        ("on offer", 3.5, LIGHT, INK),
+        ("in Stealth", 6, LIGHT, BLUE),
+        ("Flesh Wound", 4, AMBER, LIGHT),
+        ("Mortal Wound", 4, INK, LIGHT),
+    )
+    for place, (label, radius, fill, rim) in enumerate(dots, 16):
+        left, top, size, _ = entry(place, label)
+        canvas.circle((left + size / 2, top + size / 2), radius, fill, rim, radius / 4)

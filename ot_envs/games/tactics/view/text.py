@@ -1,0 +1,296 @@
+"""The table in words, as one seat sees it."""
+
+from collections.abc import Iterator, Sequence
+from functools import cache
+
+from ot_envs.core import bits
+from ot_envs.core.bits import members
+from ot_envs.core.spec import NOBODY, NONE, OVER, Scene
+
+from ..data import catalog
+from ..data.mapfile import symbol
+from ..data.options import CAMPAIGN, SKIRMISH
+from ..data.pack import TacticsPack
+from ..data.setup import Setup
+from ..rules import actions, events
+from ..rules.flow import menu, stages
+from ..rules.flow.answers import member
+from ..rules.mission.squad import price, upgrade_price
+from ..rules.state import CHARGES_SET, MAX_UNITS, OVERRIDDEN, SIDE_SLOTS, State, Unit
+from ..rules.terrain.board import CELLS, DIRECTIONS, SIZE, SOLID, cell_at, cell_name, cell_of
+from ..rules.units import apparent_cell, roster
+
+TacticsScene = Scene[State, Setup, TacticsPack]
+
+_ANSWERS = (
+    "no, and worse", "no", "no, with an opening", "yes, at a cost", "yes", "yes, and better",
+)  # fmt: skip
+_ACCEPTING = {
+    stages.EDGE: "spend Edge",
+    stages.DISCIPLINE: "make the next Overwatch cost 1 action",
+    stages.CALM: "ignore being Pinned",
+    stages.PRESERVE: "spend Pressure",
+    stages.COUNTER: "cancel the Alert",
+    stages.OBLIGATION: "roll for it",
+    stages.BORROWED_GEAR: "return the gear",
+}
+_KEY = (
+    "   A place is column/row. L light and H heavy cover, # wall, + door, / opening,",
+    "   D difficult, P platform, R roof, S stairs, lower case toxic, ~ smoke, x body,",
+    "   ? contact, O objective, X extraction, * a place on offer",
+)
+
+
+@cache
+def _cell_names() -> list[str]:
+    return [cell_name(cell) for cell in range(CELLS)]
+
+
+def side_names(scene: TacticsScene) -> tuple[str, str]:
+    return ("red", "blue") if scene.setup.mode == SKIRMISH else ("squad", "enemy")
+
+
+def unit_name(scene: TacticsScene, slot: int) -> str:
+    """A letter for the side and the number that `friend_N` and `foe_N` use."""
+    return f"{side_names(scene)[slot // SIDE_SLOTS][0].upper()}{slot % SIDE_SLOTS}"
+
+
+def names(scene: TacticsScene) -> dict[str, Sequence[str]]:
+    return {
+        "unit": [unit_name(scene, slot) for slot in range(MAX_UNITS)],
+        "side": [name.capitalize() for name in side_names(scene)],
+        "cell": _cell_names(),
+        "weapon": [weapon.name for weapon in scene.pack.weapons],
+        "armor": [armor.name for armor in scene.pack.armor],
+        "action": [name.replace("_", " ") for name in actions.ACTIONS.names],
+        "signed": [f"{n:+}" for n in range(-events.SIGNED_ZERO, events.SIGNED_ZERO)],
+        "stage": stages.NAMES,
+        "answer": _ANSWERS,
+        "alert": catalog.ALERTS,
+        "attribute": catalog.ATTRIBUTES,
+        "cause": catalog.CAUSES,
+        "evolution": catalog.EVOLUTIONS,
+        "happening": catalog.HAPPENINGS,
+        "item": catalog.ITEMS,
+        "kind": catalog.KINDS,
+        "motivation": catalog.MOTIVATIONS,
+        "obligation": catalog.OBLIGATIONS,
+        "requisition": catalog.REQUISITIONS,
+        "scenario": catalog.SCENARIOS,
+        "spec": catalog.SPECIALIZATIONS,
+        "supply": catalog.SUPPLY_STATES,
+    }
+
+
+def action_name(scene: TacticsScene, verb: int, argument: int) -> str:
+    state, pack, task = scene.state, scene.pack, scene.state.task
+    unit = state.units[task.unit]
+    match verb:
+        case actions.FOE | actions.FRIEND:
+            slot = member(task, verb, argument)
+            return f"{unit_name(scene, slot)} ({catalog.KINDS[state.units[slot].kind]})"
+        case actions.SHOOT | actions.DESPERATION | actions.FIRE | actions.CLEAR_JAM:
+            deed = actions.ACTIONS.names[verb].removesuffix("_primary").replace("_", " ")
+            hand = catalog.HAND_NAMES[argument]
+            return f"{deed} {hand} ({pack.weapons[unit.weapons[argument]].name})"
+        case actions.PLACE:
+            return f"at {cell_name(cell_of(state.origin, argument))}"
+        case actions.DIRECTION:
+            return DIRECTIONS[argument]
+        case actions.DOOR:
+            return f"door at {cell_name(state.board.doors[argument])}"
+        case actions.ACCEPT:
+            return _ACCEPTING[task.stage]
+        case actions.SPECIALIZE:
+            return catalog.SPECIALIZATIONS[unit.kind * catalog.SPECS_PER_CLASS + argument]
+        case actions.WEAPON:
+            return f"take {pack.weapons[argument].name}"
+        case actions.ARMOR:
+            return f"wear {pack.armor[argument].name}"
+        case actions.OWE:
+            return f"obligation {argument + 1}: {catalog.OBLIGATIONS[argument]}"
+        case _:
+            return actions.ACTIONS.names[verb + argument].replace("_", " ")
+
+
+def action_note(scene: TacticsScene, verb: int, argument: int) -> str:
+    state, setup, pack = scene.state, scene.setup, scene.pack
+    match verb:
+        case actions.FOE | actions.FRIEND:
+            unit = state.units[member(state.task, verb, argument)]
+            return ", ".join(condition(scene, unit, state.to_move))
+        case actions.RECRUIT:
+            model = setup.profiles[argument].model
+            ratings = zip(catalog.ATTRIBUTES, model.ratings, strict=True)
+            return f"{model.points} points, " + " ".join(f"{name} {n}+" for name, n in ratings)
+        case actions.WEAPON:
+            weapon = pack.weapons[argument]
+            return ", ".join([f"{weapon.cost} points", "/".join(weapon.bands), *weapon.properties])
+        case actions.ARMOR:
+            points = upgrade_price(state, setup, state.units[state.task.unit], argument)
+            return f"{points} points, AR {argument}, MOBI {pack.armor[argument].mobi:+}"
+        case actions.ITEM:
+            item = setup.items[argument]
+            return f"{price(state, setup, item.cost)} points, slots: {item.slots}"
+        case _ if verb < actions.DEEDS:
+            cost = menu.cost(state.units[state.task.unit], verb + argument)
+            return {0: "free", 1: ""}.get(cost, f"{cost} actions")
+        case _:
+            return ""
+
+
+def describe(scene: TacticsScene, seat: int) -> str:
+    lines = [*headlines(scene, seat), *_map(scene, seat)]
+    for unit in known_units(scene, seat):
+        lines.append(f"{title(scene, unit)}: {', '.join(condition(scene, unit, seat))}")
+        lines.append(f"    {', '.join(loadout(scene, unit))}")
+    return "\n".join([*lines, status(scene, seat)])
+
+
+def headlines(scene: TacticsScene, seat: int) -> Iterator[str]:
+    state, setup, mission = scene.state, scene.setup, scene.state.mission
+    scenario = setup.scenarios[mission.scenario]
+    job = f"Job {state.campaign.job + 1}, Heat {state.campaign.heat}. "
+    name, supply = catalog.SCENARIOS[mission.scenario], catalog.SUPPLY_STATES[mission.supply]
+    yield (
+        job * bool(setup.mode == CAMPAIGN)
+        + f"{name.title()}, round {mission.turn} of {scenario.rounds}"
+    )
+    alert = catalog.ALERTS[mission.alert] + ", alarm raised" * bool(mission.alarm)
+    yield f"Alert {alert}; Supply {supply}; light {catalog.VISIBILITIES[setup.visibility]}"
+    if not mission.turn or not state.present:
+        yield (
+            f"Points to spend: {state.funds[seat]}"
+            if seat == 0 or setup.mode == SKIRMISH
+            else "Setting up"
+        )
+    elif mission.scenario == catalog.FIREFIGHT:
+        scores = zip(side_names(scene), mission.eliminated, strict=True)
+        yield "Points eliminated: " + ", ".join(f"{side} {points}" for side, points in scores)
+    else:
+        yield f"Objective ({side_names(scene)[mission.attacker]}): {_progress(scene)}"
+
+
+def _progress(scene: TacticsScene) -> str:
+    mission = scene.state.mission
+    match mission.scenario:
+        case catalog.EXTRACTION:
+            return f"bring {unit_name(scene, mission.quarry)} to X"
+        case catalog.ELIMINATION:
+            return f"take out {unit_name(scene, mission.quarry)}"
+        case catalog.RECOVERY if mission.carrier != NONE:
+            return f"bring {unit_name(scene, mission.carrier)} to X"
+        case catalog.RECOVERY:
+            return "secure O"
+        case catalog.SABOTAGE:
+            steps = {CHARGES_SET: "get clear and detonate", OVERRIDDEN: "hold the zone"}
+            return steps.get(mission.armed, "set charges at O, or override it")
+        case _:
+            marks = scene.setup.scenarios[mission.scenario].marks
+            return f"marked {mission.marks} of {marks}, zone held {mission.held} of 2"
+
+
+def markers(scene: TacticsScene) -> dict[int, str]:
+    state, mission = scene.state, scene.state.mission
+    found = {int(cell): "?" for cell in mission.contacts if cell}
+    found |= {int(state.units[slot].cell): "x" for slot in members(state.bodies)}
+    found[int(state.board.extraction)] = "X"
+    if mission.carrier == NONE:
+        found[int(mission.prize)] = "O"
+    return found
+
+
+def _map(scene: TacticsScene, seat: int) -> Iterator[str]:
+    """Two characters a cell: a unit's name, or the map file's symbol and a mark."""
+    state, board = scene.state, scene.state.board
+    marked, offered = markers(scene), offered_cells(scene, seat)
+    units = (state.units[slot] for slot in members(state.present))
+    names = {int(apparent_cell(unit, seat)): unit_name(scene, unit.slot) for unit in units}
+
+    def drawn(cell: int) -> str:
+        mark = "*" if cell in offered else " ~"[smoky(scene, cell)]
+        return names.get(cell) or (marked.get(cell) or symbol(board, cell)) + mark
+
+    yield "   " + "".join(f"{x:<4}" for x in range(1, SIZE + 1, 2)).rstrip()
+    for y in range(SIZE):
+        yield f"{y + 1:>2} {''.join(drawn(cell_at(x, y)) for x in range(SIZE)).rstrip()}"
+    yield from _KEY
+
+
+def offered_cells(scene: TacticsScene, seat: int) -> set[int]:
+    """The cells that the seat is choosing among, if it is being asked where."""
+    state = scene.state
+    if state.to_move != seat or state.task.stage >= stages.REACTION:
+        return set()
+    return {int(cell_of(state.origin, place)) for place, open_ in enumerate(state.places) if open_}
+
+
+def smoky(scene: TacticsScene, cell: int) -> bool:
+    return bool(scene.state.board.veil[cell] % SOLID)
+
+
+def known_units(scene: TacticsScene, seat: int) -> list[Unit]:
+    state = scene.state
+    deploying = not state.mission.turn or not state.present
+    known = state.present | (roster(state, seat) if deploying else 0)
+    return [state.units[slot] for slot in members(known)]
+
+
+def title(scene: TacticsScene, unit: Unit) -> str:
+    return f"{unit_name(scene, unit.slot)} {catalog.KINDS[unit.kind]}"
+
+
+def condition(scene: TacticsScene, unit: Unit, seat: int) -> Iterator[str]:
+    state = scene.state
+    if bits.has(state.present, unit.slot):
+        lost = unit.side != seat and unit.drift
+        yield f"{'last seen' if lost else 'at'} {cell_name(apparent_cell(unit, seat))}"
+    yield f"{unit.fw} FW {unit.mw} MW" if unit.fw or unit.mw else "unhurt"
+    flags = {
+        "Stealth": bits.has(state.stealthed, unit.slot),
+        "Overwatch": bits.has(state.watching, unit.slot),
+        "Prone": unit.prone,
+        "Pinned": unit.pinned,
+        "Sustaining": unit.sustain,
+        "unaware": unit.unaware,
+        "marked": unit.marked,
+        "jammed": any(unit.jammed),
+        "Edge": unit.edge,
+        "ready": bits.has(state.ready, unit.slot),
+    }
+    yield from (name for name, holds in flags.items() if holds)
+
+
+def loadout(scene: TacticsScene, unit: Unit) -> Iterator[str]:
+    yield f"AR {unit.ar}"
+    for number, stressed in zip(unit.weapons, unit.stressed, strict=True):
+        if number != NONE:
+            yield scene.pack.weapons[number].name + " (Stressed)" * bool(stressed)
+    yield from (catalog.SPECIALIZATIONS[spec] for spec in members(unit.specs))
+    yield from (catalog.ITEMS[item] for item in members(unit.carried))
+    if unit.evolution != NONE:
+        yield catalog.EVOLUTIONS[unit.evolution]
+
+
+def status(scene: TacticsScene, seat: int) -> str:
+    state, task = scene.state, scene.state.task
+    if state.to_move == OVER:
+        return (
+            "A draw." if state.winner == NOBODY else f"Winner: {side_names(scene)[state.winner]}."
+        )
+    line = f"{scene.seats[state.to_move].name} to move"
+    if state.to_move != seat:
+        return line
+    line += f": {stages.NAMES[task.stage]}"
+    if task.stage not in stages.SIDE_WIDE:
+        line += f" for {unit_name(scene, task.unit)}"
+    if task.stage == stages.ACTION:
+        line += f", {state.units[task.unit].actions} left"
+    elif task.stage == stages.TARGET:
+        line += f", to {actions.ACTIONS.names[task.value].replace('_', ' ')}"
+    elif task.stage in (stages.REACTION, stages.WATCH, stages.DISCIPLINE):
+        line += f", against {unit_name(scene, task.target)}"
+    elif task.stage == stages.EDGE:
+        roll = stages.top(state)
+        line += f", after a {roll.face} for {stages.NAMES[roll.stage]}"
+    return line

@@ -1,0 +1,1 @@
+"""The canvas that every game's picture is drawn on."""
