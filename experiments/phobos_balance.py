@@ -38,7 +38,7 @@ class Idler:
 
     def act(self, turn):
         config, masks = self.config, turn.masks == 1
-        states = turn._batch.states[turn._rows]
+        states = turn.games().states
         idle = (states["operation"] > 0) & (states["operation"] <= self.operations)
         actions = ScriptedPlayer().act(turn)
         actions[idle & (actions == config.actions.index("resolve_mission"))] = 0  # proceed

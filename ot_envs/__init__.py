@@ -11,18 +11,22 @@ from .registry import game_names, register_game
 
 if TYPE_CHECKING:
     from .engine.game import Game, new_game
-    from .engine.players import Player, Turn
+    from .engine.games import Games, new_games
+    from .engine.players import Player
     from .engine.sampling import sample_actions
+    from .engine.turn import Turn
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "Game",
+    "Games",
     "IllegalActionWarning",
     "InputError",
     "Player",
     "Turn",
     "game_names",
     "new_game",
+    "new_games",
     "register_game",
     "sample_actions",
 ]
@@ -32,7 +36,9 @@ _LAZY = {
     "Game": "game",
     "new_game": "game",
     "Player": "players",
-    "Turn": "players",
+    "Turn": "turn",
+    "Games": "games",
+    "new_games": "games",
     "sample_actions": "sampling",
 }
 

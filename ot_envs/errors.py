@@ -16,7 +16,7 @@ class IllegalActionWarning(UserWarning):
 
 def quoted(value: object) -> str:
     """Its `repr`, cut short if it would flood a message."""
-    text = repr(value)
+    text = " ".join(line.strip() for line in repr(value).splitlines())  # an array's has several
     return text if len(text) <= _LONGEST_QUOTE else f"{text[:_LONGEST_QUOTE]}..."
 
 

@@ -16,7 +16,7 @@ def state_of(game):
 
 
 def setup_of(game):
-    return game._config.setups[0]
+    return game.config.setups[0]
 
 
 @contextmanager
@@ -26,7 +26,7 @@ def arranging(game):
     yield state
     mask[:] = 0
     if state.to_move != OVER:
-        game._config.rules.legal(state, setup_of(game), mask)
+        game.config.rules.legal(state, setup_of(game), mask)
 
 
 def legal_names(game):

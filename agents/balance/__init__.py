@@ -4,17 +4,17 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from ot_agents.hvt.solver import has_solver, is_solvable, require_solver
-from ot_agents.players.loading import Agent, describe_player, seat_players
-from ot_agents.reporting.report import Report
-from ot_agents.rollouts.episodes import span_of
-from ot_agents.rollouts.scores import stamp
-from ot_agents.rollouts.workers import open_workers
 from ot_envs.config.names import words
 from ot_envs.engine.config import configure
 from ot_envs.engine.seeds import check_seed
 from ot_envs.registry import find_game
 
+from ..hvt.solver import has_solver, is_solvable, require_solver
+from ..players.loading import Agent, describe_player, seat_players
+from ..reporting.report import Report
+from ..rollouts.episodes import span_of
+from ..rollouts.scores import stamp
+from ..rollouts.workers import open_workers
 from .games import plan_for
 from .stand_ins import stand_ins
 from .study import Study

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from ot_envs.engine.kernels import Flags, Ints, Records
 
 if TYPE_CHECKING:
-    from ot_agents.hvt.solver.draws import Solution
+    from ..hvt.solver.draws import Solution
 
 Changes = Mapping[str, Any]  # to the user's options
 

@@ -7,17 +7,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ot_agents.reporting.report import Report
-from ot_agents.rollouts.episodes import chunks_of, episode_batch, play_out
-from ot_agents.rollouts.scores import Z95, wilson_interval
-from ot_agents.rollouts.workers import Workers
+from ot_envs import Turn
 from ot_envs.core.spec import NOBODY
 from ot_envs.engine.batch import Batch
 from ot_envs.engine.config import Config
 from ot_envs.engine.kernels import Flags, Ints
-from ot_envs.engine.players import Lineup, PlayerLike, Turn
+from ot_envs.engine.players import Lineup, PlayerLike
 from ot_envs.engine.sampling import pick_legal
 
+from ..reporting.report import Report
+from ..rollouts.episodes import chunks_of, episode_batch, play_out
+from ..rollouts.scores import Z95, wilson_interval
+from ..rollouts.workers import Workers
 from .plan import Breakdown, Lottery
 
 PURPOSE = "balance"

@@ -1,8 +1,9 @@
 """Which of a pack's components hold made-up values."""
 
-from ot_agents.cli.packs import components
-from ot_agents.reporting.report import Report
 from ot_envs.core.spec import Pack
+
+from ..cli.packs import components
+from ..reporting.report import Report
 
 
 def stand_ins(pack: Pack) -> list[Report]:

@@ -5,19 +5,19 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from ot_agents.hvt.solver import has_solver
-from ot_agents.reporting.progress import progress_bar
-from ot_agents.reporting.report import Report
-from ot_agents.rollouts.workers import Workers
 from ot_envs import InputError
 from ot_envs.engine.config import Config, configure
 from ot_envs.engine.players import PlayerLike
 
+from ..hvt.solver import has_solver
+from ..reporting.progress import progress_bar
+from ..reporting.report import Report
+from ..rollouts.workers import Workers
 from . import samples
 from .plan import Breakdown, Changes, Comparison, Label, Lottery, Plan
 
 if TYPE_CHECKING:
-    from ot_agents.hvt.solver.draws import Solution
+    from ..hvt.solver.draws import Solution
 
 
 @dataclass(eq=False)
@@ -93,7 +93,7 @@ class Study:
     def solve(self, *, everything: bool) -> None:
         if not has_solver(self.base.config):
             return
-        from ot_agents.hvt.solver.draws import Solver, is_quick
+        from ..hvt.solver.draws import Solver, is_quick
 
         solver = Solver()
         for setting in self.settings.values():

@@ -4,8 +4,9 @@ import sys
 from io import TextIOWrapper
 from typing import Any
 
-from ot_agents.ecosystem.extras import MissingExtraError
 from ot_envs import InputError
+
+from ..ecosystem.extras import MissingExtraError
 
 
 def main() -> None:

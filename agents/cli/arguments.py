@@ -91,7 +91,7 @@ def read_table(
 def read_workers(threads: int | None, ray: str | None) -> dict[str, Any]:
     """`--threads` and `--ray` as keyword arguments. With neither, every core gets a thread."""
     if threads is None and ray is None:
-        from ot_agents.rollouts.workers import usable_cores
+        from ..rollouts.workers import usable_cores
 
         threads = usable_cores()
     return {"threads": threads, "ray": ray}

@@ -2,13 +2,14 @@
 
 from typing import Any, Literal, get_args, get_origin
 
-from ot_agents.evaluation.suites import SUITES
-from ot_agents.players.loading import NAMES
-from ot_agents.reporting.report import Report
-from ot_agents.training.cookbook import built_in_recipes
 from ot_envs import __version__, game_names
 from ot_envs.engine.config import configure
 from ot_envs.registry import find_game
+
+from ..evaluation.suites import SUITES
+from ..players.loading import NAMES
+from ..reporting.report import Report
+from ..training.cookbook import built_in_recipes
 
 
 def everything() -> Report:

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
-from ot_agents.reporting.report import Report
+from ..reporting.report import Report
 
 
 def show(report: Report, as_json: bool, lines: Callable[[Report], Iterable[str]]) -> None:

@@ -5,7 +5,6 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from ot_agents.reporting.report import Report
 from ot_envs import InputError, game_names
 from ot_envs.config.documents import Document, Place
 from ot_envs.config.files import PathLike, expanded, read_toml, replacing
@@ -14,6 +13,8 @@ from ot_envs.config.names import find_name
 from ot_envs.core.spec import Component, GameSpec
 from ot_envs.engine.config import Config, game_named_in, hash_of, read_pack
 from ot_envs.registry import find_game
+
+from ..reporting.report import Report
 
 _PROBLEMS_LISTED = 100
 

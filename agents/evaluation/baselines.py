@@ -3,15 +3,16 @@
 from itertools import product
 from typing import Any
 
-from ot_agents.hvt.solver import is_solvable, solve_config
-from ot_agents.players.loading import Agents, seat_players, sides_of
-from ot_agents.reporting.report import Report
-from ot_agents.rollouts.episodes import span_of
-from ot_agents.rollouts.matches import Match
-from ot_agents.rollouts.scores import mean_interval, score_of
-from ot_agents.rollouts.workers import open_workers
 from ot_envs.engine.config import configure
 from ot_envs.engine.players import BUILT_IN
+
+from ..hvt.solver import is_solvable, solve_config
+from ..players.loading import Agents, seat_players, sides_of
+from ..reporting.report import Report
+from ..rollouts.episodes import span_of
+from ..rollouts.matches import Match
+from ..rollouts.scores import mean_interval, score_of
+from ..rollouts.workers import open_workers
 
 PURPOSE = "eval"
 

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ot_agents.reporting.report import Report
-from ot_agents.rollouts.scores import Z95
+from ..reporting.report import Report
+from ..rollouts.scores import Z95
 
 _ELO = 400 / np.log(10)
 _NEWTON_STEPS = 50

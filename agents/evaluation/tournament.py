@@ -7,15 +7,15 @@ from typing import Any
 
 import numpy as np
 
-from ot_agents.players.loading import Agent, can_sit, describe_player, seat_players, sides_of
-from ot_agents.reporting.report import Report
-from ot_agents.rollouts.episodes import span_of
-from ot_agents.rollouts.matches import Match
-from ot_agents.rollouts.scores import mean_interval, stamp
-from ot_agents.rollouts.workers import open_workers
 from ot_envs import InputError
 from ot_envs.engine.config import Config, configure
 
+from ..players.loading import Agent, can_sit, describe_player, seat_players, sides_of
+from ..reporting.report import Report
+from ..rollouts.episodes import span_of
+from ..rollouts.matches import Match
+from ..rollouts.scores import mean_interval, stamp
+from ..rollouts.workers import open_workers
 from .baselines import PURPOSE
 from .ratings import Pairing, rate
 

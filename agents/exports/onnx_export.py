@@ -4,18 +4,18 @@ import json
 from pathlib import Path
 from typing import Any
 
-from ot_agents.hvt.export_tables import tables_for
-from ot_agents.networks.policy import Policy
-from ot_agents.players.loading import load
-from ot_agents.players.pretrained import PretrainedPlayer
-from ot_agents.reporting.report import Report
-from ot_agents.rollouts.episodes import episode_batch, play_out
 from ot_envs import Game, InputError, __version__
 from ot_envs.config.files import PathLike, expanded, replacing
 from ot_envs.engine.config import Config, configure
 from ot_envs.engine.players import Lineup
 from ot_envs.engine.single import Single
 
+from ..hvt.export_tables import tables_for
+from ..networks.policy import Policy
+from ..players.loading import load
+from ..players.pretrained import PretrainedPlayer
+from ..reporting.report import Report
+from ..rollouts.episodes import episode_batch, play_out
 from .onnx_graph import to_onnx
 
 _TEST_VECTORS = 16

@@ -6,9 +6,10 @@ import numpy as np
 import onnx
 from onnx import TensorProto, helper, numpy_helper
 
-from ot_agents.networks.pointers import queries
-from ot_agents.networks.policy import MANIFEST_KEY, Policy
 from ot_envs import __version__
+
+from ..networks.pointers import queries
+from ..networks.policy import MANIFEST_KEY, Policy
 
 _OPSET, _IR_VERSION = 13, 7  # old enough for every runtime still in use
 _MASKED = -1e30

@@ -6,9 +6,10 @@ from pathlib import Path
 import numpy as np
 import onnxruntime
 
-from ot_agents.networks.policy import MANIFEST_KEY, Floats, Manifest, NetworkPlayer
 from ot_envs import InputError
 from ot_envs.engine.kernels import Masks, Observations
+
+from ..networks.policy import MANIFEST_KEY, Floats, Manifest, NetworkPlayer
 
 
 class OnnxPlayer(NetworkPlayer):

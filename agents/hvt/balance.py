@@ -3,7 +3,13 @@
 from collections.abc import Iterator
 from typing import cast
 
-from ot_agents.balance.plan import (
+from ot_envs.engine.config import Config
+from ot_envs.engine.kernels import Ints, Records
+from ot_envs.games.hvt.data.options import DIFFICULTIES, DuelOptions, SoloOptions
+from ot_envs.games.hvt.data.pack import HvtPack
+from ot_envs.games.hvt.rules.state import CHALLENGES, KIA
+
+from ..balance.plan import (
     Breakdown,
     Changes,
     Comparison,
@@ -14,11 +20,6 @@ from ot_agents.balance.plan import (
     settings,
     union,
 )
-from ot_envs.engine.config import Config
-from ot_envs.engine.kernels import Ints, Records
-from ot_envs.games.hvt.data.options import DIFFICULTIES, DuelOptions, SoloOptions
-from ot_envs.games.hvt.data.pack import HvtPack
-from ot_envs.games.hvt.rules.state import CHALLENGES, KIA
 
 _RULINGS: list[tuple[str, str, Changes]] = [
     (

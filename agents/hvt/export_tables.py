@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 
-from ot_agents.reporting.report import Report
 from ot_envs.core import bits
 from ot_envs.core.records import scratch
 from ot_envs.core.spec import NONE
@@ -17,6 +16,8 @@ from ot_envs.games.hvt.rules.confrontation import face_to_hit
 from ot_envs.games.hvt.rules.odds import faces_from, faces_to_clear
 from ot_envs.games.hvt.rules.state import ACTIVE, CHALLENGES, KIA, TURNS, Operator
 from ot_envs.games.hvt.rules.team import enlist
+
+from ..reporting.report import Report
 
 
 def tables_for(config: Config) -> Report:

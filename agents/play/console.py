@@ -10,10 +10,10 @@ from shlex import quote
 
 from PIL import Image
 
-from ot_agents.reporting.terminal import inert, say
 from ot_envs import InputError
 from ot_envs.config.files import expanded, replacing
 
+from ..reporting.terminal import inert, say
 from .menu import Menu, legal_choices
 from .session import Session
 from .signals import handling_endings, wakeful_input

@@ -8,6 +8,7 @@ from textwrap import wrap
 
 from ot_envs import Game, InputError
 from ot_envs.config.names import words
+from ot_envs.engine.game import scene_of
 
 _LONG = 12  # past this many entries, moves that start with the same word fold into one
 _FOLD = 3  # if there are at least this many of them
@@ -24,7 +25,7 @@ class Choice:
 
 
 def legal_choices(game: Game) -> list[Choice]:
-    rules, scene, choices = game._config.rules, game._scene(), []
+    rules, scene, choices = game.config.rules, scene_of(game), []
     for action in game.legal_actions():
         name, verb = game.action_name(action), rules.actions.verbs[action]
         note = rules.action_note(scene, verb, action - verb) if rules.action_note else ""

@@ -5,10 +5,11 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import cache
 
-from ot_agents.players.loading import NAMES, seat_players
 from ot_envs import InputError
 from ot_envs.engine.config import Config
 from ot_envs.engine.players import Lineup
+
+from ..players.loading import NAMES, seat_players
 
 _BEST_FIRST = ("optimal", "pretrained")
 _FOR_ANY_GAME = "search"

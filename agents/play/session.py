@@ -2,14 +2,15 @@
 
 from collections.abc import Mapping
 
-from ot_agents.hvt.solver.player import ClairvoyantPlayer
-from ot_agents.records.file import Sitting, write_record
-from ot_agents.records.replay import record_of
 from ot_envs import Game, InputError
 from ot_envs.config.files import PathLike
 from ot_envs.engine import history
+from ot_envs.engine.game import batch_of
 from ot_envs.engine.seeds import purpose_keys
 
+from ..hvt.solver.player import ClairvoyantPlayer
+from ..records.file import Sitting, write_record
+from ..records.replay import record_of
 from .seating import best_player, seated
 
 
@@ -17,7 +18,7 @@ class Session:
     """`agents` names the players by seat; people have the other seats."""
 
     def __init__(self, game: Game, seed: int, agents: Mapping[str, str], hint: str | None) -> None:
-        config = self.config = game._config
+        config = self.config = game.config
         self.seed, self.agents, self._adviser = seed, dict(agents), hint
         self.people = [seat for seat in game.seats if seat not in agents]
         self._told = dict.fromkeys(self.people, 0)
@@ -32,7 +33,7 @@ class Session:
     def _stand_at(self, game: Game) -> None:
         # The dice to come depend only on the seed and the move's number, so a game that is
         # resumed goes on just as it would have.
-        (key,) = purpose_keys(self.seed, "play", history.length(game._batch), 1).tolist()
+        (key,) = purpose_keys(self.seed, "play", history.length(batch_of(game)), 1).tolist()
         self.game = game.clone(key)
 
     def play(self, action: int) -> None:
@@ -50,7 +51,7 @@ class Session:
         return name, self._choice(name, seat)
 
     def _choice(self, name: str, seat: str) -> int:
-        batch = self.game._batch
+        batch = batch_of(self.game)
         action = int(seated(self.config, seat, name).choose(batch, batch.rows)[0])
         if action not in self.game.legal_actions():
             # The game's own refusal would list that seat's choices, which may be secret.
@@ -59,7 +60,7 @@ class Session:
 
     def news(self, seat: str) -> list[str]:
         """What the seat has seen happen since it was last told."""
-        batch = self.game._batch
+        batch = batch_of(self.game)
         start, self._told[seat] = self._told[seat], history.length(batch)
         return list(history.narrate(batch, self.config.seat_index(seat), start))
 

@@ -9,15 +9,15 @@ from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
 
-from ot_agents.ecosystem.extras import explaining_extras
-from ot_agents.networks.policy import NetworkPlayer, Policy
-from ot_agents.search import SearchPlayer
 from ot_envs import InputError, Player
 from ot_envs.config.files import PathLike, expanded
 from ot_envs.engine.config import Config, configure
 from ot_envs.engine.players import BUILT_IN, Lineup, PlayerLike, as_player
 from ot_envs.errors import unknown
 
+from ..ecosystem.extras import explaining_extras
+from ..networks.policy import NetworkPlayer, Policy
+from ..search import SearchPlayer
 from .pretrained import PretrainedPlayer
 
 POLICY_FILE = "policy.safetensors"  # inside a run's folder
@@ -63,7 +63,7 @@ def _find(name: str) -> Player:
     if word == "search":
         return SearchPlayer()
     if word in ("optimal", "clairvoyant"):
-        from ot_agents.hvt.solver.player import ClairvoyantPlayer, OptimalPlayer
+        from ..hvt.solver.player import ClairvoyantPlayer, OptimalPlayer
 
         return OptimalPlayer() if word == "optimal" else ClairvoyantPlayer()
     if name and os.path.exists(path := expanded(name)):  # noqa: PTH110 (never raises)
@@ -78,7 +78,7 @@ def _find(name: str) -> Player:
 def _read(path: Path) -> Player:
     if path.suffix.lower() == ".onnx":
         with explaining_extras():
-            from ot_agents.exports.onnx_player import OnnxPlayer
+            from ..exports.onnx_player import OnnxPlayer
         return OnnxPlayer.load(path)
     if not (path / POLICY_FILE).exists() and (inner := sorted(path.glob(f"*/{POLICY_FILE}"))):
         choices = ", ".join(str(file.parent) for file in inner)

@@ -7,11 +7,12 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
 
-from ot_agents.reporting.terminal import inert
 from ot_envs import InputError
 from ot_envs.config.files import MAX_TEXT_BYTES, PathLike, read_text, replacing
 from ot_envs.config.models import Model, Name, parse
 from ot_envs.config.names import plain, unaccented, words
+
+from ..reporting.terminal import inert
 
 FORMAT = 1
 MAX_DEPTH = 32

@@ -6,12 +6,12 @@ from contextlib import suppress
 import numpy as np
 from PIL import Image
 
-from ot_agents.reporting.progress import progress_bar
 from ot_envs import InputError
 from ot_envs.config.files import PathLike, replacing
 from ot_envs.config.names import words
 from ot_envs.render.canvas import AMBER, INK, Canvas
 
+from ..reporting.progress import progress_bar
 from .file import GameRecord
 from .replay import RulesDifferError, latest_news, positions
 from .story import is_own_move, label

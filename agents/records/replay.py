@@ -4,17 +4,18 @@ import hashlib
 from collections.abc import Iterator
 from typing import Any
 
-from ot_agents.reporting.terminal import inert
 from ot_envs import Game, InputError, __version__
 from ot_envs.config.files import PathLike
 from ot_envs.config.models import parse
 from ot_envs.config.names import plain, words
 from ot_envs.engine import history
 from ot_envs.engine.config import Config, configure
+from ot_envs.engine.game import batch_of
 from ot_envs.engine.scripts import Dice, play_script
 from ot_envs.engine.single import Single
 from ot_envs.registry import find_game
 
+from ..reporting.terminal import inert
 from .file import GameRecord, Move, Sitting, Step
 
 
@@ -34,21 +35,21 @@ def title(record: GameRecord, number: int) -> str:
 
 def latest_news(game: Game, seat: str | None = None) -> list[str]:
     """What a seat saw of the last move, or of the deal."""
-    index = None if seat is None else game._config.seat_index(seat)
-    return list(history.narrate(game._batch, index, -1))
+    index = None if seat is None else game.config.seat_index(seat)
+    return list(history.narrate(batch_of(game), index, -1))
 
 
 def record_of(game: Game, play: Sitting | None = None) -> GameRecord:
     """The game is played again from its log, which names each move as it stood."""
     if not isinstance(game, Game):
         raise InputError(f"a record is made from a Game, not from a {type(game).__name__}")
-    config, script = game._config, list(history.moves(game._batch))
+    config, script = game.config, list(history.moves(batch_of(game)))
     if not script or script[0].action is not None:
         raise InputError(
             "this game has no log since its deal, as after resample or in a batch; "
             "record one from new_game or a single env"
         )
-    if game._batch.forfeited.item():
+    if batch_of(game).forfeited.item():
         raise InputError("this game was forfeited by an illegal action, which no record can hold")
     again = _deal(config, script[0].dice)
     deal, moves = Step(**_outcome(again, script[0].dice)), []

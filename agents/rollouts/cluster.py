@@ -13,9 +13,9 @@ from urllib.parse import urlsplit
 
 import ray
 
-from ot_agents.ecosystem.extras import MissingExtraError
 from ot_envs import InputError
 
+from ..ecosystem.extras import MissingExtraError
 from .workers import Piece, Result, running_ahead
 
 LOCAL, AUTO = "local", "auto"

@@ -46,6 +46,7 @@ def play_out(
         batch.advance(rows, actions)
         if record:
             moves.append((rows, actions))
+    lineup.tell_ended(batch, batch.rows)
     return Results(
         batch.episode_numbers(batch.rows),
         batch.returns(),

@@ -4,15 +4,15 @@ from collections.abc import Iterable
 from contextlib import ExitStack
 from typing import Any
 
-from ot_agents.ecosystem.extras import explaining_extras
-from ot_agents.players.loading import Agents, seat_players
-from ot_agents.records import save_record
-from ot_agents.reporting.report import Report
 from ot_envs import Game, InputError
 from ot_envs.config.files import PathLike
 from ot_envs.engine.config import configure
 from ot_envs.engine.single import Single
 
+from ..ecosystem.extras import explaining_extras
+from ..players.loading import Agents, seat_players
+from ..records import save_record
+from ..reporting.report import Report
 from .episodes import Results, episode_batch, play_out, span_of
 from .matches import Match, Writer
 from .storage import jsonl

@@ -8,13 +8,13 @@ from itertools import chain
 import numpy as np
 from numpy.typing import NDArray
 
-from ot_agents.players.loading import describe_player
-from ot_agents.reporting.progress import progress_bar
-from ot_agents.reporting.report import Report
 from ot_envs.engine.config import Config
 from ot_envs.engine.players import Lineup, PlayerLike
 from ot_envs.engine.seeds import check_seed
 
+from ..players.loading import describe_player
+from ..reporting.progress import progress_bar
+from ..reporting.report import Report
 from .episodes import Results, chunks_of, play_chunk
 from .scores import stamp, tally
 from .workers import Workers

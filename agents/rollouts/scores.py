@@ -7,10 +7,10 @@ from statistics import NormalDist
 import numpy as np
 from numpy.typing import NDArray
 
-from ot_agents.reporting.report import Report
 from ot_envs import __version__
 from ot_envs.engine.config import Config
 
+from ..reporting.report import Report
 from .episodes import Results
 
 Z95 = NormalDist().inv_cdf(0.975)

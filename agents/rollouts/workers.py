@@ -10,9 +10,10 @@ from typing import Protocol, TypeVar
 
 from threadpoolctl import threadpool_limits
 
-from ot_agents.ecosystem.extras import explaining_extras
 from ot_envs import InputError
 from ot_envs.engine.threads import check_threads
+
+from ..ecosystem.extras import explaining_extras
 
 Piece = TypeVar("Piece")
 Result = TypeVar("Result")

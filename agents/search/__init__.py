@@ -6,12 +6,8 @@ seat in the tree decides on what it would know.
 """
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ot_envs import InputError, Turn
-from ot_envs.core.spec import OVER
-from ot_envs.core.streams import stream
-from ot_envs.engine.batch import Batch
+from ot_envs import Games, InputError, Turn
 from ot_envs.engine.kernels import Ints, Rewards
 
 from .forest import Forest
@@ -31,50 +27,42 @@ class SearchPlayer:
         self.name = f"search@{self.budget}"
 
     def act(self, turn: Turn) -> Ints:
-        batch, rows = turn._batch, turn._rows
-        chosen = batch.scripted_actions(rows)
-        keys = stream(turn.seeds, ~batch.episodes["moves"][rows])
-        open_choice = turn.masks.sum(axis=1) > 1
-        for seat in np.unique(turn.seats).tolist():
-            games = np.flatnonzero(open_choice & (turn.seats == seat))
-            for first in range(0, len(games), _TREES):
-                some = games[first : first + _TREES]
-                forest = Forest(turn.masks[some], chosen[some])
-                waves = []
-                for done in range(0, self.budget, _WAVE):
-                    trees = np.arange(len(some)).repeat(min(_WAVE, self.budget - done))
-                    worlds = batch.take(rows[some][trees])
-                    waves.append(
-                        (trees, *_simulate(forest, trees, worlds, keys[some][trees], seat))
-                    )
-                chosen[some] = forest.best(*map(np.concatenate, zip(*waves, strict=True)))
+        games, chosen = turn.games(), turn.ask("scripted")
+        seeds = (turn.uniforms * 2**53).astype(np.int64)
+        open_choices = np.flatnonzero(turn.masks.sum(axis=1) > 1)
+        for first in range(0, len(open_choices), _TREES):
+            rows = open_choices[first : first + _TREES]
+            chosen[rows] = self._search(games.take(rows), chosen[rows], seeds[rows])
         return chosen
 
+    def _search(self, roots: Games, scripted: Ints, seeds: Ints) -> Ints:
+        forest, waves = Forest(roots.masks, scripted), []
+        for done in range(0, self.budget, _WAVE):
+            trees = np.arange(len(roots)).repeat(min(_WAVE, self.budget - done))
+            edges, actions, tries = forest.select(forest.roots[trees])
+            # Every action's n-th try gets the same world and dice: luck cancels between them.
+            worlds = roots.take(trees).resample(seed=seeds[trees] + tries)
+            waves.append((trees, edges, tries, _simulate(forest, worlds, edges, actions)))
+        return forest.best(*map(np.concatenate, zip(*waves, strict=True)))
 
-def _simulate(
-    forest: Forest, trees: Ints, worlds: Batch, keys: NDArray[np.uint64], seat: int
-) -> tuple[Ints, Ints, Rewards]:
-    """Play out each world, a copy of its tree's root. Returns its first edge, try and result."""
-    edges, actions, tries = forest.select(forest.roots[trees])
-    # Every action's n-th try gets the same world and dice, so that luck cancels between them.
-    worlds.reseed(stream(keys, tries))
-    worlds.resample(seat)
 
-    playing, in_tree = worlds.rows, np.ones(len(trees), np.bool_)
-    path, last = [(playing, np.full(len(trees), seat), edges)], edges.copy()
-    while len(playing):
-        worlds.advance(playing, actions)
-        playing = playing[worlds.to_move[playing] != OVER]
-        actions = worlds.scripted_actions(playing)
-        if (inside := in_tree[playing]).any():
-            walking = playing[inside]
-            seats, masks = worlds.to_move[walking], worlds.legal[walking]
-            views = last[walking], seats, worlds.observe(walking), masks
-            nodes, in_tree[walking] = forest.find(views, masks, actions[inside])
-            last[walking], actions[inside], _ = forest.select(nodes)
+def _simulate(forest: Forest, worlds: Games, edges: Ints, actions: Ints) -> Rewards:
+    """Play out each world from its first edge and action. Returns its result for the searcher."""
+    rows, root_seats, in_tree = np.arange(len(worlds)), worlds.to_move, np.ones(len(worlds), bool)
+    path, last = [(rows, root_seats, edges)], edges.copy()
+    worlds.apply(actions)
+    while (playing := ~worlds.is_over).any():
+        actions = worlds.ask("scripted")
+        if len(walking := np.flatnonzero(playing & in_tree)):
+            inside = worlds.take(walking)
+            seats, (observations, masks) = inside.to_move, inside.observe().values()
+            views = last[walking], seats, observations, masks
+            nodes, in_tree[walking] = forest.find(views, masks, actions[walking])
+            last[walking], actions[walking], _ = forest.select(nodes)
             path.append((walking, seats, last[walking]))
+        worlds.apply(actions)
 
-    returns = worlds.returns()
+    returns = worlds.returns
     for walking, seats, taken in path:
         forest.record(taken, returns[walking, seats])
-    return edges, tries, returns[:, seat]
+    return returns[rows, root_seats]

@@ -14,10 +14,10 @@ from ot_envs.engine.kernels import Flags, Ints, Masks, Records, Rewards
 _EXPLORATION = 1.0  # returns run from -1 to 1
 # Below the root, a node takes up one more action after this many tries. Any sooner, and a move that
 # needs a second step, such as where to go, looks worse for all the poor ones that were tried.
-_PATIENCE = 64
+_TRIES_TO_WIDEN = 64
 # The standard errors by which an action must beat `scripted`'s to displace it. Without this, the
 # best of many noisy means is mostly luck, and a small budget plays worse than no search.
-_DOUBT = 1.7
+_CRITICAL_Z = 1.7
 
 
 class Edge(Record):
@@ -66,7 +66,7 @@ class Forest:
         scripted[trees[usual], tries[usual]] = results[usual]
         gains = np.nan_to_num(results - scripted[trees, tries])
         leads, squares = (np.bincount(edges, x, self._below_roots) for x in (gains, gains**2))
-        margins = np.split(leads - _DOUBT * np.sqrt(squares), self.roots[1:])
+        margins = np.split(leads - _CRITICAL_Z * np.sqrt(squares), self.roots[1:])
         branches = np.array([each.argmax() for each in margins], np.int64)
         return np.asarray(self._edges["action"][self.roots + branches])
 
@@ -89,7 +89,7 @@ def select(edges: Records, below_roots: int, nodes: Ints, chosen: Ints, tries: I
         for edge in range(first, first + width):
             sent += edges[edge].tries
         if first >= below_roots:
-            width = min(width, 1 + sent // _PATIENCE)
+            width = min(width, 1 + sent // _TRIES_TO_WIDEN)
         bonus, highest = _EXPLORATION * sqrt(log(max(sent, 1))), -np.inf
         for edge in range(first, first + width):
             tried = edges[edge]

@@ -10,10 +10,10 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
-from ot_agents.networks.policy import Policy
-from ot_agents.networks.tensors import load_tensors, save_tensors
 from ot_envs import InputError
 
+from ..networks.policy import Policy
+from ..networks.tensors import load_tensors, save_tensors
 from .dqn import MaskedDQN
 from .learner import Learner
 from .recipe import Recipe

@@ -6,9 +6,10 @@ from gymnasium import spaces
 from stable_baselines3.common.torch_layers import CombinedExtractor, FlattenExtractor
 from torch import nn
 
-from ot_agents.networks.policy import Layer, Manifest, Policy
 from ot_envs import InputError, game_names
 from ot_envs.engine.config import Config, configure
+
+from ..networks.policy import Layer, Manifest, Policy
 
 _ACTIVATIONS = {nn.ReLU: "relu", nn.Tanh: "tanh"}
 

@@ -7,12 +7,12 @@ from importlib import resources
 from pathlib import Path
 from typing import Any
 
-from ot_agents.players.loading import NAMES
 from ot_envs.config.files import PathLike, expanded, read_toml
 from ot_envs.config.models import parse
 from ot_envs.config.names import words
 from ot_envs.errors import unknown
 
+from ..players.loading import NAMES
 from .recipe import Recipe, plain_key
 
 _FILES = (("pack",), ("map",))  # options that may name a file without a suffix

@@ -7,8 +7,9 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter, PercentFormatter
 
-from ot_agents.reporting.report import Report
 from ot_envs.config.files import replacing
+
+from ..reporting.report import Report
 
 
 def label_axes(axes: Axes, title: str) -> None:

@@ -8,17 +8,17 @@ import numpy as np
 from stable_baselines3.common.logger import Logger
 from stable_baselines3.common.utils import FloatSchedule
 
-from ot_agents.networks.pointers import find_pointers
-from ot_agents.networks.policy import Manifest, Policy
-from ot_agents.players.loading import load, seat_players
-from ot_agents.reporting.report import Report
-from ot_agents.rollouts.episodes import play_episodes
-from ot_agents.rollouts.scores import tally
-from ot_envs import InputError
+from ot_envs import InputError, Turn
 from ot_envs.engine.config import configure
 from ot_envs.engine.kernels import Ints, Observations
-from ot_envs.engine.players import Lineup, PlayerLike, RandomPlayer, ScriptedPlayer, Turn
+from ot_envs.engine.players import Lineup, PlayerLike, RandomPlayer, ScriptedPlayer
 
+from ..networks.pointers import find_pointers
+from ..networks.policy import Manifest, Policy
+from ..players.loading import load, seat_players
+from ..reporting.report import Report
+from ..rollouts.episodes import play_episodes
+from ..rollouts.scores import tally
 from .dqn import DuelingPolicy, MaskedDQN
 from .imitation import imitate
 from .network import Blueprint

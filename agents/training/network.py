@@ -8,10 +8,10 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from ot_agents.networks.pointers import Pointer, queries
-from ot_agents.networks.policy import Layer
 from ot_envs.engine.kernels import Observations
 
+from ..networks.pointers import Pointer, queries
+from ..networks.policy import Layer
 from .choices import Choices
 from .recipe import Network
 

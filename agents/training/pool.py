@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from ot_agents.networks.policy import Policy
 from ot_envs import Player, Turn
 from ot_envs.core.streams import stream
 from ot_envs.engine.kernels import Ints
 from ot_envs.engine.players import ScriptedPlayer
 
+from ..networks.policy import Policy
 from .recipe import SelfPlay
 
 _SCRIPTED = -1
@@ -24,14 +24,14 @@ class PoolPlayer:
         self.seated = np.full((2, games), -1)  # for each row: its episode, and its member
 
     def act(self, turn: Turn) -> Ints:
-        rows, (episodes, members) = turn._rows, self.seated
+        rows, (episodes, members) = turn.rows, self.seated
         new = episodes[rows] != turn.episodes
         episodes[rows[new]], members[rows[new]] = turn.episodes[new], self._draw(turn)[new]
         actions = np.empty(len(turn), np.int64)
         for member in np.unique(members[rows]).tolist():
             player: Player = ScriptedPlayer() if member == _SCRIPTED else self._snapshots[member]
             its = members[rows] == member
-            actions[its] = player.act(Turn(turn._batch, rows[its]))
+            actions[its] = player.act(turn.take(its))
         return actions
 
     def _draw(self, turn: Turn) -> Ints:

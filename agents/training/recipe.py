@@ -5,9 +5,10 @@ from typing import Annotated, Any, Literal, Self, TypeVar
 
 from pydantic import AfterValidator, Field, model_validator
 
-from ot_agents.networks.policy import Activation, Temperature
 from ot_envs.config.models import Model, Name
 from ot_envs.config.names import words
+
+from ..networks.policy import Activation, Temperature
 
 T = TypeVar("T")
 _MAX_HELD = 1 << 21  # decisions held in memory at once

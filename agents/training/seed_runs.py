@@ -9,14 +9,14 @@ from pathlib import Path
 from statistics import fmean, stdev
 from typing import Any
 
-from ot_agents.ecosystem.extras import explaining_extras
-from ot_agents.reporting.report import Report
-from ot_agents.rollouts.scores import stamp
-from ot_agents.rollouts.workers import open_workers
 from ot_envs import InputError
 from ot_envs.config.files import PathLike, expanded, replacing
 from ot_envs.engine.config import configure
 
+from ..ecosystem.extras import explaining_extras
+from ..reporting.report import Report
+from ..rollouts.scores import stamp
+from ..rollouts.workers import open_workers
 from .cookbook import read_recipe
 from .folders import require_unused
 

@@ -9,14 +9,14 @@ from typing import Any
 import tomli_w
 from stable_baselines3.common.logger import Logger, TensorBoardOutputFormat
 
-from ot_agents.networks.policy import Policy
-from ot_agents.players.loading import POLICY_FILE
-from ot_agents.reporting.progress import STDERR, progress_bar
-from ot_agents.reporting.report import Report
 from ot_envs import InputError
 from ot_envs.config.files import PathLike, expanded, replacing
 from ot_envs.engine.players import BUILT_IN
 
+from ..networks.policy import Policy
+from ..players.loading import POLICY_FILE
+from ..reporting.progress import STDERR, progress_bar
+from ..reporting.report import Report
 from . import checkpoint, curve
 from .cookbook import read_recipe
 from .folders import require_unused

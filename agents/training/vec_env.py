@@ -13,10 +13,10 @@ from stable_baselines3.common.vec_env.base_vec_env import VecEnvIndices
 from ot_envs import Game, InputError
 from ot_envs.adapters import common
 from ot_envs.adapters.seating import ALL, Opponent, Seating
+from ot_envs.engine.arrays import check_actions
 from ot_envs.engine.batch import Batch, Timestep, check_size
 from ot_envs.engine.config import Config, configure
 from ot_envs.engine.kernels import Flags, Ints, Masks, Observations
-from ot_envs.engine.players import check_actions
 from ot_envs.engine.seeds import check_seed, purpose_keys
 from ot_envs.engine.single import Single
 
@@ -63,7 +63,7 @@ class BatchVecEnv(VecEnv):
         strict: bool = False,
         render_mode: str | None = None,
     ) -> None:
-        num_envs = check_size("num_envs", num_envs)
+        num_envs = check_size("num_envs", num_envs, tables[0].config)
         self._purpose, self._with_mask = purpose, with_mask
         config = tables[0].config
         self.batch = Batch.of(config, purpose_keys(check_seed(seed), purpose, 0, num_envs))

@@ -7,7 +7,8 @@ from gymnasium.error import ResetNeeded
 from pettingzoo import AECEnv
 
 from ot_envs.engine.config import configure
-from ot_envs.engine.game import Game, Observation
+from ot_envs.engine.game import Game, action_number
+from ot_envs.engine.kernels import Observation
 from ot_envs.engine.seeds import seed_keys
 from ot_envs.engine.single import Single
 
@@ -59,7 +60,7 @@ class GameAECEnv(AECEnv):  # type: ignore[misc]
         if game.is_over:
             self._was_dead_step(action)
             return
-        self._referee.play(batch, game._number(action))
+        self._referee.play(batch, action_number(game, action))
         if game.is_over:
             self.rewards = game.returns
             self._cumulative_rewards = game.returns

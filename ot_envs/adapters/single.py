@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from ot_envs.engine.batch import Timestep
 from ot_envs.engine.config import configure
-from ot_envs.engine.game import Game
+from ot_envs.engine.game import Game, action_number
 from ot_envs.engine.seeds import seed_keys
 from ot_envs.engine.single import Single
 
@@ -60,7 +60,7 @@ class GameEnv(gymnasium.Env[Any, Any]):
         game, batch, timestep = self.game, self._batch, self._timestep
         if game.is_over:
             raise ResetNeeded("no game is in progress; call reset()")
-        self._seating.play(batch, game._number(action), timestep)
+        self._seating.play(batch, action_number(game, action), timestep)
         observation, info = self._show(timestep)
         if not game.is_over:
             return observation, 0.0, False, False, info

@@ -10,11 +10,11 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 
 from ot_envs.config.names import words
 from ot_envs.core.spec import OVER
+from ot_envs.engine.arrays import check_actions
 from ot_envs.engine.batch import Batch, Timestep, check_size
 from ot_envs.engine.config import configure
 from ot_envs.engine.game import Game
 from ot_envs.engine.kernels import Flags, Masks, Observations, Rewards
-from ot_envs.engine.players import check_actions
 from ot_envs.engine.seeds import seed_key, seed_keys
 from ot_envs.engine.single import Single
 from ot_envs.engine.threads import check_threads
@@ -50,7 +50,7 @@ class GameVectorEnv(VectorEnv[Any, Any, Any]):
         **options: Any,
     ) -> None:
         config = configure(game, options)
-        self.num_envs = check_size("num_envs", num_envs)
+        self.num_envs = check_size("num_envs", num_envs, config)
         keys = seed_keys(None, self.num_envs)
         self._batch = Batch.of(config, keys, threads=check_threads(threads))
         self._seating = Seating(self._batch, seat, opponent, strict)

@@ -21,6 +21,7 @@ from ot_envs.errors import InputError, quoted, unknown
 
 from .documents import Document, Place
 from .names import words
+from .numbers import plain_number
 
 M = TypeVar("M", bound=BaseModel)
 T = TypeVar("T")
@@ -105,7 +106,7 @@ class Model(BaseModel):
 
 
 def _respell(key: str, value: Any, hint: Any) -> Any:
-    origin, arguments = get_origin(hint), get_args(hint)
+    origin, arguments, value = get_origin(hint), get_args(hint), plain_number(value)
     if origin is Annotated:
         return _respell(key, value, arguments[0])
     if origin in (Union, UnionType) and arguments[1:] == (type(None),) and value is not None:

@@ -3,11 +3,14 @@
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ot_envs.compiler.intrinsics import compiled_as
 from ot_envs.compiler.intrinsics import vectors as intrinsics
 
 from .records import Array
+
+FLAGS = 64  # that an integer can hold
 
 
 @compiled_as(intrinsics.WHERE)
@@ -18,9 +21,16 @@ def where(condition: bool, a: int, b: int) -> int:
 
 @compiled_as(intrinsics.TO_FLAGS)
 def to_flags(bits: int, flags: Array[Any]) -> None:
-    """Set each flag of a record's field, up to 64, to whether its index is in the set."""
-    for member in range(min(len(flags), intrinsics.FLAGS)):
+    """Set each flag of a record's field, up to `FLAGS`, to whether its index is in the set."""
+    for member in range(min(len(flags), FLAGS)):
         flags[member] = bits >> member & 1
+
+
+@compiled_as(intrinsics.FROM_FLAGS)
+def from_flags(flags: NDArray[np.int8] | Array[int], start: int) -> int:
+    """Which of the `FLAGS` flags from `start` are not 0, as the bits of a signed integer."""
+    some = np.asarray(flags)[start : start + FLAGS]
+    return int(np.packbits(some, bitorder="little").view("<i8")[0])
 
 
 @compiled_as(intrinsics.MULTIPLY)

@@ -1,7 +1,8 @@
 """The observation's layout, derived from the record that a game's `observe` fills in."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from types import MappingProxyType
 from typing import NamedTuple
 
 import numpy as np
@@ -21,6 +22,18 @@ class Means:
     scale: float = 1
     signed: bool = False
     labels: Sequence[str] = ()
+
+
+class EntityKind(NamedTuple):
+    """Declares a kind of thing that the observation lists, for `Game.entities`.
+
+    `arrays` names the observation's arrays, such as "foes" or "teams[0].members", that have an
+    entry for each thing. `actions` gives, by verb, the action that names the first thing, where
+    the others' follow it, or else a list with one for each thing.
+    """
+
+    arrays: Sequence[str]
+    actions: Mapping[str, int | Sequence[int]] = MappingProxyType({})
 
 
 class Feature(NamedTuple):

@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Generic, Literal, NamedTuple, TypeVar
 
@@ -10,6 +10,7 @@ from ot_envs.config.models import Model
 
 from .actions import ActionTable, Mask
 from .events import EventTable
+from .features import EntityKind
 from .jit import rule
 from .records import Array, Record
 from .table import Table
@@ -93,7 +94,7 @@ class Rules(Generic[S, U, P]):
     """One rulebook. All of its modes share a state, an observation and an action table."""
 
     name: str
-    revision: int  # raised whenever a rule is corrected
+    revision: int  # raised whenever play changes: a rule, or a stand-in
 
     pack: type[P]
     pack_file: Path
@@ -103,6 +104,9 @@ class Rules(Generic[S, U, P]):
 
     state: type[S]
     observation: type[Record]
+    entities: Mapping[str, EntityKind] = field(default_factory=dict)
+    # For a game on a grid: a record of `Grid[Int8]`s of one size, each with its `Means`.
+    planes: type[Record] | None = None
     actions: ActionTable
     events: EventTable
     decks: Sequence[str]  # for each deck number, its key in `names`
@@ -112,6 +116,7 @@ class Rules(Generic[S, U, P]):
     legal: Callable[[S, U, Mask], None]
     step: Callable[[S, U, Table, int, int], None]  # (verb, argument); runs to the next decision
     observe: Callable[[S, U, int, Any], None]  # (seat, observation)
+    observe_planes: Callable[[S, U, int, Any], None] | None = None  # (seat, planes)
     resample: Callable[[S, U, Table, int], None]  # redraws what that seat cannot see
     scripted: Callable[[S, U, Mask, int], int]  # (legal actions, noise) -> action
 

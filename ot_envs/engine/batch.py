@@ -1,22 +1,37 @@
 """Many games in one array."""
 
 from collections.abc import Callable
-from typing import Any, NamedTuple, cast
+from threading import Lock
+from typing import Any, NamedTuple, Self, cast
 
 import numpy as np
+import psutil
 from numpy.typing import NDArray
 
+from ot_envs.config.numbers import whole_number
 from ot_envs.core.records import zeros
 from ot_envs.core.spec import NOBODY, OVER
 from ot_envs.core.table import TABLES
 from ot_envs.errors import InputError
 
 from .config import Config
-from .kernels import MOVER, Episode, Flags, Ints, Masks, Observations, Rewards, derive_streams
+from .kernels import (
+    MOVER,
+    Episode,
+    Flags,
+    Ints,
+    Masks,
+    Observations,
+    Records,
+    Rewards,
+    derive_streams,
+)
 from .lazy import lazy
 from .threads import Result, share
 
 MAX_GAMES = 1 << 20
+TWO_THREADS = "two threads are playing the same game or env; give each thread its own"
+NO_HISTORY = "these games keep no history; deal them with history=True"
 _EVERY_ROW = slice(None)
 
 
@@ -66,12 +81,14 @@ class Batch:
         self.slots = slots
         self.first_episode = first_episode
         self.threads = threads
+        self.moving = Lock()  # two threads in one game's rules could write out of bounds
 
     @classmethod
     def of(
         cls, config: Config, keys: NDArray[np.uint64], *, first_episode: int = 0, threads: int = 1
-    ) -> "Batch":
+    ) -> Self:
         batch = cls(config, zeros(config.kernels.slot, len(keys)), first_episode, threads)
+        batch.episodes["deals"] = -1
         batch.rekey(_EVERY_ROW, keys)
         return batch
 
@@ -109,9 +126,15 @@ class Batch:
     def forfeited(self) -> Flags:
         return self.episodes["forfeited"]
 
+    @lazy
+    def earlier_deals(self) -> Ints:
+        """Each row's games under its former keys, so that no episode number comes twice."""
+        return np.zeros(len(self.slots), np.int64)
+
     def rekey(self, rows: Ints | slice, keys: NDArray[np.uint64]) -> None:
         """Abandon these games. Their next deal is the first of each key's series."""
         self.abandon(rows)
+        self.earlier_deals[rows] += self.episodes["deals"][rows] + 1
         self.episodes["key"][rows] = keys
         self.episodes["deals"][rows] = -1
 
@@ -129,6 +152,14 @@ class Batch:
         self, rows: Ints, actions: Ints, viewer: int = MOVER, timestep: Timestep = UNSEEN
     ) -> int:
         """Run `kernels.advance`. The actions must be in the table: nothing checks that here."""
+        if not self.moving.acquire(False):
+            raise InputError(TWO_THREADS)
+        try:
+            return self._advance(rows, actions, viewer, timestep)
+        finally:
+            self.moving.release()
+
+    def _advance(self, rows: Ints, actions: Ints, viewer: int, timestep: Timestep) -> int:
         run, slots, setups = self.config.kernels.advance.run, self.slots, self.config.setups
 
         def work(rows: Ints, actions: Ints) -> int:
@@ -150,8 +181,19 @@ class Batch:
         self._share(lambda part: run(slots, setups, rows[part], viewer, out[part].ravel()), rows)
         return out
 
-    def resample(self, seat: int) -> None:
-        self.config.kernels.resample.run(self.slots, self.config.setups, TABLES.quiet, seat)
+    def planes(self, rows: Ints, viewer: int = MOVER) -> NDArray[np.uint8]:
+        """Rows by channels by height by width."""
+        config, slots = self.config, self.slots
+        if not (record := config.rules.planes):
+            raise InputError(f"{config.name} has no planes, since it is not played on a grid")
+        run, out = config.kernels.planes.run, zeros(record, len(rows))
+        self._share(lambda part: run(slots, config.setups, rows[part], viewer, out[part]), rows)
+        return out.view(np.uint8).reshape(len(rows), len(config.planes), *record.dtype[0].shape)
+
+    def resample(self, seats: Ints, keys: NDArray[np.uint64]) -> None:
+        """Give each game new dice from its key, and redraw what its seat cannot see."""
+        run = self.config.kernels.resample.run
+        run(self.slots, self.config.setups, TABLES.quiet, seats, keys)
 
     def scripted_actions(self, rows: Ints) -> Ints:
         run, slots, setups = self.config.kernels.scripted.run, self.slots, self.config.setups
@@ -165,30 +207,48 @@ class Batch:
 
     def episode_numbers(self, rows: Ints) -> Ints:
         """A number for each game that no other game of this batch has had."""
-        deals: Ints = self.episodes["deals"][rows]
+        deals: Ints = self.earlier_deals[rows] + self.episodes["deals"][rows]
         return self.first_episode + deals * len(self.slots) + rows
 
     def take(self, rows: Ints) -> "Batch":
-        """Copies of some games, as a batch of their own."""
-        raw = self.slots.view(np.uint8).reshape(len(self.slots), -1)[rows]
-        return Batch(self.config, raw.view(self.slots.dtype)[:, 0])
+        """Copies of some games, as a batch of their own that keeps no history."""
+        # As bytes: NumPy would copy field by field.
+        raw = self.slots.view(np.uint8).reshape(len(self.slots), self.slots.itemsize).take(rows, 0)
+        return Batch(self.config, raw.reshape(-1).view(self.slots.dtype), 0, self.threads)
+
+    def recalled(self) -> Records:
+        """Each seat's `keys.Recall` of each game: rows by seats."""
+        raise InputError(NO_HISTORY)
+
+    def past(self, rows: Ints) -> tuple[list[list[Any]], Records]:
+        """Copies of these games' histories, and of their rows of `recalled`."""
+        raise InputError(NO_HISTORY)
 
     def _share(self, work: Callable[[slice], Result], rows: Ints) -> list[Result]:
         return share(work, len(rows), self.slots.itemsize, self.threads)
 
+    def _arguments(self) -> tuple[Any, ...]:
+        """Those of `__init__` after the slots."""
+        return self.first_episode, self.threads
+
     def __reduce__(self) -> tuple[Any, ...]:
         # Copied one by one, the cached views would come apart from the slots.
-        raw = self.slots.tobytes()
-        return _restore, (self.config, raw, self.first_episode, self.threads)
+        arguments = type(self), self.config, self.slots.tobytes(), *self._arguments()
+        return _restore, arguments, {"earlier_deals": self.earlier_deals}
 
 
-def _restore(config: Config, raw: bytes, *rest: Any) -> Batch:
+def _restore(kind: type[Batch], config: Config, raw: bytes, *rest: Any) -> Batch:
     # NumPy would copy field by field: slower, and the padding would be left as noise.
-    slots = np.frombuffer(bytearray(raw), config.kernels.slot.dtype)
-    return Batch(config, slots, *rest)
+    return kind(config, np.frombuffer(bytearray(raw), config.kernels.slot.dtype), *rest)
 
 
-def check_size(what: str, size: object) -> int:
-    if not isinstance(size, int | np.integer) or not 1 <= size <= MAX_GAMES:
-        raise InputError(f"{what} is a whole number from 1 to {MAX_GAMES:,}, not {size!r}")
-    return int(size)
+def check_size(what: str, size: object, config: Config) -> int:
+    """A number of games that fits in memory, with two steps' observations and masks."""
+    count = whole_number(what, size, 1, MAX_GAMES)
+    each = config.kernels.slot.dtype.itemsize + 2 * (4 * len(config.features) + len(config.actions))
+    if count * each > (free := psutil.virtual_memory().available):
+        raise InputError(
+            f"{what}={count:,} needs {count * each / 1e9:.1f} GB for {config.name}, and "
+            f"{free / 1e9:.1f} GB is free; at most {free // each:,} games fit"
+        )
+    return count

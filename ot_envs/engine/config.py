@@ -4,6 +4,7 @@ import hashlib
 import os
 from collections.abc import Mapping
 from functools import cache, cached_property, lru_cache
+from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
@@ -11,11 +12,13 @@ import numpy as np
 from ot_envs.config.files import PathLike, read_toml
 from ot_envs.config.models import parse
 from ot_envs.config.names import find_name, plain, words
-from ot_envs.core.records import zeros
+from ot_envs.core.features import Means
+from ot_envs.core.records import fields, zeros
 from ot_envs.core.spec import NOBODY, GameSpec, Options, Pack, Rules, Scene, payoff
 from ot_envs.errors import InputError, unknown
 from ot_envs.registry import find_game
 
+from .entities import Entities, find_entities
 from .kernels import kernels_for
 
 
@@ -51,6 +54,22 @@ class Config:
     @cached_property
     def action_numbers(self) -> dict[str, int]:
         return {plain(name): number for number, name in enumerate(self.actions)}
+
+    @cached_property
+    def entities(self) -> dict[str, Entities]:
+        kinds, table = self.rules.entities, self.rules.actions
+        return {name: find_entities(kind, self.features, table) for name, kind in kinds.items()}
+
+    @cached_property
+    def planes(self) -> dict[str, str]:
+        """Each plane's description, by name and in order. Most games have none."""
+        declared = fields(self.rules.planes) if self.rules.planes else []
+        return {f.name: n.description for f in declared for n in f.notes if isinstance(n, Means)}
+
+    def is_like(self, other: "Config") -> bool:
+        """Whether the two deal the same games."""
+        mine, theirs = ((each.name, each.options, each.pack) for each in (self, other))
+        return self is other or mine == theirs
 
     def seat_index(self, seat: str) -> int:
         return find_name("seat", seat, self.seat_names, partial=False)
@@ -102,6 +121,16 @@ def hash_of(pack: Pack) -> str:
 
 def game_named_in(contents: Mapping[str, Any]) -> str | None:
     return next((str(value) for key, value in contents.items() if words(key) == ("game",)), None)
+
+
+def first_pack_file(rules: Rules[Any, Any, Any]) -> Path:
+    """The built-in pack as it was first released: what a format-1 file that names none means."""
+    return shipped_pack_files(rules)[0]
+
+
+def shipped_pack_files(rules: Rules[Any, Any, Any]) -> list[Path]:
+    """Every pack that has been built in, oldest first. Records know one only by its hash."""
+    return [*sorted(rules.pack_file.parent.glob("released/*.toml")), rules.pack_file]
 
 
 @cache

@@ -10,7 +10,8 @@ from ot_envs.core.events import CHANCE
 from ot_envs.core.table import MAX_EVENTS, Event
 from ot_envs.errors import InputError
 
-from .single import DEAL, Single
+from .keys import DEAL
+from .single import Single
 
 
 class Move(NamedTuple):
@@ -50,5 +51,5 @@ def _names(batch: Single) -> Mapping[str, Sequence[str]]:
 
 
 def _read(batch: Single, start: int = 0) -> Iterator[tuple[int, list[Any]]]:
-    for action, raw in batch.history[start:]:
+    for action, raw, _ in batch.history[start:]:
         yield action, np.frombuffer(raw, Event.dtype).tolist()

@@ -21,9 +21,11 @@ Observations = NDArray[np.float32]
 Masks = NDArray[np.int8]
 Rewards = NDArray[np.float64]
 Flags = NDArray[np.bool_]
+Observation = dict[str, NDArray[Any]]  # "observation" and "action_mask"
 
 MOVER = -1  # as a viewer: whichever seat is to move, or moved last
 
+_HOOKS = ("tabulate", "reset", "legal", "step", "observe", "observe_planes", "resample", "scripted")
 _AHEAD = 2  # how many games ahead a slot is prefetched
 
 
@@ -54,6 +56,7 @@ RULES_RESET: Any = None
 RULES_LEGAL: Any = None
 RULES_STEP: Any = None
 RULES_OBSERVE: Any = None
+RULES_OBSERVE_PLANES: Any = None
 RULES_RESAMPLE: Any = None
 RULES_SCRIPTED: Any = None
 VERBS: Any = None
@@ -146,12 +149,24 @@ def observe(slots: Records, setups: Records, rows: Ints, viewer: int, out: Obser
         normalise(view.numbers, INVERSE_SCALES, LOWS, out[i * len(LOWS) :])
 
 
-def resample(slots: Records, setups: Records, tables: Records, seat: int) -> None:
+def planes(slots: Records, setups: Records, rows: Ints, viewer: int, out: Records) -> None:
+    for i in range(len(rows)):
+        slot = slots[rows[i]]
+        seat = slot.episode.mover if viewer == MOVER else viewer
+        RULES_OBSERVE_PLANES(slot.state, setups[0], seat, out[i])
+
+
+def resample(
+    slots: Records, setups: Records, tables: Records, seats: Ints, keys: NDArray[np.uint64]
+) -> None:
+    """Give each game the dice of its key, and with them redraw what its seat cannot see."""
     setup, table = setups[0], tables[0]
     for row in range(len(slots)):
         slot = slots[row]
+        slot.episode.key, slot.episode.deals = keys[row], 0
+        derive_streams(slot.episode)
         table.key, table.rolled = slot.episode.dice, slot.episode.rolled
-        RULES_RESAMPLE(slot.state, setup, table, seat)
+        RULES_RESAMPLE(slot.state, setup, table, seats[row])
         slot.episode.rolled = table.rolled
         if slot.state.to_move != OVER:
             _erase(slot.legal)
@@ -189,8 +204,7 @@ class Kernels:
         self.legal_bytes = slice(legal, legal + len(rules.actions))
         # Each action as the array that a batch of one needs.
         self.actions = list(np.arange(len(rules.actions), dtype=np.int64)[:, None])
-        verbs = ("tabulate", "reset", "legal", "step", "observe", "resample", "scripted")
-        functions = {f"RULES_{verb.upper()}": f for verb in verbs if (f := getattr(rules, verb))}
+        functions = {f"RULES_{verb.upper()}": f for verb in _HOOKS if (f := getattr(rules, verb))}
         names = {
             **functions,
             "VERBS": np.array(rules.actions.verbs, np.int64),
@@ -202,6 +216,7 @@ class Kernels:
         self.tabulate = Kernel(rules.name, tabulate, names)
         self.advance = Kernel(rules.name, advance, names)
         self.observe = Kernel(rules.name, observe, names)
+        self.planes = Kernel(rules.name, planes, names)
         self.resample = Kernel(rules.name, resample, names)
         self.scripted = Kernel(rules.name, scripted, names)
 

@@ -1,75 +1,58 @@
-"""What a player is, what it is shown, and the two that every game has."""
+"""What a player is, the two that every game has, and seating them."""
 
+import os
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, Protocol, runtime_checkable
+from functools import cache
+from importlib.metadata import entry_points
+from typing import Protocol, runtime_checkable
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-from ot_envs.core.streams import stream
-from ot_envs.errors import InputError, unknown
+from ot_envs.config.files import PathLike
+from ot_envs.errors import InputError, quoted, unknown
 
+from .arrays import check_actions
 from .batch import Batch
 from .config import Config
-from .game import Game, Observation
-from .kernels import Ints, Masks, Observations
-from .lazy import lazy
+from .kernels import Ints, Observation
 from .sampling import pick_legal
-from .single import Single
-
-
-class Turn:
-    """The games in which a player is to move, one to a row. Read it only during `act`."""
-
-    def __init__(self, batch: Batch, rows: Ints) -> None:
-        self._batch = batch
-        self._rows = rows
-
-    def __len__(self) -> int:
-        return len(self._rows)
-
-    @lazy
-    def observations(self) -> Observations:
-        return self._batch.observe(self._rows)
-
-    @lazy
-    def masks(self) -> Masks:
-        return self._batch.legal[self._rows]
-
-    @property
-    def seats(self) -> Ints:
-        """The seat to move, as an index into `Game.seats`."""
-        return self._batch.to_move[self._rows]
-
-    @property
-    def episodes(self) -> Ints:
-        """A number that stays with a game from its deal to its end."""
-        return self._batch.episode_numbers(self._rows)
-
-    @property
-    def seeds(self) -> NDArray[np.uint64]:
-        """A seed for each episode, apart from its dice."""
-        seeds: NDArray[np.uint64] = self._batch.episodes["seed"][self._rows]
-        return seeds
-
-    @property
-    def uniforms(self) -> NDArray[np.float64]:
-        """A number in [0, 1) that depends only on the episode's seed and the move's number."""
-        noise = stream(self.seeds, self._batch.episodes["moves"][self._rows])
-        return np.asarray((noise >> np.uint64(11)) * 2.0**-53)
-
-    def games(self) -> list[Game]:
-        """Copies of the games, secrets and dice included. A fair player resamples them."""
-        return [Game(Single.copy_of(self._batch, row)) for row in self._rows]
+from .turn import Turn
 
 
 @runtime_checkable
 class Player(Protocol):
+    """Any object with `act`. It may also have any of these:
+
+    - `name`: what reports call it.
+    - `games_ended(episodes, returns)`: called once for each game at whose table it sat, when that
+      game ends or is abandoned. `episodes` are as in `Turn`, and `returns` is games by seats.
+    - `needs_history = True`: its turns have `keys` and `logs()`.
+    - `sees_secrets = True`: its turns have `true_games()`. Reports record this.
+
+    Example:
+        >>> class Counting:
+        ...     finished = 0
+        ...     def act(self, turn):
+        ...         return turn.masks.argmax(axis=1)
+        ...     def games_ended(self, episodes, returns):
+        ...         self.finished += len(episodes)
+        >>> isinstance(Counting(), ot_envs.Player)
+        True
+    """
+
     def act(self, turn: Turn) -> ArrayLike:
-        """One action for each row of the turn."""
+        """Choose a move in each game.
+
+        Args:
+            turn: The games in which this player is to move.
+
+        Returns:
+            Legal actions, of shape (rows,).
+        """
 
 
-PlayerLike = Player | Callable[[Observation], ArrayLike] | str
+PlayerLike = Player | Callable[[Observation], ArrayLike] | PathLike
 
 
 class RandomPlayer:
@@ -90,7 +73,9 @@ class ScriptedPlayer:
         return turn._batch.scripted_actions(turn._rows)
 
 
-class _FunctionPlayer:
+class FunctionPlayer:
+    """A function from a batch of observations to actions."""
+
     def __init__(self, function: Callable[[Observation], ArrayLike]) -> None:
         self.function = function
 
@@ -102,15 +87,53 @@ BUILT_IN: dict[str, Callable[[], Player]] = {"random": RandomPlayer, "scripted":
 
 
 def as_player(player: PlayerLike) -> Player:
-    if isinstance(player, str):
-        if player not in BUILT_IN:
-            raise unknown("player", player, [*BUILT_IN, "or one from ot_agents.load()"])
+    if isinstance(player, str) and player in BUILT_IN:
         return BUILT_IN[player]()
-    if isinstance(player, Player):
+    if isinstance(player, str | os.PathLike):
+        return _loader()(player)
+    if hasattr(player, "act"):
         return player
     if callable(player):
-        return _FunctionPlayer(player)
-    raise InputError(f"a player is a name, a function or has act(turn); {player!r} is none")
+        return FunctionPlayer(player)
+    raise InputError(f"a player is a name, a function or has act(turn); {quoted(player)} is none")
+
+
+@cache
+def _loader() -> Callable[[PathLike], Player]:
+    """Trained players live a layer above this package, which offers them as an entry point."""
+    for point in entry_points(group="ot_envs.players", name="load"):
+        load: Callable[[PathLike], Player] = point.load()
+        return load
+
+    def refuse(name: PathLike) -> Player:
+        raise unknown("player", name, BUILT_IN)
+
+    return refuse
+
+
+def seated(given: PlayerLike, config: Config, seats: ArrayLike) -> Player:
+    """The player, once it has agreed to each of these seats."""
+    player = as_player(given)
+    if check := getattr(player, "check_seat", None):
+        for seat in np.unique(seats).tolist():
+            check(config, seat)
+    return player
+
+
+def act(player: Player, turn: Turn) -> Ints:
+    """The player's actions, each known to be in the table."""
+    if not len(turn):
+        return np.empty(0, np.int64)
+    return check_actions(player.act(turn), len(turn), len(turn.config.actions))
+
+
+def ask(given: PlayerLike, batch: Batch, rows: Ints) -> Ints:
+    """A legal action for each of these unfinished games."""
+    player = seated(given, batch.config, batch.to_move[rows])
+    actions = act(player, Turn(batch, rows, player))
+    for action in actions[batch.legal[rows, actions] == 0][:1]:
+        raise InputError(f"the player chose {batch.config.actions[action]}, which is illegal here")
+    return actions
 
 
 class Lineup:
@@ -121,8 +144,12 @@ class Lineup:
         config: Config,
         seats: Sequence[int],
         players: PlayerLike | Mapping[str, PlayerLike] | None,
+        episode_offset: int = 0,
     ) -> None:
-        """`players` is one for all of `seats`, or one a seat by name; the rest play at random."""
+        """`players` is one for all of `seats`, or one a seat by name; the rest play at random.
+
+        A job that plays the same episodes twice tells them apart for its players by the offset.
+        """
         default: PlayerLike = "random"
         by_seat = {}
         if isinstance(players, Mapping):
@@ -135,6 +162,7 @@ class Lineup:
             default = players
 
         self.players: list[Player] = []
+        self._episode_offset = episode_offset
         # For each seat, its player's index or -1. The extra last entry serves OVER.
         self._player_of = np.full(len(config.seats) + 1, -1)
         indices: dict[int, int] = {}
@@ -144,8 +172,9 @@ class Lineup:
                 indices[id(given)] = len(self.players)
                 self.players.append(as_player(given))
             self._player_of[seat] = indices[id(given)]
-            if check := getattr(given, "check_seat", None):
-                check(config, seat)
+            seated(self.players[indices[id(given)]], config, [seat])
+        self.needs_history = any(getattr(p, "needs_history", False) for p in self.players)
+        self.hears_endings = any(hasattr(player, "games_ended") for player in self.players)
 
     def waiting(self, batch: Batch, rows: Ints) -> Ints:
         """Those of `rows` in which one of these players is to move."""
@@ -154,29 +183,19 @@ class Lineup:
     def choose(self, batch: Batch, rows: Ints) -> Ints:
         """An action for each of the waiting `rows`."""
         if len(self.players) == 1:
-            return _ask(self.players[0], batch, rows)
+            return self._act(self.players[0], batch, rows)
         actions = np.empty(len(rows), np.int64)
         whose = self._player_of[batch.to_move[rows]]
         for index, player in enumerate(self.players):
-            if (mine := whose == index).any():
-                actions[mine] = _ask(player, batch, rows[mine])
+            mine = whose == index
+            actions[mine] = self._act(player, batch, rows[mine])
         return actions
 
+    def tell_ended(self, batch: Batch, rows: Ints) -> None:
+        """Call it once for each game that has ended or is abandoned, before the next deal."""
+        for player in self.players if len(rows) else ():
+            if listen := getattr(player, "games_ended", None):
+                listen(batch.episode_numbers(rows) + self._episode_offset, batch.returns()[rows])
 
-def _ask(player: Player, batch: Batch, rows: Ints) -> Ints:
-    return check_actions(player.act(Turn(batch, rows)), len(rows), len(batch.config.actions))
-
-
-def check_actions(actions: Any, count: int, size: int) -> Ints:
-    """`count` actions from a table of `size`, as a fresh array that a kernel can trust."""
-    given = np.asarray(actions)
-    if given.size != count or given.dtype.kind not in "iu":
-        raise InputError(
-            f"expected one whole-number action for each of {count} games, "
-            f"not {given.dtype} values of shape {given.shape}"
-        )
-    checked = given.astype(np.int64).reshape(count)
-    # A negative number wraps around to a huge one.
-    if count and not 0 <= (worst := checked.item(checked.view(np.uint64).argmax())) < size:
-        raise InputError(f"action {worst} is not from 0 to {size - 1}")
-    return checked
+    def _act(self, player: Player, batch: Batch, rows: Ints) -> Ints:
+        return act(player, Turn(batch, rows, player, self._episode_offset))

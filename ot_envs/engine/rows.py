@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from ot_envs.compiler.intrinsics import compiled_as
 from ot_envs.compiler.intrinsics.prefetch import PREFETCH_LINE
-from ot_envs.compiler.intrinsics.vectors import COPY_FLAGS, FLAGS, FROM_FLAGS, NORMALISE
+from ot_envs.compiler.intrinsics.vectors import COPY_FLAGS, NORMALISE
 from ot_envs.core.jit import inlined
 from ot_envs.core.records import Array
 
@@ -29,13 +29,6 @@ def prefetch(array: NDArray[Any], row: int, size: int) -> None:
 @compiled_as(PREFETCH_LINE)
 def _prefetch_line(address: int) -> None:
     """Only a hint to the processor, and so nothing in plain Python."""
-
-
-@compiled_as(FROM_FLAGS)
-def from_flags(flags: NDArray[np.int8] | Array[int], start: int) -> int:
-    """Which of the `FLAGS` flags from `start` are not 0, as the bits of a signed integer."""
-    some = np.asarray(flags)[start : start + FLAGS]
-    return int(np.packbits(some, bitorder="little").view("<i8")[0])
 
 
 @compiled_as(COPY_FLAGS)

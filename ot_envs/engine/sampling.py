@@ -6,21 +6,33 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ot_envs.compiler.intrinsics.vectors import FLAGS
 from ot_envs.compiler.kernel import Kernel
 from ot_envs.core import bits
-from ot_envs.core.branchless import where
+from ot_envs.core.branchless import FLAGS, from_flags, where
 from ot_envs.core.jit import inlined
 from ot_envs.errors import InputError
 
+from .arrays import as_array
 from .kernels import Ints, Masks
-from .rows import from_flags
 from .threads import check_threads, share
 
 
 def sample_actions(masks: ArrayLike, rng: np.random.Generator, *, threads: int = 1) -> Ints:
-    """A uniformly random legal action for each row of masks; 0 where none is legal."""
-    rows = np.asarray(masks)
+    """A uniformly random legal action for each row of masks.
+
+    Args:
+        masks: Shape (rows, actions). Whatever is not 0 is legal.
+        rng: The source of chance.
+        threads: How many threads share the rows. The result is the same for any number.
+
+    Returns:
+        Actions, of shape (rows,). A row with no legal action gets 0.
+
+    Example:
+        >>> ot_envs.sample_actions([[0, 1, 0], [0, 0, 1]], np.random.default_rng(0))
+        array([1, 2])
+    """
+    rows = as_array("mask", masks)
     if rows.ndim != 2:
         raise InputError(f"masks has one row for each game, not the shape {rows.shape}")
     return pick_legal(rows, rng.random(len(rows)), check_threads(threads))

@@ -9,9 +9,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 
-import numpy as np
-
 from ot_envs.config.names import find_name
+from ot_envs.config.numbers import plain_number
 from ot_envs.core.dice import DIE
 from ot_envs.core.table import MAX_SCRIPT, TABLES
 from ot_envs.errors import InputError
@@ -41,6 +40,7 @@ def _attempt(batch: Single, action: int, tickets: Sequence[int]) -> tuple[Single
     finally:
         table["scripted"] = False
     if table["script_used"] <= len(tickets):
+        after.pin()
         return after, None
     asked = table["question"]
     deck, choices = int(asked["deck"]), int(asked["choices"])
@@ -84,9 +84,11 @@ def _wanted(batch: Single, question: _Question) -> str:
 
 def _ticket(batch: Single, question: _Question, entry: object) -> int:
     if question.deck == DIE:
-        face = int(entry) if isinstance(entry, str) and _FACE.fullmatch(entry) else entry
-        if isinstance(face, int | np.integer) and 1 <= face <= question.choices:
-            return int(face) - 1
+        face = (
+            int(entry) if isinstance(entry, str) and _FACE.fullmatch(entry) else plain_number(entry)
+        )
+        if isinstance(face, int) and 1 <= face <= question.choices:
+            return face - 1
     elif isinstance(entry, str):
         deck, names = _deck(batch, question)
         index = find_name(deck, entry, names)

@@ -1,7 +1,6 @@
 """The keys from which every stream of chance is derived."""
 
 import hashlib
-import operator
 import secrets
 from typing import Any
 
@@ -9,8 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ot_envs.compiler.kernel import Kernel
+from ot_envs.config.numbers import whole_number
 from ot_envs.core.streams import stream
-from ot_envs.errors import InputError
+
+from .arrays import as_array, whole_numbers
 
 
 def check_seed(seed: Any) -> int:
@@ -19,15 +20,22 @@ def check_seed(seed: Any) -> int:
         return seed
     if seed is None:
         return secrets.randbits(64)
-    if not hasattr(seed, "__index__") or operator.index(seed) < 0:
-        raise InputError(f"a seed is a whole number from 0 up, not {seed!r}")
-    return operator.index(seed)
+    return whole_number("a seed", seed, 0)
 
 
 def seed_keys(seed: int | None, count: int = 1) -> NDArray[np.uint64]:
     """The keys of environments seeded `seed`, `seed + 1` and so on."""
     seeds = np.arange(count, dtype=np.uint64) + np.uint64(check_seed(seed) % 2**64)
     return np.asarray(mix(seeds))
+
+
+def row_keys(seed: Any, count: int) -> NDArray[np.uint64]:
+    """`seed_keys` for one seed, or the first key of each of `count` seeds."""
+    if seed is None or isinstance(seed, int) or as_array("seed", seed).ndim == 0:
+        return seed_keys(seed, count)
+    seeds = whole_numbers("seed", seed, count)
+    check_seed(seeds.min(initial=0))
+    return np.asarray(mix(seeds.astype(np.uint64)))
 
 
 def seed_key(seed: int | None) -> int:

@@ -7,7 +7,7 @@ from functools import cache
 from queue import SimpleQueue
 from typing import TypeVar
 
-from ot_envs.errors import InputError
+from ot_envs.config.numbers import whole_number
 
 Result = TypeVar("Result")
 
@@ -17,9 +17,7 @@ _LEAST_SHARE = 1 << 18
 
 
 def check_threads(threads: object) -> int:
-    if not isinstance(threads, int) or not 1 <= threads <= MAX_THREADS:
-        raise InputError(f"threads is a whole number from 1 to {MAX_THREADS:,}, not {threads!r}")
-    return threads
+    return whole_number("threads", threads, 1, MAX_THREADS)
 
 
 def share(work: Callable[[slice], Result], count: int, size: int, threads: int) -> list[Result]:

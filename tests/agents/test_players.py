@@ -5,7 +5,7 @@ import pytest
 
 import ot_agents
 import ot_envs
-from ot_envs.engine.players import Turn
+from ot_envs import Turn
 from tests.games.hvt.positions import confronting
 from tests.suite.games import every_game
 from tests.support import arranging, fingerprint, random_walk, refusal

@@ -14,7 +14,7 @@ import ot_agents
 import ot_envs
 from ot_agents.networks.policy import MANIFEST_KEY, Policy
 from ot_agents.networks.tensors import load_tensors, save_tensors
-from ot_envs.engine.players import Turn
+from ot_envs import Turn
 from tests.suite.games import env_id, every_game
 from tests.support import refusal, run_python
 

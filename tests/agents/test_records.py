@@ -74,8 +74,8 @@ def test_a_users_pack_travels_in_the_record(name, tmp_path):
     game = played(name, 10, pack=pack)
     save_record(game, tmp_path / "partie é.json")
     pack.unlink()
-    assert load_record(tmp_path / "partie é.json")._config.pack == game._config.pack
-    assert game._config.pack != configure(name).pack
+    assert load_record(tmp_path / "partie é.json")._config.pack == game.config.pack
+    assert game.config.pack != configure(name).pack
 
 
 @pytest.mark.parametrize("name", ["hvt", "operators", "phobos", "tactics"])

@@ -8,7 +8,7 @@ import ot_envs
 from ot_agents.hvt.solver.matchups import Cards
 from ot_agents.hvt.solver.positions import encode
 from ot_agents.hvt.solver.solo import Solo
-from ot_envs.engine.players import Turn
+from ot_envs import Turn
 from tests.support import random_walk, refusal, state_of
 
 WALKTHROUGH = {"team": ["fighter", "demo", "medic"], "target": "Gregor Vanchev"}
@@ -72,7 +72,7 @@ class BruteForce:
 
 def solver_value(game):
     """The solver's own figure for a position at which a challenge is about to be revealed."""
-    cards, state = Cards(game._config), state_of(game)
+    cards, state = Cards(game.config), state_of(game)
     team = state.team[: cards.setup.team_size]
     mission = Solo(cards, cards.matchup(tuple(team["card"]), state.target))
     team = team[cards.order[team["card"]].argsort(kind="stable")]

@@ -107,5 +107,5 @@ def test_no_way_of_stepping_compiles_a_second_version():
     game = ot_envs.new_game("hvt", difficulty="easy")
     game.clone().apply(0)
     game.outcomes(0)
-    compiled = game._config.kernels.advance.run
+    compiled = game.config.kernels.advance.run
     assert len(getattr(compiled, "signatures", ["without the JIT"])) == 1

@@ -50,7 +50,7 @@ def test_a_bag_holds_its_tokens_in_order_of_kind(compiled):
 @every_game
 def test_an_observation_is_what_the_plain_rules_write_scaled_and_clipped(name):
     for game in random_walk(ot_envs.new_game(name, seed=0), limit=25):
-        rules, features = game._config.rules, game.features.values()
+        rules, features = game.config.rules, game.features.values()
         named, mask = scratch(rules.observation), np.zeros(len(game.actions), np.int8)
         rules.observe(state_of(game), setup_of(game), 0, named)
         if not game.is_over:

@@ -13,6 +13,7 @@ from hypothesis import HealthCheck, Phase, given, reject, seed, settings
 from hypothesis import strategies as st
 
 import ot_envs
+from ot_envs import Games
 from ot_envs.config.models import parse
 from ot_envs.core.spec import OVER
 from ot_envs.core.table import TABLES
@@ -73,7 +74,7 @@ def play_out(config, dice):
         if round(decision**0.5) ** 2 == decision and decision > 8:
             one = rng.integers(len(rows))
             advance_uncompiled(batch.take(rows[[one]]), actions[[one]])
-            batch.take(rows).resample(rng.integers(len(config.seats)))
+            Games(batch).take(rows).resample(rng.choice(config.seat_names).item(), 0)
         assert batch.advance(rows, actions, MOVER, timestep) == 0, "an action was illegal"
         if not len(rows := rows[batch.to_move[rows] != OVER]):
             return

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 import ot_envs
 from ot_envs.engine.batch import Batch
 from ot_envs.engine.config import configure
+from ot_envs.engine.game import action_number
 from ot_envs.engine.history import moves
 from ot_envs.engine.players import Lineup
 from ot_envs.engine.seeds import seed_keys
@@ -82,12 +83,12 @@ def test_games_end_without_an_illegal_action_or_an_overrun(name, player):
 @given(data=st.data())
 def test_looking_changes_nothing(name, data):
     game = some_position(name, data)
-    before = fingerprint(game), game._config.setups.tobytes()
+    before = fingerprint(game), game.config.setups.tobytes()
     for seat in game.seats[:3]:
         everything_seen(game, seat)
         game.log(seat)
     game._batch.scripted_actions(game._batch.rows)
-    assert (fingerprint(game), game._config.setups.tobytes()) == before
+    assert (fingerprint(game), game.config.setups.tobytes()) == before
 
 
 @every_game
@@ -126,8 +127,8 @@ def test_each_legal_action_has_its_own_name(name, data):
     names = [game.action_name(action) for action in game.legal_actions()]
     assert len(set(names)) == len(names)
     assert len(set(game.actions)) == len(game.actions)
-    assert [game._number(name) for name in names] == game.legal_actions()
-    assert [game._number(a.upper()) for a in game.actions] == list(range(len(game.actions)))
+    assert [action_number(game, name) for name in names] == game.legal_actions()
+    assert [action_number(game, a.upper()) for a in game.actions] == list(range(len(game.actions)))
     by_name, by_number = game.clone(), game.clone()
     by_name.apply(names[-1])
     by_number.apply(game.legal_actions()[-1])

@@ -33,6 +33,6 @@ def play(name, seed, options):
         if rng.random() < at_random:
             game.apply(legal[int(rng.random() * len(legal))])
         else:
-            game.apply(game._batch.scripted_actions(game._batch.rows)[0])
+            game.apply(game.ask("scripted"))
     shown.update("\n".join(game.log()).encode())
     return game, shown.hexdigest()[:16]

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 
-from ot_agents.hvt import balance as hvt
 from ot_envs.engine.config import Config
 
+from ...hvt import balance as hvt
 from ..plan import Plan
 from . import any_game, operators, phobos, tactics
 

@@ -6,9 +6,9 @@ from typing import Annotated
 
 import typer
 
-from ot_agents.reporting.report import Report
 from ot_envs import InputError
 
+from ...reporting.report import Report
 from .. import output
 from ..arguments import (
     AsJson,
@@ -54,10 +54,11 @@ def command(
     as_json: AsJson = False,
 ) -> None:
     """Write an HTML report of win rates by setting, character, card and scenario."""
-    from ot_agents.balance import measure
-    from ot_agents.balance.page import render
     from ot_envs.config.files import replacing
     from ot_envs.registry import find_game
+
+    from ...balance import measure
+    from ...balance.page import render
 
     agents, options = read_table(game, agent, settings)
     path = out or Path(f"{find_game(game).name}-balance.html")

@@ -11,7 +11,7 @@ def command(
     games: Annotated[list[str] | None, typer.Argument(metavar="[GAME]...", help="Or all.")] = None,
 ) -> None:
     """Fill the compile cache now, as when building a container."""
-    from ot_agents.rollouts import jobs
+    from ...rollouts import jobs
 
     for name in games or ot_envs.game_names():
         game = ot_envs.new_game(name)

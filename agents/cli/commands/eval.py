@@ -46,7 +46,7 @@ def command(
     as_json: AsJson = False,
 ) -> None:
     """Score players beside the baselines and the optimum, against each other, or on a suite."""
-    from ot_agents import cross_play, evaluate, evaluate_suite
+    from ... import cross_play, evaluate, evaluate_suite
 
     if not agent:
         raise InputError("eval needs a player: give --agent NAME or --agent SEAT=NAME")

@@ -20,8 +20,8 @@ def command(
     as_json: AsJson = False,
 ) -> None:
     """Write a policy as one ONNX file, with a manifest beside it."""
-    from ot_agents import export as write_export
-    from ot_agents.exports.onnx_export import summary
+    from ... import export as write_export
+    from ...exports.onnx_export import summary
 
     if settings and game is None:
         raise InputError("--set needs --game")

@@ -7,8 +7,7 @@ from typing import Annotated
 
 import typer
 
-from ot_agents.reporting.report import Report
-
+from ...reporting.report import Report
 from .. import output
 from ..arguments import AsJson, GameName
 

@@ -13,7 +13,7 @@ from ot_envs.registry import find_game
 from ..arguments import Settings, number_flag, read_agents, read_settings
 
 if TYPE_CHECKING:
-    from ot_agents.records.file import Sitting
+    from ...records.file import Sitting
 
 _SEEDS = 1_000_000  # short enough to read out
 
@@ -44,9 +44,9 @@ def command(
     resume: Annotated[Path | None, typer.Option(help="Carry on from this record.")] = None,
 ) -> None:
     """Play a game in the terminal. However you leave it, it is saved."""
-    from ot_agents.play.console import Console, check_free
-    from ot_agents.play.seating import agents_for, people_for
-    from ot_agents.play.session import Session
+    from ...play.console import Console, check_free
+    from ...play.seating import agents_for, people_for
+    from ...play.session import Session
 
     if record is not None and record != resume:
         check_free(record)
@@ -58,7 +58,7 @@ def command(
             raise InputError(f"give --resume or a game: {', '.join(ot_envs.game_names())}")
         start = ot_envs.new_game(game, seed=seed, **read_settings(game, settings))
 
-    config, before = start._config, saved.agents if saved else None
+    config, before = start.config, saved.agents if saved else None
     people = people_for(config, seat, read_agents(agent, ()), before)
     others = [name for name in start.seats if name not in people]
     if agent and not others:
@@ -70,8 +70,8 @@ def command(
 def _reopened(
     path: Path, game: str | None, settings: list[str] | None
 ) -> tuple["ot_envs.Game", "Sitting | None"]:
-    from ot_agents.records.file import read_record
-    from ot_agents.records.replay import last_position
+    from ...records.file import read_record
+    from ...records.replay import last_position
 
     if settings:
         raise InputError("a saved game keeps its options; drop --set")

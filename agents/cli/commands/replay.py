@@ -23,11 +23,11 @@ def command(
     gif: Annotated[Path | None, typer.Option(help="Write this animation, not the text.")] = None,
 ) -> None:
     """Print a recorded game or draw it. Exits with 1 if today's rules play it differently."""
-    from ot_agents.records import story
-    from ot_agents.records.file import read_record
-    from ot_agents.records.gif import write_gif
-    from ot_agents.records.replay import RulesDifferError, positions
-    from ot_agents.reporting.terminal import say
+    from ...records import story
+    from ...records.file import read_record
+    from ...records.gif import write_gif
+    from ...records.replay import RulesDifferError, positions
+    from ...reporting.terminal import say
 
     record = read_record(file)
     span = _span(moves, len(record.moves))

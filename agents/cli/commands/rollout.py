@@ -51,7 +51,7 @@ def command(
     as_json: AsJson = False,
 ) -> None:
     """Play many games without a screen, and sum them up."""
-    from ot_agents.rollouts import jobs
+    from ...rollouts import jobs
 
     agents, options = read_table(game, agent, settings)
     if episode is None and record is not None:

@@ -6,6 +6,6 @@ from ..arguments import AsJson, GameName, Settings, read_settings
 
 def command(game: GameName, settings: Settings = None, as_json: AsJson = False) -> None:
     """Work out the exact win chance under best play."""
-    from ot_agents.hvt import solver
+    from ...hvt import solver
 
     output.show(solver.solve(game, **read_settings(game, settings)), as_json, output.solution)

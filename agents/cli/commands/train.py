@@ -37,11 +37,12 @@ def command(
     as_json: AsJson = False,
 ) -> None:
     """Train a policy from a recipe. --agent names its opponents."""
-    from ot_agents import train as run_training
-    from ot_agents import train_seeds
-    from ot_agents.rollouts.scores import stamp
-    from ot_agents.training.cookbook import read_recipe
     from ot_envs.engine.config import configure
+
+    from ... import train as run_training
+    from ... import train_seeds
+    from ...rollouts.scores import stamp
+    from ...training.cookbook import read_recipe
 
     changes: dict[str, Any] = {"options": read_settings(None, settings)}
     changes |= {

@@ -7,18 +7,19 @@ from typing import Any
 import numpy as np
 from pydantic import Field
 
-from ot_agents.players.loading import Agent, can_sit, seat_players
-from ot_agents.reporting.report import Report
-from ot_agents.rollouts.episodes import span_of
-from ot_agents.rollouts.matches import Match
-from ot_agents.rollouts.scores import score_of
-from ot_agents.rollouts.workers import Workers, open_workers
 from ot_envs import InputError, __version__
 from ot_envs.config.files import read_toml
 from ot_envs.config.models import Model, parse
 from ot_envs.engine.config import configure
 from ot_envs.errors import unknown
 from ot_envs.registry import find_game
+
+from ...players.loading import Agent, can_sit, seat_players
+from ...reporting.report import Report
+from ...rollouts.episodes import span_of
+from ...rollouts.matches import Match
+from ...rollouts.scores import score_of
+from ...rollouts.workers import Workers, open_workers
 
 SUITES = {path.stem: path for path in sorted(Path(__file__).parent.glob("*.toml"))}
 

@@ -7,10 +7,11 @@ calling the game's rules.
 import time
 from typing import Any
 
-from ot_agents.reporting.report import Report
-from ot_agents.rollouts.scores import stamp
 from ot_envs import InputError
 from ot_envs.engine.config import Config, configure
+
+from ...reporting.report import Report
+from ...rollouts.scores import stamp
 
 _EXACT, _BOUNDED = ("hvt", "hvt-coop"), "hvt-duel"
 

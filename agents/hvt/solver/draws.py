@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ot_agents.reporting.progress import progress_bar
 from ot_envs.core.spec import NONE
 from ot_envs.engine.config import Config
 
+from ...reporting.progress import progress_bar
 from .duel import Duel
 from .matchups import Cards, Chances, Matchup
 from .solo import Solo

@@ -33,12 +33,15 @@ _MISSIONS_KEPT = 4096
 
 
 class _SolverPlayer:
+    sees_secrets = False
+
     def act(self, turn: Turn) -> Ints:
-        cards, states = _cards(turn._batch.config), turn._batch.states
-        chosen, phases = np.empty(len(turn), np.int64), states["phase"][turn._rows]
+        cards = _cards(turn.config)
+        states = (turn.true_games() if self.sees_secrets else turn.games()).states
+        chosen, phases = np.empty(len(turn), np.int64), states["phase"]
         for phase, decide in _DECISIONS.items():
             if (some := phases == phase).any():
-                chosen[some] = decide(_Games(cards, states, turn._rows[some]))
+                chosen[some] = decide(_Games(cards, states, np.flatnonzero(some)))
         return chosen
 
 
@@ -57,6 +60,7 @@ class ClairvoyantPlayer(_SolverPlayer):
     """Duel operators who look at the face-down cards. It cheats, so it is for evaluation only."""
 
     name = "clairvoyant"
+    sees_secrets = True
 
     def seats_in(self, config: Config) -> list[int]:
         return [len(config.seats) - 1]

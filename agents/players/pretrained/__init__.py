@@ -5,10 +5,11 @@ from pathlib import Path
 
 import numpy as np
 
-from ot_agents.networks.policy import Policy
 from ot_envs import InputError, Turn
 from ot_envs.engine.config import Config
 from ot_envs.engine.kernels import Ints
+
+from ...networks.policy import Policy
 
 FOLDER = Path(__file__).parent
 
@@ -36,8 +37,8 @@ class PretrainedPlayer:
         actions = np.empty(len(turn), np.int64)
         for seat in np.unique(turn.seats).tolist():
             its = turn.seats == seat
-            policy = self.policy_for(turn._batch.config, seat)
-            actions[its] = policy.act(Turn(turn._batch, turn._rows[its]))
+            policy = self.policy_for(turn.config, seat)
+            actions[its] = policy.act(turn.take(its))
         return actions
 
 

@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from ot_agents.reporting.report import Report
 from ot_envs import InputError
 from ot_envs.config.files import PathLike, replacing
 from ot_envs.engine.config import Config
 
+from ...reporting.report import Report
 from ..episodes import Results
 from ..matches import Writer
 

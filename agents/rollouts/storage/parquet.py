@@ -12,10 +12,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from ot_agents.reporting.report import Report
 from ot_envs import InputError
 from ot_envs.config.files import PathLike, expanded, read_text, replacing
 
+from ...reporting.report import Report
 from ..episodes import Results
 from ..matches import Match, Writer
 

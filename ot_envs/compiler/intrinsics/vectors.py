@@ -8,7 +8,7 @@ from numba.core import cgutils
 
 from . import Intrinsic
 
-FLAGS = 64  # that an integer can hold
+_WORD_BITS = 64
 _LANES = 16  # in any other vector
 
 
@@ -21,7 +21,7 @@ def _lower_where(context: Any, builder: Any, signature: Any, args: Any) -> Any:
 
 def _lower_to_flags(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     bits = context.cast(builder, args[0], signature.args[0], numba.int64)
-    for at, width in _stretches(min(signature.args[1].nitems, FLAGS), FLAGS):
+    for at, width in _stretches(min(signature.args[1].nitems, _WORD_BITS), _WORD_BITS):
         some = builder.trunc(builder.lshr(bits, bits.type(at.constant)), ir.IntType(width))
         flags = _vector(context, builder, signature.args[1], args[1], at, width)
         lanes = builder.bitcast(some, ir.VectorType(cgutils.bool_t, width))
@@ -31,8 +31,12 @@ def _lower_to_flags(context: Any, builder: Any, signature: Any, args: Any) -> An
 
 def _lower_from_flags(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     array, start = args
-    flags = builder.load(_vector(context, builder, signature.args[0], array, start, FLAGS), align=1)
-    return builder.bitcast(builder.icmp_unsigned("!=", flags, flags.type(None)), ir.IntType(FLAGS))
+    flags = builder.load(
+        _vector(context, builder, signature.args[0], array, start, _WORD_BITS), align=1
+    )
+    return builder.bitcast(
+        builder.icmp_unsigned("!=", flags, flags.type(None)), ir.IntType(_WORD_BITS)
+    )
 
 
 def _lower_copy_flags(context: Any, builder: Any, signature: Any, args: Any) -> Any:

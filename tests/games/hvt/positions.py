@@ -39,7 +39,7 @@ def confronting(team, statuses=(), target="Vanchev", attack_die=1, **options):
 
 
 def statuses(game):
-    return state_of(game).team["status"][: game._config.setups[0].team_size].tolist()
+    return state_of(game).team["status"][: game.config.setups[0].team_size].tolist()
 
 
 def chance(game, action, holds):

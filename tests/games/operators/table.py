@@ -53,7 +53,7 @@ def battle(red, blue, *abilities, attacker="red", card=None, **options):
 
 
 def who(game, name):
-    names = [character.name for character in game._config.pack.characters]
+    names = [character.name for character in game.config.pack.characters]
     everyone = (operator for team in state_of(game).teams for operator in text.members(team))
     return next(operator for operator in everyone if names[operator.character] == name)
 
@@ -74,13 +74,13 @@ def team(game, colour):
 
 
 def stock(game, colour, *tokens, count=1):
-    names = text.token_names(game._config.pack)
+    names = text.token_names(game.config.pack)
     for token in tokens:
         acquire(setup_of(game), team(game, colour), names.index(token), count)
 
 
 def in_bag(game, colour, token):
-    return held(team(game, colour).bag, text.token_names(game._config.pack).index(token))
+    return held(team(game, colour).bag, text.token_names(game.config.pack).index(token))
 
 
 def draw(game, red=(), blue=(), then=(), sizes=(3, 3)):

@@ -6,6 +6,7 @@ from pathlib import Path
 import ot_envs
 from ot_envs.config.models import parse
 from ot_envs.engine.config import Config
+from ot_envs.engine.game import scene_of
 from ot_envs.engine.scripts import play_script
 from ot_envs.engine.single import Single
 from ot_envs.games.phobos import RULES, SOLO
@@ -43,7 +44,7 @@ def start(*team, card=None, deck=CALM, at=33, pack=None, **options):
 
 
 def put(game, *, friendly=(), crashed=(), mission=None, nexus=None, taz=None, **numbers):
-    pack = game._config.pack
+    pack = game.config.pack
     with arranging(game) as state:
         for name in friendly:
             state.friendly |= 1 << [site.name for site in pack.sites()].index(name)
@@ -84,28 +85,28 @@ def destinations(game, how=""):
 
 
 def cell(game):
-    return game._config.pack.map.cells[state_of(game).cell].number
+    return game.config.pack.map.cells[state_of(game).cell].number
 
 
 def members(game):
     """The Team's units; a crashed one has a star."""
-    return {name + "*" * ("crashed" in notes) for _, name, notes in roster(game._scene())}
+    return {name + "*" * ("crashed" in notes) for _, name, notes in roster(scene_of(game))}
 
 
 def deck(game):
     decks = state_of(game).decks
-    return [game._config.pack.ops[card].name for card in decks.ops[: decks.left]]
+    return [game.config.pack.ops[card].name for card in decks.ops[: decks.left]]
 
 
 def pile(game, name):
     cards = state_of(game).decks[name]
-    return {card.name for i, card in enumerate(game._config.pack.ops) if cards >> i & 1}
+    return {card.name for i, card in enumerate(game.config.pack.ops) if cards >> i & 1}
 
 
 def friendly(game):
-    sites = game._config.pack.sites()
+    sites = game.config.pack.sites()
     return {site.name for i, site in enumerate(sites) if state_of(game).friendly >> i & 1}
 
 
 def _index(game, number):
-    return [cell.number for cell in game._config.pack.map.cells].index(number)
+    return [cell.number for cell in game.config.pack.map.cells].index(number)

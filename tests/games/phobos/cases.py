@@ -27,4 +27,4 @@ HIDDEN_INFORMATION = {"phobos"}
 
 def check_invariants(game):
     """Called at every position of random games."""
-    assert faults(game._batch.states, game._config.pack) == []
+    assert faults(game._batch.states, game.config.pack) == []

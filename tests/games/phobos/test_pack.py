@@ -44,7 +44,7 @@ def test_the_audit_notices_a_missing_card_and_a_net_off_its_track():
     game = put(start("Gunner"), net=7)
     game._batch.states["decks"]["left"] -= 1
     assert {"every card is somewhere", "the NET is on its track"} <= set(
-        faults(game._batch.states, game._config.pack)
+        faults(game._batch.states, game.config.pack)
     )
 
 

@@ -42,7 +42,7 @@ class Position:
 
     def __init__(self, name=SKIRMISH, scenario="firefight", **options):
         self.game = _bare(name, scenario, tuple(options.items())).clone()
-        self.setup, self.pack = setup_of(self.game), self.game._config.pack
+        self.setup, self.pack = setup_of(self.game), self.game.config.pack
         self.house = self.setup.house
 
     @property
