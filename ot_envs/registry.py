@@ -26,6 +26,15 @@ class Entry:
 
 _ENTRIES: dict[str, Entry] = {}
 
+# Each rulebook's features and actions in 0.1.0. Later ones come after these, so a network or a
+# dataset of that release fits the start of today's observation and action table.
+RELEASED_WIDTHS: dict[str, tuple[int, int]] = {
+    "hvt": (198, 76),
+    "operators": (222, 63),
+    "phobos": (301, 159),
+    "tactics": (936, 329),
+}
+
 
 def register_game(name: str, id: str, entry_point: str, *, solo: bool = False) -> None:
     """Give a game every adapter. `entry_point` is the "module:attribute" of its `GameSpec`."""
