@@ -20,8 +20,12 @@ def env_id(name):
     return find_game(name).id
 
 
+def rulebook(name):
+    return find_game(name).load().rules.name
+
+
 def cases(name):
-    return import_module(f"tests.games.{find_game(name).load().rules.name}.cases")
+    return import_module(f"tests.games.{rulebook(name)}.cases")
 
 
 def option_grid(name):
