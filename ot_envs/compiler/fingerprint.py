@@ -60,6 +60,8 @@ class _Walk:
             self._code(value, None)
         elif hasattr(value, "__wrapped__"):
             self.value(value.__wrapped__, names)
+        elif type(value).__repr__ is object.__repr__ and hasattr(value, "__dict__"):
+            self.note(type(value).__qualname__, vars(value))
         else:
             self.note(value)  # an address in its `repr` only makes the cache miss
 
