@@ -26,6 +26,17 @@ def has(bits: int, member: int) -> bool:
 
 
 @rule
+def only(member: int) -> int:
+    """The set that holds this member and no other."""
+    return 1 << member
+
+
+@rule
+def without(bits: int, member: int) -> int:
+    return bits & ~(1 << member)
+
+
+@rule
 def first(size: int) -> int:
     """The set of 0 to `size` - 1."""
     return ~(-1 << size)
