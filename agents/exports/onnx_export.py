@@ -68,6 +68,7 @@ def _manifest_path(export: Path) -> Path:
 
 
 def _manifest(policy: Policy, config: Config, seats: list[int]) -> Report:
+    features = {name: config.features[name] for name in policy.manifest.features}
     return {
         **policy.manifest.model_dump(mode="json"),
         "version": __version__,
@@ -75,28 +76,29 @@ def _manifest(policy: Policy, config: Config, seats: list[int]) -> Report:
         "pack_hash": config.pack_hash,
         "policy_hash": policy.digest,
         "encoding": "observation[position] = clip(value / scale, low, 1)",
-        "features": [{"name": name, **f._asdict()} for name, f in config.features.items()],
+        "features": [{"name": name, **f._asdict()} for name, f in features.items()],
         "cards": config.pack.model_dump(mode="json"),
         "tables": tables_for(config),
-        "test_vectors": [_test_vector(policy, game) for game in _positions(config, seats)],
+        "test_vectors": [_test_vector(policy, game) for game in _positions(policy, config, seats)],
     }
 
 
-def _positions(config: Config, seats: list[int]) -> list[Game]:
+def _positions(policy: Policy, config: Config, seats: list[int]) -> list[Game]:
     """One from each of several random games, running from a first decision to a last."""
-    games = filter(None, (_decisions(config, seats, episode) for episode in range(_GAMES_TRIED)))
+    known = len(policy.manifest.actions)
+    games = filter(None, (_decisions(config, seats, known, i) for i in range(_GAMES_TRIED)))
     return [
         decisions[round(i / (_TEST_VECTORS - 1) * (len(decisions) - 1))]
         for i, decisions in zip(range(_TEST_VECTORS), games, strict=False)
     ]
 
 
-def _decisions(config: Config, seats: list[int], episode: int) -> list[Game]:
-    """Each position of a random game in which one of the seats has a real choice."""
+def _decisions(config: Config, seats: list[int], known: int, episode: int) -> list[Game]:
+    """Each position of a random game where one of the seats has a choice of `known` actions."""
     batch, found = episode_batch(config, 0, "export", episode, 1), []
 
     def keep() -> None:
-        if batch.to_move[0] in seats and batch.legal.sum() > 1:
+        if batch.to_move[0] in seats and batch.legal[0, :known].sum() > 1:
             found.append(Game(Single.copy_of(batch)))
 
     play_out(batch, Lineup(config, range(len(config.seats)), "random"), watch=keep)
@@ -104,14 +106,15 @@ def _decisions(config: Config, seats: list[int], episode: int) -> list[Game]:
 
 
 def _test_vector(policy: Policy, game: Game) -> Report:
-    seen = game.observe()
-    (shares,) = policy.probabilities(seen["observation"][None], seen["action_mask"][None])
+    seen, (features, actions) = game.observe(), policy.manifest.layout.widths
+    observation, mask = seen["observation"][:features], seen["action_mask"][:actions]
+    (shares,) = policy.probabilities(observation[None], mask[None])
     return {
         "seat": game.to_move,
         "position": game.describe(),
-        "choices": {game.actions[a]: game.action_name(a) for a in game.legal_actions()},
-        "observation": seen["observation"].tolist(),
-        "action_mask": seen["action_mask"].tolist(),
+        "choices": {game.actions[a]: game.action_name(a) for a in mask.nonzero()[0]},
+        "observation": observation.tolist(),
+        "action_mask": mask.tolist(),
         "probabilities": shares.tolist(),
         "action": int(shares.argmax()),
         "action_name": game.action_name(shares.argmax()),

@@ -38,8 +38,11 @@ class OnnxPlayer(NetworkPlayer):
     def digest(self) -> str:
         return hashlib.sha256(self._model).hexdigest()
 
-    def probabilities(self, observations: Observations, masks: Masks) -> Floats:
-        inputs = {"observation": observations, "action_mask": masks.astype(np.float32)}
+    def _forward(self, observations: Observations, masks: Masks) -> Floats:
+        inputs = {
+            "observation": np.ascontiguousarray(observations, np.float32),
+            "action_mask": np.ascontiguousarray(masks, np.float32),
+        }
         shares: Floats = self._session.run(["probabilities"], inputs)[0]
         return shares
 

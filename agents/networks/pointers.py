@@ -19,6 +19,8 @@ from ot_envs.engine.config import Config
 from ot_envs.engine.kernels import Ints
 from ot_envs.errors import unknown
 
+from .layout import Layout
+
 
 class Pointer(Model):
     first_action: NonNegativeInt
@@ -56,16 +58,18 @@ def queries(pointers: Sequence[Pointer], actions: int) -> Iterator[tuple[Pointer
         start += pointer.width
 
 
-def find_pointers(config: Config, wanted: Mapping[str, Sequence[str]]) -> tuple[Pointer, ...]:
+def find_pointers(
+    config: Config, wanted: Mapping[str, Sequence[str]], layout: Layout | None = None
+) -> tuple[Pointer, ...]:
     """Pair each verb's n-th action with the n-th entry of each of its arrays of features."""
-    pointers = []
+    layout, pointers = layout or Layout.of(config), []
     for verb, arrays in wanted.items():
-        block = _block(config, verb)
+        block = _block(layout.actions, config.rules.actions.verbs, verb)
         if not arrays:
             raise InputError(f"the pointer for {verb} names no array of features")
         rows: list[list[int]] = [[] for _ in block]
         for array in map(str.lower, arrays):
-            entries = _entries(config, array)
+            entries = _entries(list(layout.features), array)
             if len(entries) != len(block):
                 raise InputError(
                     f"{verb} has {len(block)} actions, but {array} has {len(entries)} entries"
@@ -76,21 +80,21 @@ def find_pointers(config: Config, wanted: Mapping[str, Sequence[str]]) -> tuple[
     return tuple(pointers)
 
 
-def _block(config: Config, verb: str) -> list[int]:
-    verbs = config.rules.actions.verbs
-    first = next((i for i, name in enumerate(config.actions) if name.startswith(f"{verb}_")), None)
+def _block(actions: Sequence[str], verbs: Sequence[int], verb: str) -> list[int]:
+    first = next((i for i, name in enumerate(actions) if name.startswith(f"{verb}_")), None)
+    verbs = verbs[: len(actions)]
     if first is None:
-        known = {config.actions[v].rpartition("_")[0] for v in verbs if verbs.count(v) > 1}
+        known = {actions[v].rpartition("_")[0] for v in verbs if verbs.count(v) > 1}
         raise unknown("verb for a pointer", verb, sorted(known))
     return [action for action in range(first, len(verbs)) if verbs[action] == verbs[first]]
 
 
-def _entries(config: Config, array: str) -> list[list[int]]:
+def _entries(features: Sequence[str], array: str) -> list[list[int]]:
     entries: dict[str, list[int]] = {}
-    for name, feature in config.features.items():
+    for position, name in enumerate(features):
         if entry := re.match(rf"{re.escape(array)}\[[^]]*]", name):
-            entries.setdefault(entry[0], []).append(feature.position)
+            entries.setdefault(entry[0], []).append(position)
     if not entries:
-        known = dict.fromkeys(name.partition("[")[0] for name in config.features if "[" in name)
+        known = dict.fromkeys(name.partition("[")[0] for name in features if "[" in name)
         raise unknown("array of features", array, known)
     return list(entries.values())

@@ -16,6 +16,7 @@ from ot_envs.config.models import Model, parse
 from ot_envs.engine.config import Config
 from ot_envs.engine.kernels import Ints, Masks, Observations
 
+from .layout import Layout
 from .pointers import Pointer, queries
 from .tensors import checksum, load_tensors, save_tensors
 
@@ -57,14 +58,17 @@ class Manifest(Model):
     training: dict[str, Any] = Field(default_factory=dict)
 
     @classmethod
-    def of(cls, config: Config, roles: Iterable[str], **how: Any) -> Self:
+    def of(
+        cls, config: Config, roles: Iterable[str], layout: Layout | None = None, **how: Any
+    ) -> Self:
+        features, actions = layout or Layout.of(config)
         return cls(
             game=config.name,
             rules=config.rules.name,
             rules_revision=config.rules.revision,
             roles=tuple(sorted(roles)),
-            features=_scales(config),
-            actions=config.actions,
+            features=features,
+            actions=actions,
             **how,
         )
 
@@ -79,9 +83,9 @@ class Manifest(Model):
             raise InputError(f"{source} has policy format {version!r}; this release reads {FORMAT}")
         return parse(cls, given, f"the manifest of {source}")
 
-
-def _scales(config: Config) -> dict[str, float]:
-    return {name: float(feature.scale) for name, feature in config.features.items()}
+    @property
+    def layout(self) -> Layout:
+        return Layout(self.features, self.actions)
 
 
 class NetworkPlayer(ABC):
@@ -97,8 +101,37 @@ class NetworkPlayer(ABC):
         """The SHA-256 that results are stamped with."""
 
     @abstractmethod
+    def _forward(self, observations: Observations, masks: Masks) -> Floats:
+        """`probabilities`, at the manifest's own widths and with a legal action in every row."""
+
     def probabilities(self, observations: Observations, masks: Masks) -> Floats:
-        """Each action's share; exactly 0 where it is masked."""
+        """The chance that the network gives each action.
+
+        It reads only the features that its manifest names, and gives 0 to an action that the game
+        has gained since. Where it lacks every legal action, those share the chance equally.
+
+        Args:
+            observations: Shape (rows, features).
+            masks: 1 for each legal action. Shape (rows, actions).
+
+        Returns:
+            An array shaped like `masks`, which is exactly 0 where an action is illegal.
+
+        Example:
+            >>> seen = ot_envs.new_games("hvt", 3, seed=0).observe()
+            >>> policy = ot_agents.load("pretrained", "hvt")
+            >>> policy.probabilities(seen["observation"], seen["action_mask"]).sum(axis=1).round(3)
+            array([1., 1., 1.], dtype=float32)
+        """
+        features, actions = self.manifest.layout.widths
+        observations = observations[:, :features]
+        if masks.shape[1] == actions:
+            return self._forward(observations, masks)
+        rows = masks[:, :actions].any(axis=1)
+        shares = np.zeros(masks.shape, np.float32)
+        shares[rows, :actions] = self._forward(observations[rows], masks[rows, :actions])
+        shares[~rows] = masks[~rows] / masks[~rows].sum(axis=1, keepdims=True)
+        return shares
 
     def act(self, turn: Turn) -> Ints:
         shares = self.probabilities(turn.observations, turn.masks)
@@ -116,7 +149,7 @@ class NetworkPlayer(ABC):
         manifest = self.manifest
         if manifest.rules != config.rules.name:
             raise InputError(f"{self.source} plays {manifest.game}, not {config.name}")
-        # An earlier revision is welcome: correcting a rule leaves the layout as it was.
+        # An earlier revision is welcome: its features and actions have kept their meaning.
         if manifest.rules_revision > config.rules.revision:
             raise InputError(
                 f"{self.source} was trained on revision {manifest.rules_revision} of the rules, "
@@ -127,17 +160,7 @@ class NetworkPlayer(ABC):
                 f"{self.source} plays the {' or '.join(manifest.roles)} side of {manifest.game}, "
                 f"not the seat {config.seat_names[seat]!r}"
             )
-        for what, mine, theirs in (
-            ("observation", list(manifest.features.items()), list(_scales(config).items())),
-            ("action table", list(manifest.actions), list(config.actions)),
-        ):
-            if mine != theirs:
-                pairs = zip([*mine, "nothing"], [*theirs, "nothing"], strict=False)
-                had, has = next(pair for pair in pairs if pair[0] != pair[1])
-                raise InputError(
-                    f"{self.source} was made for another {what}: "
-                    f"it has {had} where {config.name} has {has}"
-                )
+        manifest.layout.check(config, self.source)
 
 
 class Policy(NetworkPlayer):
@@ -164,7 +187,7 @@ class Policy(NetworkPlayer):
             if pointer.actions.stop > actions or pointer.table.max() >= len(manifest.features):
                 raise InputError(f"{source} has a pointer past its actions or features")
 
-    def probabilities(self, observations: Observations, masks: Masks) -> Floats:
+    def _forward(self, observations: Observations, masks: Masks) -> Floats:
         x = observations
         if self.manifest.mask_is_input:
             x = np.concatenate([masks, x], axis=1, dtype=np.float32)

@@ -2,7 +2,8 @@
 
 import hashlib
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -11,24 +12,29 @@ import torch
 from numpy.typing import NDArray
 
 from ot_envs import InputError
+from ot_envs.engine.config import configure, first_pack_file, hash_of, read_pack, shipped_pack_files
 
+from ..networks.layout import Layout
 from ..networks.policy import Policy
 from ..networks.tensors import load_tensors, save_tensors
 from .dqn import MaskedDQN
 from .learner import Learner
 from .recipe import Recipe
 
-FORMAT = 1
+FORMAT = 2
 _KEY = "ot_envs_checkpoint"
 Arrays = dict[str, NDArray[Any]]
 
 
-def save(path: Path, plan: Recipe, learners: Sequence[Learner]) -> None:
+def save(path: Path, plan: Recipe, learners: Sequence[Learner], pack: Path | None) -> None:
     # SB3 samples its minibatches with NumPy's global generator.
     name, numpy_rng, *rest = np.random.get_state()
     arrays: Arrays = {"torch_rng": torch.get_rng_state().numpy(), "numpy_rng": np.array(numpy_rng)}
     notes: dict[str, Any] = {"format": FORMAT, "numpy_rng": [name, *rest], "roles": {}}
     notes["recipe"] = plan.model_dump(mode="json")
+    rules = learners[0].config.rules
+    notes["built_in_pack"] = hash_of(read_pack(rules, pack or rules.pack_file))
+    notes["layout"] = learners[0].layout._asdict()
     for learner in learners:
         model = learner.model
         tensors = _prefixed("network/", model.policy.state_dict())
@@ -43,29 +49,53 @@ def save(path: Path, plan: Recipe, learners: Sequence[Learner]) -> None:
         notes["roles"][learner.role] = {
             "counters": [getattr(owner, name) for owner, name in _counters(learner)],
             "snapshots": len(learner.snapshots),
-            "games": _layout(learner),
+            "games": _games_digest(learner),
             "curve": learner.curve,
         }
     save_tensors(path, _KEY, json.dumps(notes), arrays)
 
 
-def restore(path: Path, plan: Recipe, learners: Sequence[Learner]) -> None:
-    text, arrays = load_tensors(path, _KEY, "checkpoint")
-    notes = json.loads(text)
-    if (version := notes["format"]) != FORMAT:
-        raise InputError(f"{path} has checkpoint format {version}; this release reads {FORMAT}")
-    torch.set_rng_state(torch.tensor(arrays["torch_rng"]))
-    name, position, has_gauss, gauss = notes["numpy_rng"]
-    np.random.set_state((name, arrays["numpy_rng"], position, has_gauss, gauss))
-    try:
-        if Recipe.model_validate(notes["recipe"]) != Recipe.model_validate_json(
-            plan.model_dump_json()
-        ):
-            raise ValueError
-        for learner in learners:
-            _restore(learner, notes["roles"][learner.role], _under(f"{learner.role}/", arrays))
-    except (KeyError, RuntimeError, ValueError):
-        raise InputError(f"checkpoint {path} was not made by the recipe beside it") from None
+class Checkpoint:
+    """A saved run, and the `layout` and built-in `pack` that it began with."""
+
+    def __init__(self, path: Path, plan: Recipe) -> None:
+        text, self._arrays = load_tensors(path, _KEY, "checkpoint")
+        self._path, self._notes = path, json.loads(text)
+        if (version := self._notes["format"]) not in (1, FORMAT):
+            raise InputError(
+                f"{path} has checkpoint format {version!r}; this release reads up to {FORMAT}"
+            )
+        config = configure(plan.game)
+        with self._blaming_the_recipe():
+            wanted = Recipe.model_validate_json(plan.model_dump_json())
+            if Recipe.model_validate(self._notes["recipe"]) != wanted:
+                raise ValueError
+            if version == 1:
+                self.layout, self.pack = Layout.released(config), first_pack_file(config.rules)
+            else:
+                layout, rules = self._notes["layout"], config.rules
+                self.layout = Layout(layout["features"], tuple(layout["actions"]))
+                packs = {hash_of(read_pack(rules, f)): f for f in shipped_pack_files(rules)}
+                self.pack = packs.get(self._notes["built_in_pack"], rules.pack_file)
+        self.layout.check(config, f"checkpoint {path}")
+
+    def restore(self, learners: Sequence[Learner]) -> None:
+        notes, arrays = self._notes, self._arrays
+        with self._blaming_the_recipe():
+            torch.set_rng_state(torch.tensor(arrays["torch_rng"]))
+            name, position, has_gauss, gauss = notes["numpy_rng"]
+            np.random.set_state((name, arrays["numpy_rng"], position, has_gauss, gauss))
+            for learner in learners:
+                _restore(learner, notes["roles"][learner.role], _under(f"{learner.role}/", arrays))
+
+    @contextmanager
+    def _blaming_the_recipe(self) -> Iterator[None]:
+        try:
+            yield
+        except (KeyError, RuntimeError, TypeError, ValueError):
+            raise InputError(
+                f"checkpoint {self._path} was not made by the recipe beside it"
+            ) from None
 
 
 def _restore(learner: Learner, notes: dict[str, Any], arrays: Arrays) -> None:
@@ -87,8 +117,8 @@ def _restore(learner: Learner, notes: dict[str, Any], arrays: Arrays) -> None:
     for index in range(notes["snapshots"]):
         learner.snapshots.append(Policy.of(manifest, _under(f"snapshot/{index}/", arrays)))
 
-    # Games in progress mean nothing under other rules, cards or maps; then the run deals afresh.
-    if notes["games"] == _layout(learner):
+    # Games in progress mean nothing under another revision of the rules; those are dealt anew.
+    if notes["games"] == _games_digest(learner):
         env.batch.slots.view(np.uint8)[:] = arrays["games"]
         model._last_obs, model._last_episode_starts = env.look(), arrays["starts"]
     else:
@@ -116,7 +146,7 @@ def _in_place(learner: Learner) -> Arrays:
     return arrays
 
 
-def _layout(learner: Learner) -> str:
+def _games_digest(learner: Learner) -> str:
     described = [
         (
             b.config.rules.revision,

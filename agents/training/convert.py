@@ -7,8 +7,9 @@ from stable_baselines3.common.torch_layers import CombinedExtractor, FlattenExtr
 from torch import nn
 
 from ot_envs import InputError, game_names
-from ot_envs.engine.config import Config, configure
+from ot_envs.engine.config import configure
 
+from ..networks.layout import Layout
 from ..networks.policy import Layer, Manifest, Policy
 
 _ACTIVATIONS = {nn.ReLU: "relu", nn.Tanh: "tanh"}
@@ -22,14 +23,16 @@ def from_sb3(
     Without `game`, it is the first that fits. Without `seat`, the policy may take any.
     """
     configs = map(configure, game_names() if game is None else [game])
-    fitting = [config for config in configs if _fits(model, config)]
-    config = next((c for c in fitting if seat in c.seat_names), fitting[0] if fitting else None)
-    if config is None:
+    layouts = ((c, layout) for c in configs for layout in (Layout.of(c), Layout.released(c)))
+    fitting = [(config, layout) for config, layout in layouts if _fits(model, layout)]
+    if not fitting:
         raise InputError(f"the model's spaces are not those of {game or 'any registered game'}")
+    config, layout = next((pair for pair in fitting if seat in pair[0].seat_names), fitting[0])
     extractor, layers = _actor(model)
     manifest = Manifest.of(
         config,
         [] if seat is None else [config.seats[config.seat_index(seat)].role],
+        layout,
         activation=_ACTIVATIONS[model.policy.activation_fn],
         mask_is_input=extractor is CombinedExtractor,  # a Dict space sorts its keys
         temperature=temperature,
@@ -38,12 +41,12 @@ def from_sb3(
     return Policy(manifest, layers)
 
 
-def _fits(model: Any, config: Config) -> bool:
+def _fits(model: Any, layout: Layout) -> bool:
     seen = model.observation_space
     if isinstance(seen, spaces.Dict) and set(seen.keys()) == {"action_mask", "observation"}:
         seen = seen["observation"]
-    actions = spaces.Discrete(len(config.actions))
-    return bool(seen.shape == (len(config.features),) and model.action_space == actions)
+    actions = spaces.Discrete(len(layout.actions))
+    return bool(seen.shape == (len(layout.features),) and model.action_space == actions)
 
 
 def _actor(model: Any) -> tuple[type, list[Layer]]:

@@ -1,6 +1,7 @@
 """One network in training, with its games."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -9,10 +10,12 @@ from stable_baselines3.common.logger import Logger
 from stable_baselines3.common.utils import FloatSchedule
 
 from ot_envs import InputError, Turn
-from ot_envs.engine.config import configure
+from ot_envs.engine.config import Config
 from ot_envs.engine.kernels import Ints, Observations
 from ot_envs.engine.players import Lineup, PlayerLike, RandomPlayer, ScriptedPlayer
+from ot_envs.engine.sampling import pick_legal
 
+from ..networks.layout import Layout
 from ..networks.pointers import find_pointers
 from ..networks.policy import Manifest, Policy
 from ..players.loading import load, seat_players
@@ -21,8 +24,9 @@ from ..rollouts.episodes import play_episodes
 from ..rollouts.scores import tally
 from .dqn import DuelingPolicy, MaskedDQN
 from .imitation import imitate
+from .narrow_env import NarrowEnv
 from .network import Blueprint
-from .places import Place, places_of
+from .places import Place, config_of, places_of
 from .pool import PoolPlayer
 from .ppo import PPO, ActorCritic, Rollout
 from .recipe import Recipe
@@ -35,10 +39,15 @@ class Learner:
     """It plays each of `places` in that one's share of its games."""
 
     def __init__(
-        self, plan: Recipe, places: Sequence[Place], pools: Mapping[str, list[Policy]]
+        self,
+        plan: Recipe,
+        config: Config,
+        layout: Layout,
+        places: Sequence[Place],
+        pools: Mapping[str, list[Policy]],
     ) -> None:
         self._plan, self._places = plan, places
-        self._config = config = configure(plan.game, plan.options)
+        self.config, self.layout = config, layout
         self.role = places[0].role
         # The seat that its curve is scored in.
         own = next(seat.name for seat in config.seats if not pools or seat.role == self.role)
@@ -50,15 +59,18 @@ class Learner:
         teacher = plan.imitation.teacher if plan.imitation else "scripted"
         self._teachers = [Lineup(p.config, [p.seat], load(p.teacher or teacher)) for p in places]
 
-        self.env = BatchVecEnv(
+        narrow, with_mask = layout != Layout.of(config), plan.dqn is not None
+        env = BatchVecEnv(
             [place.table(self._opponents(place, pools)) for place in places],
             plan.learning.num_envs,
             plan.seed,
             f"train:{self.role}",
-            with_mask=plan.dqn is not None,
+            with_mask=with_mask and not narrow,
         )
-        pointers = find_pointers(config, plan.network.pointers)
-        blueprint = Blueprint(plan.network, pointers, _sample(places, plan))
+        self.env = NarrowEnv(env, layout, with_mask=with_mask) if narrow else env
+        pointers = find_pointers(config, plan.network.pointers, layout)
+        sample = _sample(places, plan)[:, : len(layout.features)]
+        blueprint = Blueprint(plan.network, pointers, sample)
         self.model = _model(plan, self.env, blueprint)
 
     def learn(self, done: float, logger: Logger) -> None:
@@ -84,8 +96,9 @@ class Learner:
         plan, scorer = self._plan, self.model.policy.scorer
         recipe = _without_folders(plan.model_dump(mode="json", exclude_none=True))
         manifest = Manifest.of(
-            self._config,
+            self.config,
             {place.role for place in self._places},
+            self.layout,
             activation=plan.network.activation,
             pointers=scorer.pointers,
             temperature=plan.temperature,
@@ -95,7 +108,7 @@ class Learner:
 
     def score(self, player: PlayerLike) -> Report:
         """On episodes of their own, which neither training nor `eval` deals."""
-        config, plan = self._config, self._plan
+        config, plan = self.config, self._plan
         lineup = Lineup(config, range(len(config.seats)), self._rivals | {self.seat: player})
         chunks = play_episodes(config, lineup, plan.curve.episodes, plan.seed, "curve")
         score: Report = tally(config, chunks)["seats"][self.seat]
@@ -106,6 +119,9 @@ class Learner:
         labels = np.concatenate([teacher.choose(batch, batch.rows) for teacher, batch in pairs])
         if not self.env.batch.legal[self.env.batch.rows, labels].all():
             raise InputError("the imitation's teacher chose an illegal action")
+        lacking = labels >= len(self.layout.actions)  # any that it has will do for these
+        noise = np.random.random(lacking.sum())
+        labels[lacking] = pick_legal(self.env.action_masks()[lacking], noise)
         return labels
 
     def _opponents(self, place: Place, pools: Mapping[str, list[Policy]]) -> dict[str, PlayerLike]:
@@ -118,13 +134,19 @@ class Learner:
         return {other.name: by_role[other.role] for other in place.others}
 
 
-def make_learners(plan: Recipe) -> list[Learner]:
-    """One for the recipe's seat or, in self-play, one for each role."""
-    places = places_of(plan)
+def make_learners(
+    plan: Recipe, layout: Layout | None = None, pack: Path | None = None
+) -> list[Learner]:
+    """One for the recipe's seat or, in self-play, one for each role.
+
+    A resumed run gives the `layout` and the built-in `pack` that it began with.
+    """
+    config, places = config_of(plan.game, plan.options, pack), places_of(plan, pack)
+    make = partial(Learner, plan, config, layout or Layout.of(config))
     if plan.self_play is None:
-        return [Learner(plan, places, {})]
+        return [make(places, {})]
     pools: dict[str, list[Policy]] = {place.role: [] for place in places}
-    return [Learner(plan, [p for p in places if p.role == role], pools) for role in pools]
+    return [make([p for p in places if p.role == role], pools) for role in pools]
 
 
 def _sample(places: Sequence[Place], plan: Recipe) -> Observations:
@@ -152,7 +174,7 @@ def _without_folders(value: Any) -> Any:
     return Path(value).name if isinstance(value, str) and Path(value).is_absolute() else value
 
 
-def _model(plan: Recipe, env: BatchVecEnv, blueprint: Blueprint) -> Any:
+def _model(plan: Recipe, env: BatchVecEnv | NarrowEnv, blueprint: Blueprint) -> Any:
     settings = plan.learning.model_dump(exclude={"num_envs", "anneal", "final_ent_coef", "caution"})
     # Networks this small lose more to copying than a GPU gains.
     settings |= {"policy_kwargs": {"blueprint": blueprint}, "seed": plan.seed, "device": "cpu"}

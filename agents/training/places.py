@@ -1,7 +1,8 @@
 """Where a recipe's learners sit: each seat of each game that it mixes."""
 
 from collections.abc import Mapping
-from typing import NamedTuple
+from pathlib import Path
+from typing import Any, NamedTuple
 
 from ot_envs import InputError
 from ot_envs.core.spec import Seat
@@ -32,13 +33,18 @@ class Place(NamedTuple):
         return Table(self.config, self.config.seat_names[self.seat], opponents or None, self.share)
 
 
-def places_of(plan: Recipe) -> list[Place]:
-    main, places = configure(plan.game, plan.options), []
+def config_of(game: str, options: Mapping[str, Any], pack: Path | None = None) -> Config:
+    """`pack` stands in for the built-in one, for a run that began when it was that."""
+    return configure(game, {**options, "pack": options.get("pack") or pack})
+
+
+def places_of(plan: Recipe, pack: Path | None = None) -> list[Place]:
+    main, places = config_of(plan.game, plan.options, pack), []
     for part in plan.mix or [Mix()]:
         game = find_game(part.game or plan.game)
         if game.load().rules is not main.rules:
             raise InputError(f"{game.name} cannot be mixed with {main.name}: their rules differ")
-        config = configure(game.name, plan.options | part.options)
+        config = config_of(game.name, plan.options | part.options, pack)
         places += _self_play(config, part) if plan.self_play else [_seated(config, plan, part)]
     if plan.self_play and not {p.role for p in places} <= {seat.role for seat in main.seats}:
         raise InputError(f"self_play mixes in a role that {main.name} cannot score")

@@ -1,6 +1,7 @@
 """From a recipe to a folder of results: learn, score, save, and again."""
 
 import json
+import os
 import time
 from dataclasses import dataclass
 from pathlib import Path
@@ -41,12 +42,14 @@ def train(recipe: PathLike, out: PathLike, *, resume: bool = False, **changes: A
     `changes` overrides the recipe's keys, as in `steps=100_000, options={"difficulty": "hard"}`.
     """
     plan = read_recipe(recipe, changes)
-    learners = make_learners(plan)
-    folder = _claim(expanded(out), plan, resume)
-    if (folder / _CHECKPOINT_FILE).exists():
-        checkpoint.restore(folder / _CHECKPOINT_FILE, plan, learners)
-    elif _has_learnt(folder):
-        raise InputError(f"cannot resume {folder}: its {_CHECKPOINT_FILE} is gone")
+    folder = expanded(out)
+    saved = _saved_run(folder, plan, resume)
+    layout, pack = (saved.layout, saved.pack) if saved else (None, None)
+    learners = make_learners(plan, layout, pack)
+    if saved:
+        saved.restore(learners)
+    else:
+        _save_recipe(folder, plan)
     outputs = [_Output(folder / (each.role * (len(learners) > 1)), each) for each in learners]
 
     rollout = plan.learning.rollout
@@ -67,7 +70,7 @@ def train(recipe: PathLike, out: PathLike, *, resume: bool = False, **changes: A
                 if due(done, plan.curve.points):
                     for output in outputs:
                         output.add_point()
-                    checkpoint.save(folder / _CHECKPOINT_FILE, plan, learners)
+                    checkpoint.save(folder / _CHECKPOINT_FILE, plan, learners, pack)
                 advance(1)
     finally:
         for output in outputs:
@@ -109,17 +112,24 @@ def _has_learnt(folder: Path) -> bool:
     return any(len(curve["points"]) > 2 for curve in curves)
 
 
-def _claim(folder: Path, plan: Recipe, resume: bool) -> Path:
-    """Start a run's folder, or check that it holds this same run."""
+def _saved_run(folder: Path, plan: Recipe, resume: bool) -> checkpoint.Checkpoint | None:
+    """The folder is either free, or holds this same run and perhaps its checkpoint."""
     saved = folder / _RECIPE_FILE
-    if resume and saved.is_file():
-        before, now = (json.loads(p.model_dump_json()) for p in (read_recipe(saved), plan))
-        for key in (key for key in now if before[key] != now[key]):
-            raise InputError(f"cannot resume {folder}: its {key} was {before[key]}, not {now[key]}")
-    else:
-        require_unused(folder, resumable=saved.is_file())
-        options = {key: value for key, value in plan.options.items() if value is not None}
-        with replacing(saved) as draft:
-            values = plan.model_dump(exclude_none=True) | {"options": options}
-            draft.write_text(tomli_w.dumps(values), encoding="utf-8")
-    return folder
+    if not (resume and os.path.isfile(saved)):  # noqa: PTH113 (pathlib raises on a long name)
+        require_unused(folder, resumable=os.path.isfile(saved))  # noqa: PTH113
+        return None
+    before, now = (json.loads(p.model_dump_json()) for p in (read_recipe(saved), plan))
+    for key in (key for key in now if before[key] != now[key]):
+        raise InputError(f"cannot resume {folder}: its {key} was {before[key]}, not {now[key]}")
+    if (folder / _CHECKPOINT_FILE).exists():
+        return checkpoint.Checkpoint(folder / _CHECKPOINT_FILE, plan)
+    if _has_learnt(folder):
+        raise InputError(f"cannot resume {folder}: its {_CHECKPOINT_FILE} is gone")
+    return None
+
+
+def _save_recipe(folder: Path, plan: Recipe) -> None:
+    options = {key: value for key, value in plan.options.items() if value is not None}
+    with replacing(folder / _RECIPE_FILE) as draft:
+        values = plan.model_dump(exclude_none=True) | {"options": options}
+        draft.write_text(tomli_w.dumps(values), encoding="utf-8")

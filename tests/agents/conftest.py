@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from ot_agents.cli import main
+from ot_agents.networks.layout import Layout
 from ot_agents.networks.policy import Manifest, Policy
 from ot_agents.training.cookbook import read_recipe
 from ot_envs.engine.config import configure
@@ -13,12 +14,13 @@ from ot_envs.engine.config import configure
 def make_policy():
     """A network with random weights."""
 
-    def make(game="hvt", seats=(0,), scale=1.0, **how):
+    def make(game="hvt", seats=(0,), scale=1.0, widths=(), **how):
         config, rng = configure(game), np.random.default_rng(0)
         roles = {config.seats[seat].role for seat in seats}
-        manifest = Manifest.of(config, roles, **{"activation": "tanh", "temperature": 1.0, **how})
-        inputs = len(config.features) + len(config.actions) * manifest.mask_is_input
-        shapes = [(inputs, 16), (16, len(config.actions))]
+        layout, how = Layout.of(config, *widths), {"activation": "tanh", "temperature": 1.0, **how}
+        manifest, (features, actions) = Manifest.of(config, roles, layout, **how), layout.widths
+        outputs = actions + sum(pointer.width for pointer in manifest.pointers)
+        shapes = [(features + actions * manifest.mask_is_input, 16), (16, outputs)]
         layers = [(rng.normal(0, scale, shape), rng.normal(0, 1, shape[1])) for shape in shapes]
         return Policy(manifest, layers)
 

@@ -92,7 +92,9 @@ import numpy as np, onnxruntime, ot_agents
 
 policy, export, states = sys.argv[1:]
 session, seen = onnxruntime.InferenceSession(str(ot_agents.export(policy, export))), np.load(states)
-observations, masks = seen["observations"], seen["masks"].astype("f")
+features, actions = (given.shape[1] for given in session.get_inputs())
+observations, masks = seen["observations"][:, :features], seen["masks"][:, :actions].astype("f")
+masks[~masks.any(axis=1), 0] = 1
 wanted = ot_agents.load(policy).probabilities(observations, masks)
 for size in (1, 1000):
     parts = zip(*(np.split(array, len(masks) // size) for array in (observations, masks)))

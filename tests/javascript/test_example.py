@@ -67,9 +67,10 @@ def check_opening(policy, opening, answer, options):
     steps = zip(named, answer["inputs"], opening["uniforms"], strict=True)
     for step, (name, inputs, uniform) in enumerate(steps):
         seen = game.observe("hvt")
-        assert inputs["action_mask"] == seen["action_mask"].tolist()
+        features, actions = policy.manifest.layout.widths
+        assert inputs["action_mask"] == seen["action_mask"][:actions].tolist()
         # To float32's last digit: the engine multiplies by 1 / scale.
-        np.testing.assert_allclose(inputs["observation"], seen["observation"], rtol=2e-7)
+        np.testing.assert_allclose(inputs["observation"], seen["observation"][:features], rtol=2e-7)
         observations, masks = seen["observation"][None], seen["action_mask"][None]
         turn = SimpleNamespace(observations=observations, masks=masks, uniforms=np.array([uniform]))
         (ours,) = policy.act(turn)
