@@ -11,7 +11,7 @@ from ot_envs.engine.players import PlayerLike
 from ot_envs.registry import find_game
 
 from .recipe import Mix, Recipe
-from .vec_env import Table
+from .vec_env import Matchup
 
 
 class Place(NamedTuple):
@@ -29,8 +29,10 @@ class Place(NamedTuple):
     def others(self) -> list[Seat]:
         return [other for i, other in enumerate(self.config.seats) if i != self.seat]
 
-    def table(self, opponents: Mapping[str, PlayerLike]) -> Table:
-        return Table(self.config, self.config.seat_names[self.seat], opponents or None, self.share)
+    def table(self, opponents: Mapping[str, PlayerLike]) -> Matchup:
+        return Matchup(
+            self.config, self.config.seat_names[self.seat], opponents or None, self.share
+        )
 
 
 def config_of(game: str, options: Mapping[str, Any], pack: Path | None = None) -> Config:

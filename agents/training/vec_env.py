@@ -34,11 +34,11 @@ def make_sb3_env(
 ) -> VecEnv:
     """Flat observations for "MlpPolicy", with the masks where MaskablePPO looks for them."""
     config = configure(game, options)
-    table = Table(config, seat or config.seat_names[0], opponent)
+    table = Matchup(config, seat or config.seat_names[0], opponent)
     return BatchVecEnv([table], num_envs, seed, strict=strict, render_mode=render_mode)
 
 
-class Table(NamedTuple):
+class Matchup(NamedTuple):
     config: Config
     seat: str  # the learner's
     opponent: Opponent
@@ -54,7 +54,7 @@ class BatchVecEnv(VecEnv):
 
     def __init__(
         self,
-        tables: Sequence[Table],
+        tables: Sequence[Matchup],
         num_envs: int,
         seed: int | None,
         purpose: str = "train",
@@ -183,7 +183,7 @@ class BatchVecEnv(VecEnv):
         return infos
 
 
-def _split(num_envs: int, tables: Sequence[Table]) -> list[slice]:
+def _split(num_envs: int, tables: Sequence[Matchup]) -> list[slice]:
     """Each table gets one env, and its share of the rest."""
     if num_envs < len(tables):
         raise InputError(f"num_envs {num_envs} is too few for {len(tables)} games and seats")
