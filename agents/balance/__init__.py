@@ -10,7 +10,8 @@ from ot_envs.engine.seeds import check_seed
 from ot_envs.registry import find_game
 
 from ..hvt.solver import has_solver, is_solvable, require_solver
-from ..players.loading import Agent, describe_player, seat_players
+from ..players.identity import describe_player
+from ..players.loading import Agent, seat_players
 from ..reporting.report import Report
 from ..rollouts.episodes import span_of
 from ..rollouts.scores import stamp

@@ -3,11 +3,13 @@
 import os
 from collections.abc import Sequence
 from contextlib import suppress
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 from ot_envs import InputError
+from ot_envs.config.files import check_new
 
 
 def number_flag(meaning: str) -> Any:
@@ -46,6 +48,13 @@ RayAddress = Annotated[
     ),
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
+Force = Annotated[bool, typer.Option("--force", help="Replace a file that already exists.")]
+
+
+def check_outputs(*paths: Path | None, force: bool) -> None:
+    """Refuse existing files before the work starts. Write each with `files.creating` after it."""
+    for path in filter(None, paths):
+        check_new(path, force=force)
 
 
 def read_settings(game: str | None, settings: Sequence[str] | None) -> dict[str, Any]:

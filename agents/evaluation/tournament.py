@@ -10,7 +10,8 @@ import numpy as np
 from ot_envs import InputError
 from ot_envs.engine.config import Config, configure
 
-from ..players.loading import Agent, can_sit, describe_player, seat_players, sides_of
+from ..players.identity import describe_player
+from ..players.loading import Agent, can_sit, seat_players, sides_of
 from ..reporting.report import Report
 from ..rollouts.episodes import span_of
 from ..rollouts.matches import Match

@@ -16,8 +16,9 @@ from ot_envs.engine.players import BUILT_IN, Lineup, PlayerLike, as_player
 from ot_envs.errors import unknown
 
 from ..ecosystem.extras import explaining_extras
-from ..networks.policy import NetworkPlayer, Policy
+from ..networks.policy import Policy
 from ..search import SearchPlayer
+from .identity import Named
 from .pretrained import PretrainedPlayer
 
 POLICY_FILE = "policy.safetensors"  # inside a run's folder
@@ -111,7 +112,9 @@ def _imported(name: str) -> Player:
         raise InputError(f"cannot import the player {name!r}: {error}") from None
     finally:
         sys.path[:] = search_path
-    return as_player(found() if isinstance(found, type) else found)
+    if isinstance(found, type):
+        found = found()
+    return as_player(found) if hasattr(found, "act") or not callable(found) else Named(found, name)
 
 
 def seat_players(config: Config, agents: Agents) -> dict[str, PlayerLike]:
@@ -141,11 +144,3 @@ def can_sit(player: PlayerLike, config: Config, seat: str) -> bool:
     except InputError:
         return False
     return True
-
-
-def describe_player(player: PlayerLike) -> dict[str, str]:
-    """A player's name and, if it is a network, its hash."""
-    if isinstance(player, NetworkPlayer):
-        return {"name": player.source, "policy_hash": player.digest}
-    name = getattr(player, "name", None) or getattr(player, "__name__", type(player).__name__)
-    return {"name": str(name)}

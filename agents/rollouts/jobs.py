@@ -6,6 +6,7 @@ from typing import Any
 
 from ot_envs import Game, InputError
 from ot_envs.config.files import PathLike
+from ot_envs.config.folders import claiming
 from ot_envs.engine.config import configure
 from ot_envs.engine.single import Single
 
@@ -61,6 +62,7 @@ def rollout(
         elif out is not None:
             with explaining_extras():
                 from .storage.parquet import ResultsFolder
+            stack.enter_context(claiming(out, span))
             folder = ResultsFolder(out, match)
             missing, earlier = folder.missing(span), folder.read(span)
             if dataset is not None and missing != [span]:

@@ -12,7 +12,7 @@ from ot_envs.engine.config import Config
 from ot_envs.engine.players import Lineup, PlayerLike
 from ot_envs.engine.seeds import check_seed
 
-from ..players.loading import describe_player
+from ..players.identity import describe_player
 from ..reporting.progress import progress_bar
 from ..reporting.report import Report
 from .episodes import Results, chunks_of, play_chunk

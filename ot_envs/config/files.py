@@ -4,8 +4,10 @@ import json
 import os
 import re
 import secrets
+import stat
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from itertools import count
 from pathlib import Path
 
 from ot_envs.errors import InputError, quoted
@@ -63,19 +65,82 @@ def read_toml(path: PathLike, what: str) -> Document:
 @contextmanager
 def replacing(path: PathLike) -> Iterator[Path]:
     """Yields a draft to write. It replaces `path` only if the block finishes."""
-    target = expanded(path)
-    if target.exists() and not target.is_file():
-        raise InputError(f"cannot write {path}: it is not a regular file")
-    draft = target.with_name(f".{secrets.token_hex(4)}.{target.name}")
+    with _drafting(path) as (draft, target):
+        yield draft
+        _sync(draft)
+        draft.replace(target)
+
+
+@contextmanager
+def creating(path: PathLike, *, force: bool = False) -> Iterator[Path]:
+    """As `replacing`, but without `force` an existing file is refused, before the block runs.
+
+    A file that appears meanwhile stays too: the draft is kept beside it, and the error says where.
+    """
+    check_new(path, force=force)
+    with _drafting(path) as (draft, target):
+        yield draft
+        _sync(draft)
+        if force or _reserve(target):
+            draft.replace(target)
+        else:
+            spare = draft.replace(reserve_beside(target, "new"))
+            raise InputError(f"{path} appeared meanwhile and was left alone; see {spare} instead")
+
+
+def check_new(path: PathLike, *, force: bool = False) -> None:
+    """Refuse a path that is no place for a file or, without `force`, that has one."""
+    with explaining_writes(path), suppress(FileNotFoundError):
+        if not stat.S_ISREG(expanded(path).stat().st_mode):
+            raise InputError(f"cannot write {path}: it is not a regular file")
+        if not force:
+            raise InputError(f"{path} already exists; choose another name, or give --force")
+
+
+def followed(path: PathLike) -> Path:
+    """The file that writing to `path` writes: the target, if it is a symbolic link."""
+    given = expanded(path)
+    return given.resolve() if given.is_symlink() else given
+
+
+def reserve_beside(file: Path, label: str) -> Path:
+    """A new empty file, named as in games.LABEL-1.jsonl."""
+    names = (file.with_suffix(f".{label}-{number}{file.suffix}") for number in count(1))
+    return next(filter(_reserve, names))
+
+
+@contextmanager
+def explaining_writes(path: PathLike) -> Iterator[None]:
+    """Turn the system's refusal, such as a full disk, into one line."""
     try:
+        yield
+    except OSError as error:
+        cause = os.strerror(error.errno) if error.errno else error
+        raise InputError(f"cannot write {path}: {cause}") from None
+
+
+@contextmanager
+def _drafting(path: PathLike) -> Iterator[tuple[Path, Path]]:
+    check_new(path, force=True)
+    with explaining_writes(path):
+        target = followed(path)
+        draft = target.with_name(f".{secrets.token_hex(4)}.{Path(path).name}")
         target.parent.mkdir(parents=True, exist_ok=True)
         draft.touch()
         try:
-            yield draft
-            with draft.open("r+b") as file:
-                os.fsync(file.fileno())
-            draft.replace(target)
+            yield draft, target
         finally:
             draft.unlink(missing_ok=True)
-    except OSError as error:
-        raise InputError(f"cannot write {path}: {error.strerror}") from None
+
+
+def _sync(file: Path) -> None:
+    with file.open("r+b") as opened:
+        os.fsync(opened.fileno())
+
+
+def _reserve(file: Path) -> bool:
+    """Create it empty, unless it exists. Of several processes that try, one succeeds."""
+    with suppress(FileExistsError):
+        file.touch(exist_ok=False)
+        return True
+    return False

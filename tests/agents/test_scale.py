@@ -120,7 +120,7 @@ def test_a_folder_serves_a_longer_or_shorter_job(tmp_path):
 def test_a_job_killed_while_writing_resumes_to_the_same_files(tmp_path):
     code = """
 import os, sys, ot_agents
-from ot_agents import episodes
+from ot_agents.rollouts import episodes
 from ot_agents.rollouts.storage import parquet
 episodes.CHUNK, parquet.DECISIONS_PER_FILE, write = 16, 400, parquet.pq.write_table
 def write_or_die(table, path, **how):

@@ -13,8 +13,10 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from ot_envs import InputError
-from ot_envs.config.files import PathLike, expanded, read_text, replacing
+from ot_envs.config.files import PathLike, expanded, explaining_writes, read_text, replacing
+from ot_envs.config.folders import taking_turns
 
+from ...players.identity import identity_of
 from ...reporting.report import Report
 from ..episodes import Results
 from ..matches import Match, Writer
@@ -88,9 +90,10 @@ class ResultsFolder:
         flush()
 
     def _claim(self) -> None:
-        if not (self._path / JOB_FILE).exists():
-            with replacing(self._path / JOB_FILE) as draft:
-                draft.write_text(json.dumps(self._job, indent=1))
+        with explaining_writes(self._path), taking_turns(self._path):
+            if not (self._path / JOB_FILE).exists():
+                with replacing(self._path / JOB_FILE) as draft:
+                    draft.write_text(json.dumps(self._job, indent=1))
         self._check_job()
 
     def _check_job(self) -> None:
@@ -151,9 +154,6 @@ def _within(span: range, start: int, stop: int) -> range:
 
 def _identity(job: Report) -> Report:
     """What must not change between the runs of a job. A policy may move, and a release may pass."""
-    players = {
-        f"player for {seat}": agent.get("policy_hash", agent["name"])
-        for seat, agent in job["agents"].items()
-    }
+    players = {f"player for {seat}": identity_of(agent) for seat, agent in job["agents"].items()}
     facts = {key: job[key] for key in ("game", "rules_revision", "pack_hash", "seed")}
     return facts | {f"option {key}": value for key, value in job["options"].items()} | players
