@@ -30,7 +30,7 @@ from ..state import (
 from ..terrain import maps
 from ..terrain.board import (
     DEPLOYMENT_DEPTH,
-    OFF_TABLE,
+    OFF_BOARD,
     PLACE_COUNT,
     PLACE_EAST,
     PLACE_SOUTH,
@@ -198,7 +198,7 @@ def _fits(state: State, centre: int, place: int, covered: bool) -> bool:
     if not (-_WIDTH <= 2 * east < _WIDTH and -DEPLOYMENT_DEPTH <= 2 * south < DEPLOYMENT_DEPTH):
         return False
     cell = cell_of(centre, place)
-    sheltered = cell != OFF_TABLE and (not covered or in_cover(state.board, cell))
+    sheltered = cell != OFF_BOARD and (not covered or in_cover(state.board, cell))
     return sheltered and has_room(state, state.present, cell)
 
 

@@ -1,4 +1,4 @@
-"""The table (§14): its cells, ranges, terrain, sight and cover."""
+"""The board (§14): its cells, ranges, terrain, sight and cover."""
 
 from math import ceil, hypot
 from typing import Annotated, Any
@@ -6,30 +6,34 @@ from typing import Annotated, Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ot_envs.core import bits
 from ot_envs.core.branchless import where
 from ot_envs.core.jit import inlined, rule
 from ot_envs.core.records import Array, Int8, Record, wide
 
-SIZE = 36
+SIZE = 36  # one-inch cells (ruling 1)
 PITCH = SIZE + 2  # a border of EDGE cells spares every loop its bounds checks
 CELLS = PITCH * PITCH
-OFF_TABLE = 0  # one of those cells
+OFF_BOARD = 0  # one of those cells
 DEPLOYMENT_DEPTH = 6
 MAX_DOORS = 8
 MAX_POSTS = 12
 
 # DOORWAY and BREACH are openings that nobody has been through; then they become a THRESHOLD.
+# The kinds that block come last.
 (
     OPEN, LIGHT, HEAVY, DIFFICULT, PLATFORM, ROOF, STAIRS,
     DOORWAY, BREACH, THRESHOLD, DOOR, WALL, EDGE,
 ) = TERRAINS = range(13)  # fmt: skip
 HEIGHT = np.array([{PLATFORM: 2, ROOF: 3, STAIRS: 3}.get(kind, 0) for kind in TERRAINS])
-COVER = np.array([{LIGHT: 1, HEAVY: 2}.get(kind, 0) for kind in TERRAINS])
-OPENINGS = 1 << DOORWAY | 1 << BREACH | 1 << THRESHOLD
-SHELTERS = 1 << LIGHT | 1 << HEAVY | 1 << DOOR | 1 << WALL
-STRUCTURES = 1 << HEAVY | 1 << DOOR | 1 << WALL | OPENINGS
+NO_COVER, LIGHT_COVER, HEAVY_COVER = range(3)  # each is what it takes from a shot (§11)
+COVER = np.array([{LIGHT: LIGHT_COVER, HEAVY: HEAVY_COVER}.get(k, NO_COVER) for k in TERRAINS])
+OPENINGS = bits.of((DOORWAY, BREACH, THRESHOLD))
+SHELTERS = bits.of((LIGHT, HEAVY, DOOR, WALL))
+STRUCTURES = bits.of((HEAVY, DOOR, WALL)) | OPENINGS
 
-SOLID = 4  # in `Board.veil`, above the two bits that count a smoke cloud's rounds
+# What can block a line, as the parts of `Board.veil`: a count of rounds, and a flag.
+SMOKE, SOLID = 0b011, 0b100
 
 DIRECTIONS = ("north", "east", "south", "west", "northeast", "southeast", "southwest", "northwest")
 EAST = np.array([0, 1, 0, -1, 1, 1, -1, -1])
@@ -83,99 +87,139 @@ def row(cell: int) -> int:
 
 @rule
 def cell_of(origin: int, place: int) -> int:
+    """The cell at a place's offset from `origin`, or OFF_BOARD."""
     x, y = column(origin) + wide(PLACE_EAST[place]), row(origin) + wide(PLACE_SOUTH[place])
-    return cell_at(x, y) if 0 <= x < SIZE and 0 <= y < SIZE else OFF_TABLE
+    return cell_at(x, y) if 0 <= x < SIZE and 0 <= y < SIZE else OFF_BOARD
 
 
 @rule
 def distance(a: int, b: int) -> int:
-    """Inches between two centres, rounded up."""
+    """Inches between two centres, rounded up (ruling 1)."""
     return wide(_RANGES[abs(row(a) - row(b)), abs(column(a) - column(b))])
 
 
 @rule
 def adjacent(a: int, b: int) -> bool:
-    """The same cell, or one of its eight neighbours."""
+    """The same cell, or one of its eight neighbours (ruling 1)."""
     gap = abs(a - b)
-    return gap <= 1 or PITCH - 1 <= gap <= PITCH + 1
+    in_the_same_row, in_the_next_row = gap <= 1, PITCH - 1 <= gap <= PITCH + 1
+    return in_the_same_row or in_the_next_row
 
 
 @rule
 def is_any(board: Board, cell: int, kinds: int) -> bool:
-    return kinds >> wide(board.terrain[cell]) & 1 == 1
+    """Whether the cell's terrain is in a set of kinds."""
+    return bits.has(kinds, wide(board.terrain[cell]))
+
+
+@rule
+def is_blocked(board: Board, cell: int) -> bool:
+    """§14's full cover: a wall or a shut door. The border counts too."""
+    return board.terrain[cell] >= DOOR
 
 
 @rule
 def height(board: Board, cell: int) -> int:
+    """In inches."""
     return wide(HEIGHT[board.terrain[cell]])
 
 
 @rule
+def smoke_rounds(board: Board, cell: int) -> int:
+    """How many more End Phases the cell's smoke lasts."""
+    return wide(board.veil[cell]) & SMOKE
+
+
+@rule
 def lay(board: Board, cell: int, kind: int) -> None:
+    """Change a cell's terrain. Its smoke stays."""
     board.terrain[cell] = kind
-    board.veil[cell] = wide(board.veil[cell]) % SOLID + (SOLID if kind >= DOOR else 0)
+    board.veil[cell] = smoke_rounds(board, cell) + (SOLID if is_blocked(board, cell) else 0)
+
+
+@rule
+def sees(board: Board, a: int, b: int) -> bool:
+    """Line of sight (§14, ruling 2): full cover and smoke block it."""
+    return clear_line(board, a, b, SOLID | SMOKE)
 
 
 @rule
 def clear_line(board: Board, a: int, b: int, veils: int) -> bool:
-    """Whether the line between two centres crosses no cell with one of these veil bits.
+    """Whether the line between two centres crosses no cell with one of these veils (ruling 2).
 
     Where it passes exactly through a corner, both cells at that corner must block it.
     """
     if a == b:
         return True
-    east, south = column(b) - column(a), row(b) - row(a)
-    across, down = where(east > 0, 1, -1), where(south > 0, PITCH, -PITCH)
-    east, south = abs(east), abs(south)
-    lean = east - south
+    columns, rows, across, down = _heading(a, b)
+    lean = columns - rows  # above 0 if the line leaves a cell by its side, 0 if by its corner
     while True:
         if lean == 0:
             if board.veil[a + across] & veils and board.veil[a + down] & veils:
                 return False
-            a, lean = a + down, 2 * east
+            a, lean = a + down, 2 * columns
         a += where(lean > 0, across, down)
-        lean += where(lean > 0, -2 * south, 2 * east)
+        lean += where(lean > 0, -2 * rows, 2 * columns)
         if a == b:
             return True
         if board.veil[a] & veils:
             return False
 
 
-@rule
-def sees(board: Board, a: int, b: int) -> bool:
-    return clear_line(board, a, b, 2 * SOLID - 1)
+@inlined
+def _heading(a: int, b: int) -> tuple[int, int, int, int]:
+    """How many columns and rows lie between two cells, and the step towards `b` along each."""
+    east, south = column(b) - column(a), row(b) - row(a)
+    return abs(east), abs(south), where(east > 0, 1, -1), where(south > 0, PITCH, -PITCH)
 
 
 @inlined
 def cover(board: Board, target: int, attacker: int) -> int:
-    """0, 1 (light) or 2 (heavy): from the target's own cell, or one on the line next to it."""
-    east, south = column(attacker) - column(target), row(attacker) - row(target)
-    across, down = where(east > 0, 1, -1), where(south > 0, PITCH, -PITCH)
-    major, minor = max(abs(east), abs(south)), min(abs(east), abs(south))
-    beside = where((major > 1) & (major > minor), where(abs(east) == major, across, down), 0)
-    corner = where((major > 1) & (3 * minor > major), across + down, 0)
-    level = max(
-        wide(COVER[board.terrain[target]]),
-        wide(COVER[board.terrain[target + beside]]),
-        wide(COVER[board.terrain[target + corner]]),
-    )
-    if level == 1 and height(board, attacker) > height(board, target):
-        return 0
+    """§14, ruling 2: the best of the target's own cell and those on the line next to it."""
+    beside, corner = _next_on_line(target, attacker)
+    level = max(_cover_in(board, target), _cover_in(board, beside), _cover_in(board, corner))
+    if level == LIGHT_COVER and height(board, attacker) > height(board, target):
+        return NO_COVER
     return level
+
+
+@inlined
+def _cover_in(board: Board, cell: int) -> int:
+    return wide(COVER[board.terrain[cell]])
+
+
+@inlined
+def _next_on_line(a: int, b: int) -> tuple[int, int]:
+    """The neighbours of `a` that lie between it and `b`: one at its side and one at its corner.
+
+    `a` stands in for one that the line misses. This is hot, so it has no branches.
+    """
+    columns, rows, across, down = _heading(a, b)
+    major, minor = max(columns, rows), min(columns, rows)
+    apart, ahead = major > 1, where(columns == major, across, down)
+    beside = where(apart & (major > minor), ahead, 0)
+    corner = where(apart & (3 * minor > major), across + down, 0)
+    return a + beside, a + corner
 
 
 @rule
 def in_cover(board: Board, cell: int) -> bool:
-    """In or next to cover of any kind, whoever is looking."""
-    around = 1 << wide(board.terrain[cell])
+    """In or next to cover of any kind, whoever is looking. Hide (§9) and §25 ask this."""
+    return _terrain_around(board, cell) & SHELTERS != 0
+
+
+@inlined
+def _terrain_around(board: Board, cell: int) -> int:
+    """The set of the kinds in a cell and its neighbours."""
+    kinds = 1 << wide(board.terrain[cell])
     for direction in range(len(STEPS)):
-        around |= 1 << wide(board.terrain[cell + STEPS[direction]])
-    return around & SHELTERS != 0
+        kinds |= 1 << wide(board.terrain[cell + STEPS[direction]])
+    return kinds
 
 
 @rule
 def in_arc(origin: int, direction: int, cell: int, doubled: bool) -> bool:
-    """Within a quarter circle that faces `direction`, or a half circle if `doubled`."""
+    """Within a quarter circle that faces `direction`, or a half circle if `doubled` (ruling 11)."""
     east, south = column(cell) - column(origin), row(cell) - row(origin)
     ahead = east * wide(EAST[direction]) + south * wide(SOUTH[direction])
     aside = east * wide(SOUTH[direction]) - south * wide(EAST[direction])

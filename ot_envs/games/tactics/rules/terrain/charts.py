@@ -1,6 +1,6 @@
-"""The way to a goal from every cell of the table.
+"""The way to a goal from every cell of the board, at §14's costs.
 
-Where `paths.spread` goes cell by cell, this sweeps the table a row at a time, which compiles to
+Where `paths.spread` goes cell by cell, this sweeps the board a row at a time, which compiles to
 vector instructions. It finds the same lengths, but not which step leads where.
 """
 
@@ -16,7 +16,6 @@ from ot_envs.core.records import Array, Grid, Int16, Record, scratch, wide
 from .board import (
     CELLS,
     DIRECTIONS,
-    DOOR,
     EAST,
     FIRST_DIAGONAL,
     OPEN,
@@ -26,6 +25,7 @@ from .board import (
     STEPS,
     Board,
     cell_at,
+    is_blocked,
     row,
 )
 from .paths import FAR, PLANNING, Field, squeezed, terrain_cost
@@ -45,14 +45,16 @@ class _Row(Record):
 
 @rule
 def chart(board: Board, goal: int, field: Field) -> None:
+    """Fill in `field`, so that `way` gives each cell's cheapest path to `goal` (ruling 1)."""
     sheet = scratch(_Sheet)
     _price_steps(board, sheet)
     sheet.left[goal] = FAR
     _run_along(sheet, row(goal))
-    south = north = 1 << row(goal)  # the rows that have news for the next one that way
-    while south | north:
-        north |= _sweep(sheet, south, 1, _SOUTHWARD)
-        south, north = _sweep(sheet, north, -1, _NORTHWARD), 0
+    # The sets of rows whose shorter ways have yet to be passed on, southwards and northwards.
+    for_south = for_north = 1 << row(goal)
+    while for_south or for_north:
+        for_north |= _sweep(sheet, for_south, 1, _SOUTHWARD)
+        for_south, for_north = _sweep(sheet, for_north, -1, _NORTHWARD), 0
     for cell in range(CELLS):
         field.left[cell] = sheet.left[cell]
 
@@ -65,18 +67,24 @@ def way(field: Field, cell: int) -> int:
 
 @inlined
 def _price_steps(board: Board, sheet: _Sheet) -> None:
-    """Most of a table is open ground, where a step is cheapest: only the rest is looked at."""
+    """Most of a board is open ground, where a step is cheapest: only the rest is looked at."""
     for direction in range(len(DIRECTIONS)):
         for cell in range(CELLS):
             sheet.costs[direction, cell] = terrain_cost(PLANNING, OPEN, OPEN, direction)
     for y in range(SIZE):
-        for x in bits.members(from_flags(board.terrain, cell_at(0, y)) & bits.first(SIZE)):
-            cell = cell_at(x, y)  # OPEN is 0
+        for x in bits.members(_columns_with_terrain(board, y)):
+            cell = cell_at(x, y)
             for direction in range(len(DIRECTIONS)):
                 _price_step(board, sheet, cell - wide(STEPS[direction]), direction)
                 _price_step(board, sheet, cell, direction)
-            if board.terrain[cell] >= DOOR:
+            if is_blocked(board, cell):
                 _price_corners(board, sheet, cell)
+
+
+@inlined
+def _columns_with_terrain(board: Board, y: int) -> int:
+    """The set of a row's cells that are not OPEN, which is 0."""
+    return from_flags(board.terrain, cell_at(0, y)) & bits.first(SIZE)
 
 
 @inlined
@@ -88,6 +96,7 @@ def _price_step(board: Board, sheet: _Sheet, cell: int, direction: int) -> None:
 
 @inlined
 def _price_corners(board: Board, sheet: _Sheet, wall: int) -> None:
+    """Bar the diagonal steps that would squeeze past a wall."""
     for direction in range(FIRST_DIAGONAL, len(DIRECTIONS)):
         if squeezed(board, wall - wide(EAST[direction]), direction):
             sheet.costs[direction, wall + SOUTH[direction] * PITCH] = FAR
@@ -100,12 +109,12 @@ def _left_after(sheet: _Sheet, cell: int, direction: int) -> int:
 
 
 @inlined
-def _sweep(sheet: _Sheet, news: int, step: int, directions: tuple[int, ...]) -> int:
-    """Enter each row that follows one with news. Returns the set in which a way got shorter."""
+def _sweep(sheet: _Sheet, changed: int, step: int, directions: tuple[int, ...]) -> int:
+    """Step into each row from a changed one. Returns the set of rows where a way got shorter."""
     entered, shortened = scratch(_Row), 0
     for i in range(1, SIZE):
         y = i if step > 0 else SIZE - 1 - i
-        if not bits.has(news | shortened, y - step):
+        if not bits.has(changed | shortened, y - step):
             continue
         west, nearer = cell_at(0, y), False
         for x in range(SIZE):
@@ -125,6 +134,7 @@ def _sweep(sheet: _Sheet, news: int, step: int, directions: tuple[int, ...]) -> 
 
 @rule
 def _run_along(sheet: _Sheet, y: int) -> None:
+    """Pass a row's ways on along the row."""
     _run(sheet, y, _EASTWARD)
     _run(sheet, y, _WESTWARD)
 

@@ -12,6 +12,7 @@ from .board import (
     DIFFICULT,
     DOOR,
     EAST,
+    EDGE,
     FIRST_DIAGONAL,
     HEAVY,
     HEIGHT,
@@ -21,33 +22,49 @@ from .board import (
     STAIRS,
     STEPS,
     TERRAINS,
+    WALL,
     Board,
+    is_blocked,
 )
 
 # 17/12 is so near the square root of 2 that no move of up to 16 inches can tell them apart.
 INCH, DIAGONAL = 12, 17
-FAR = 32_000  # an allowance that crosses the table, and the cost of a step that cannot be made
+FAR = 32_000  # an allowance that crosses the board, and the cost of a step that cannot be made
 
-# A gait is a sum of these. PLANNING walks paths backwards, and through doors at a price.
+# A gait is a sum of CAT_WALK (§5) and KEYS (ruling 13), or else PLANNING, which is for charts.
 CAT_WALK, KEYS, PLANNING = 1, 2, 4
-_DOOR_DETOUR = 6 * INCH
+_DOOR_DETOUR = 6 * INCH  # what a chart reckons for getting a door open
+_CLIMBING, _ON_STAIRS = 2 * INCH, INCH  # for each inch of height
 _QUEUE = 2048
+
+
+def _walking_cost(source: int, target: int, length: int, *, cat_walk: bool, keys: bool) -> int:
+    """§14: a step of this length from one kind of terrain to another."""
+    if target in (WALL, EDGE) or (target == DOOR and not keys):
+        return FAR
+    if target == HEAVY or (target == DIFFICULT and not cat_walk):
+        length *= 2
+    rise = int(HEIGHT[target] - HEIGHT[source])
+    if STAIRS in (source, target):
+        return length + abs(rise) * _ON_STAIRS
+    if rise and ROOF in (source, target):  # no clear route: it takes a climb or a fall
+        return FAR
+    return length + max(rise, 0) * _CLIMBING
+
+
+def _planning_cost(source: int, target: int, length: int) -> int:
+    """A chart spreads from its goal, so each of its steps is walked the other way."""
+    if target in (WALL, EDGE):
+        return FAR
+    cost = _walking_cost(target, source, length, cat_walk=False, keys=True)
+    return min(cost + _DOOR_DETOUR, FAR) if source == DOOR else cost
 
 
 def _step_cost(gait: int, source: int, target: int, length: int) -> int:
     if gait == PLANNING:
-        door = _DOOR_DETOUR * (source == DOOR)
-        return FAR if target > DOOR else min(_step_cost(KEYS, target, source, length) + door, FAR)
-    if target > DOOR or (target == DOOR and not gait & KEYS):
-        return FAR
-    if target == HEAVY or (target == DIFFICULT and not gait & CAT_WALK):
-        length *= 2
-    rise = int(HEIGHT[target] - HEIGHT[source])
-    if STAIRS in (source, target):
-        return length + abs(rise) * INCH
-    if rise and ROOF in (source, target):  # no clear route: it takes a climb or a fall
-        return FAR
-    return length + 2 * max(rise, 0) * INCH
+        return _planning_cost(source, target, length)
+    cat_walk, keys = gait in (CAT_WALK, CAT_WALK + KEYS), gait in (KEYS, CAT_WALK + KEYS)
+    return _walking_cost(source, target, length, cat_walk=cat_walk, keys=keys)
 
 
 _COSTS = np.array(
@@ -76,21 +93,24 @@ class Search(Record):
 
 @rule
 def squeezed(board: Board, cell: int, direction: int) -> bool:
-    """Whether a diagonal step would pass between two walls that touch at their corners."""
+    """Whether a diagonal step would pass between two walls that touch at a corner (ruling 1)."""
     return (
         direction >= FIRST_DIAGONAL
-        and board.terrain[cell + EAST[direction]] >= DOOR
-        and board.terrain[cell + SOUTH[direction] * PITCH] >= DOOR
+        and is_blocked(board, cell + wide(EAST[direction]))
+        and is_blocked(board, cell + wide(SOUTH[direction]) * PITCH)
     )
 
 
 @inlined
 def terrain_cost(gait: int, source: int, target: int, direction: int) -> int:
-    return wide(_COSTS[gait, source, target, direction // FIRST_DIAGONAL])
+    """Of a step from one kind of terrain to another, in twelfths of an inch, or FAR."""
+    diagonal = direction // FIRST_DIAGONAL
+    return wide(_COSTS[gait, source, target, diagonal])
 
 
 @rule
 def step_cost(board: Board, gait: int, cell: int, direction: int) -> int:
+    """Of a step out of `cell` (§14), in twelfths of an inch, or FAR."""
     if squeezed(board, cell, direction):
         return FAR
     onto = cell + wide(STEPS[direction])
@@ -101,7 +121,10 @@ def step_cost(board: Board, gait: int, cell: int, direction: int) -> int:
 def spread(
     board: Board, gait: int, source: int, allowance: int, field: Field, work: Search
 ) -> None:
-    """Fill in `field` outwards from `source`. No path enters a cell already set to FAR."""
+    """Fill in `field` by the cheapest paths from `source` (ruling 1).
+
+    No path enters a cell that is already set to FAR.
+    """
     terrain, left = board.terrain, field.left
     left[source] = allowance + 1
     work.queue[0] = source
@@ -111,7 +134,7 @@ def spread(
         head += 1
         work.queued[cell] = False
         ground, here = wide(terrain[cell]), wide(left[cell])
-        for direction in range(8):
+        for direction in range(len(STEPS)):
             onto = cell + wide(STEPS[direction])
             there = here - terrain_cost(gait, ground, wide(terrain[onto]), direction)
             if there > left[onto] and not squeezed(board, cell, direction):
