@@ -11,8 +11,8 @@ from .data.pack import MAX_CELLS, MAX_MISSIONS
 from .data.setup import BUILD, ENHANCED_MOVE, NET_RUN, RECRUIT, Setup
 from .data.values import total, value_of
 from .data.vocabulary import CYBER, LEADER, NANO, STRENGTH
-from .rules import actions, board, combat, odds, rolls, team
-from .rules.effects import missions_left
+from .rules import actions, combat, movement, rolls, sites, team
+from .rules.mission import missions_left
 from .rules.state import (
     BREAKOFF,
     DEPLOYMENT,
@@ -26,6 +26,7 @@ from .rules.state import (
     SPECIAL_ACTION,
     State,
 )
+from .view import odds
 
 _NEVER = -1
 
@@ -80,7 +81,7 @@ def _worth(state: State, setup: Setup, units: int, flipped: int) -> int:
     worth += 4 * value_of(values, LEADER) + 8 * min(value_of(values, NANO), 3)
     worth += (20 if state.mission == NONE else 6) * min(value_of(values, CYBER), 4)
     if state.cell != state.nexus:
-        worth += 8 * min(board.pace(setup, units, flipped)[0], 3)
+        worth += 8 * min(movement.speed(setup, units, flipped), 3)
     missions = missions_left(state, setup) if state.mission == NONE else 1 << state.mission
     chances = 0
     for card in range(MAX_MISSIONS):
@@ -131,7 +132,7 @@ def _should_spend(state: State, setup: Setup) -> bool:
 @rule
 def _cell_score(state: State, setup: Setup, cell: int) -> int:
     """Make for the Nexus. Until it is placed, keep to the middle of the map."""
-    score = -30 * board.garrison(state, setup, cell)
+    score = -30 * sites.garrison(state, setup, cell)
     if state.nexus != NONE:
         return score - 100 * wide(setup.distances[cell, state.nexus])
     for other in range(MAX_CELLS):

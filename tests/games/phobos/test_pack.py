@@ -28,7 +28,7 @@ def test_the_built_in_pack_has_the_printed_numbers_of_pieces_and_cards():
     (exohuman,) = (troop for troop in pack.troops if troop.special)
     assert "nano" in exohuman.crashed.symbols
     made_up = [pack.scenario, pack.map, *pack.terrain, *pack.troops, *pack.gear, *pack.opfor]
-    made_up += [*pack.installations, *pack.table(), *pack.missions, *pack.ops]
+    made_up += [*pack.installations, *pack.special_action_rows(), *pack.missions, *pack.ops]
     assert all(component.stand_in for component in made_up)
 
 

@@ -71,14 +71,14 @@ class Map(Component):
     def distances(self) -> list[dict[int, int]]:
         """For each cell, the steps to every cell that a path joins it to."""
         neighbours = [[i for i, b in enumerate(self.cells) if a.touches(b)] for a in self.cells]
-        table = [{start: 0} for start in range(len(self.cells))]
-        for steps in table:
+        distances = [{start: 0} for start in range(len(self.cells))]
+        for steps in distances:
             queue = list(steps)
             for here in queue:
                 new = [there for there in neighbours[here] if there not in steps]
                 steps.update(dict.fromkeys(new, steps[here] + 1))
                 queue += new
-        return table
+        return distances
 
 
 class TroopSide(Model):
@@ -238,12 +238,12 @@ class PhobosPack(Pack):
         meant = (known[find_name("unit", name, known, partial=False)] for name in names)
         return {unit for name in meant for unit in groups[name]}
 
-    def table(self) -> list[SpecialAction]:
+    def special_action_rows(self) -> list[SpecialAction]:
         return [getattr(self.special_actions, name) for name in SPECIAL_ACTIONS]
 
     def _effects(self) -> list[tuple[Place, Effect]]:
-        """Each effect, with the place of its card or its row of the table."""
+        """Each effect, with the place of its card or its special action."""
         lists: dict[Place, Effects] = {("ops", i): card.effects for i, card in enumerate(self.ops)}
-        for name, row in zip(SPECIAL_ACTIONS, self.table(), strict=True):
+        for name, row in zip(SPECIAL_ACTIONS, self.special_action_rows(), strict=True):
             lists["special_actions", name] = row.positive + row.burnout
         return [(place, e) for place, effects in lists.items() for e in flattened(effects)]

@@ -9,13 +9,13 @@ from ot_envs.core.records import Array, Grid, Int8, Record
 from ot_envs.core.spec import GameSetup
 from ot_envs.errors import InputError
 
-from ..rules.state import END, MAX_SITES
 from . import vocabulary
 from .options import PhobosOptions
 from .pack import (
     COSTS,
     MAX_CELLS,
     MAX_EFFECTS,
+    MAX_INSTALLATIONS,
     MAX_MISSIONS,
     MAX_OPFOR,
     MAX_OPS,
@@ -24,12 +24,18 @@ from .pack import (
     SPECIAL_ACTIONS,
     PhobosPack,
 )
+from .sides import BACK, back_of, front_of
 from .values import packed
 from .vocabulary import SYMBOLS, VERBS, Effect, Effects
 
 NET_RUN, RECRUIT, REPAIR, ENHANCED_MOVE, BUILD = range(len(SPECIAL_ACTIONS))
 _SYMBOLS_ROLLED = (["cyber"], ["leader"], ["nano"], ["pilot"], ["cyber", "nano"])  # §16
 
+TAZ = 0  # the first site; the installations follow it
+MAX_SITES = 1 + MAX_INSTALLATIONS
+MAX_STACKS = 2 * MAX_OPFOR  # each kind of OPFOR counter, effective and crashed
+
+END = 0  # the step that follows a list of effects
 _MAX_STEPS = 1 + MAX_EFFECTS + 3 * MAX_MISSIONS
 
 
@@ -48,7 +54,6 @@ class Site(Record):
     garrison: int
     values: int
     recruits: int
-    hop: bool
 
 
 class Step(Record):
@@ -61,7 +66,7 @@ class Step(Record):
     symbols: int
     then: int
     otherwise: int
-    rival: int  # the next option of the choice that this one is an option of
+    next_option: int  # if this step starts an option of a choice
 
 
 class Action(Record):
@@ -84,11 +89,12 @@ class Setup(GameSetup):
     stops: int
     neighbours: Annotated[Array[int], MAX_CELLS]
     distances: Annotated[Grid[Int8], MAX_CELLS, MAX_CELLS]
-    placements: Annotated[Array[int], len(PLACEMENTS)]
+    placements: Annotated[Grid[int], 6, 6]  # the cell that two dice name
     sites: Annotated[Array[Site], MAX_SITES]
     installations: int
+    spaceports: int
 
-    faces: Annotated[Array[Side], 2 * MAX_UNITS]  # of each unit: front, then back
+    unit_sides: Annotated[Array[Side], 2 * MAX_UNITS]
     costs: Annotated[Array[int], MAX_UNITS]
     cadres: int
     vehicles: int
@@ -97,7 +103,8 @@ class Setup(GameSetup):
     one_shot_fronts: int
     one_shot_backs: int
     opfor: Annotated[Array[Opfor], MAX_OPFOR]
-    opfor_combat: Annotated[Array[int], 2 * MAX_OPFOR]  # as `Battle.opfor`
+    opfor_combat: Annotated[Array[int], MAX_STACKS]
+    opfor_counters: int
 
     steps: Annotated[Array[Step], _MAX_STEPS]
     actions: Annotated[Array[Action], len(SPECIAL_ACTIONS)]
@@ -138,7 +145,7 @@ def prepare(setup: Setup, pack: PhobosPack, options: PhobosOptions) -> None:
         raise InputError(f"ops_cards is {options.ops_cards}, but the pack can deal at most {dealt}")
     if options.mission is not None:
         names = [card.name for card in pack.missions]
-        setup.first_missions = 1 << find_name("mission", options.mission, names)
+        setup.first_missions = bits.only(find_name("mission", options.mission, names))
     if options.team is not None:
         _prepare_team(setup, pack, options.team)
 
@@ -152,10 +159,12 @@ def _copy_map(setup: Setup, pack: PhobosPack) -> None:
         for there, distance in steps.items():
             setup.distances[here, there] = distance
         if cell.number in PLACEMENTS:
-            setup.placements[PLACEMENTS.index(cell.number)] = here
-    setup.installations = bits.first(len(pack.installations)) << 1
+            tens, ones = divmod(cell.number, 10)
+            setup.placements[tens - 1, ones - 1] = here
+    setup.installations = bits.without(bits.first(len(pack.sites())), TAZ)
+    setup.spaceports = _set_where(site.hop for site in pack.sites())
     for site, printed in zip(setup.sites, pack.sites(), strict=False):
-        site.garrison, site.hop = printed.garrison, printed.hop
+        site.garrison = printed.garrison
         site.values = packed(printed.symbols)
         site.recruits = bits.of(pack.units_named(printed.recruits, joining=True))
 
@@ -163,29 +172,32 @@ def _copy_map(setup: Setup, pack: PhobosPack) -> None:
 def _copy_counters(setup: Setup, pack: PhobosPack) -> None:
     for unit, troop in enumerate(pack.troops):
         setup.costs[unit] = COSTS[troop.kind]
-        for index, printed in enumerate((troop.effective, troop.crashed), 2 * unit):
-            face = setup.faces[index]
-            face.values = packed(printed.symbols, printed.combat)
-            face.move, face.air = printed.move, printed.air
+        for number, printed in enumerate((troop.effective, troop.crashed), front_of(unit)):
+            side = setup.unit_sides[number]
+            side.values = packed(printed.symbols, printed.combat)
+            side.move, side.air = printed.move, printed.air
     for unit, gear in enumerate(pack.gear, len(pack.troops)):
         setup.costs[unit] = COSTS["gear"]
-        for index, side in enumerate((gear.front, gear.back), 2 * unit):
-            setup.faces[index].values = packed(side.symbols, side.combat)
-        setup.gear |= 1 << unit
-        setup.one_shot_fronts |= gear.front.one_shot << unit
-        setup.one_shot_backs |= gear.back.one_shot << unit
+        for number, item in enumerate((gear.front, gear.back), front_of(unit)):
+            setup.unit_sides[number].values = packed(item.symbols, item.combat)
+    all_gear = dict(enumerate(pack.gear, len(pack.troops)))
+    setup.gear = bits.of(all_gear)
+    setup.one_shot_fronts = bits.of(unit for unit in all_gear if all_gear[unit].front.one_shot)
+    setup.one_shot_backs = bits.of(unit for unit in all_gear if all_gear[unit].back.one_shot)
     setup.cadres = _set_where(troop.kind == "cadre" for troop in pack.troops)
     setup.vehicles = _set_where(troop.kind == "vehicle" for troop in pack.troops)
     setup.special = _set_where(troop.special for troop in pack.troops)
     for kind, counter in enumerate(pack.opfor):
         setup.opfor[kind].count, setup.opfor[kind].edge = counter.count, counter.edge
-        setup.opfor_combat[2 * kind] = counter.combat
-        setup.opfor_combat[2 * kind + 1] = counter.crashed_combat
+        setup.opfor_combat[front_of(kind)] = counter.combat
+        setup.opfor_combat[back_of(kind)] = counter.crashed_combat
+    setup.opfor_counters = sum(counter.count for counter in pack.opfor)
 
 
 def _copy_cards(setup: Setup, pack: PhobosPack) -> None:
     linker = _Linker(setup, pack)
-    for action, row, symbols in zip(setup.actions, pack.table(), _SYMBOLS_ROLLED, strict=True):
+    rows = pack.special_action_rows()
+    for action, row, symbols in zip(setup.actions, rows, _SYMBOLS_ROLLED, strict=True):
         action.symbols, action.each_positive = _symbol_set(symbols), row.each_positive
         action.positive, action.burnout = linker.link(row.positive), linker.link(row.burnout)
     for card, ops in enumerate(pack.ops):
@@ -221,10 +233,10 @@ class _Linker:
         """The first step of these effects, which go on to `after`."""
         for effect in reversed(effects):
             then, otherwise = (self.link(branch, after) for branch in effect.branches())
-            rival = END
+            later = END
             for option in reversed(effect.between):
                 then = self.link(option, after)
-                self._setup.steps[then].rival, rival = rival, then
+                self._setup.steps[then].next_option, later = later, then
             amount = effect.extra if effect.do in ("combat", "swarm") else effect.amount
             after = self.add(VERBS.index(effect.do), amount, then)
             step = self._setup.steps[after]
@@ -251,8 +263,9 @@ def _prepare_team(setup: Setup, pack: PhobosPack, team: Sequence[str]) -> None:
         unit, side = sides[name]
         if bits.has(setup.team, unit):
             raise InputError(f"the counter of {name} is in the team twice")
-        setup.team |= 1 << unit
-        setup.team_flipped |= side << unit
+        setup.team |= bits.only(unit)
+        if side == BACK:
+            setup.team_flipped |= bits.only(unit)
         cost += setup.costs[unit]
     if not setup.team & setup.cadres:
         cadres = (name for name in names if bits.has(setup.cadres, sides[name][0]))

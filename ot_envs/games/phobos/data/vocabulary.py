@@ -5,6 +5,7 @@ from typing import Literal, Self, get_args
 from pydantic import Field, model_validator
 
 from ot_envs.config.models import Model, Name
+from ot_envs.core import bits
 
 Symbol = Literal["leader", "cyber", "nano", "sniper", "pilot"]
 SYMBOLS: tuple[Symbol, ...] = get_args(Symbol)
@@ -28,11 +29,17 @@ VERBS: tuple[Verb, ...] = get_args(Verb)
     OBJECTIVE, ACCOMPLISH,  # these two are made from mission cards
 ) = range(len(VERBS) + 2)  # fmt: skip
 
+# Sets of verbs.
+JOINING = bits.of((REINFORCE, RECRUIT))
+HARMING = bits.of((CRASH, ELIMINATE, GIVE_UP))
+ON_UNITS = JOINING | HARMING | bits.only(REPAIR)
+SELECTING = ON_UNITS | bits.only(REVERT)  # the player picks units or installations
+
 MAX_AMOUNT = 9
 
 _BRANCHES = ("then", "otherwise")
 _COUNTED = ("gain_ops", "lose_ops", "raise_net", "lower_net", "gain_tp", "lose_tp", "net_run")
-_ON_UNITS = ("reinforce", "recruit", "repair", "crash", "eliminate", "give_up")
+_ON_UNITS = tuple(VERBS[verb] for verb in bits.members(ON_UNITS))
 _KEYS: dict[str, tuple[str, ...]] = {
     **dict.fromkeys((*_COUNTED, "revert"), ("amount",)),
     **dict.fromkeys(_ON_UNITS, ("amount", "units", "symbols")),

@@ -6,8 +6,23 @@ from ot_envs.core.jit import rule
 from ot_envs.core.spec import OVER
 from ot_envs.core.table import Table
 
-from ..data.setup import Setup
-from . import actions, board, campaign, cards, combat, effects, operation, rolls, special, team
+from ..data.setup import END, Setup
+from ..data.sides import BACK, FRONT
+from . import (
+    actions,
+    campaign,
+    combat,
+    effects,
+    memory,
+    mission,
+    movement,
+    operation,
+    recruiting,
+    rolls,
+    sites,
+    special,
+    team,
+)
 from .state import (
     BASE,
     BREAKOFF,
@@ -16,7 +31,6 @@ from .state import (
     DEPLOYMENT,
     DRAWING,
     EFFECT,
-    END,
     FOR_ACTION,
     FOR_WEAPONS,
     HIT_OPFOR,
@@ -37,27 +51,32 @@ from .steps import go_to
 
 @rule
 def reset(state: State, setup: Setup, table: Table) -> None:
+    """Set up the game (§7)."""
     campaign.begin(state, setup, table)
 
 
 @rule
 def legal(state: State, setup: Setup, mask: Mask) -> None:
+    """What each decision of the sequence of play offers (§8)."""
     phase = state.phase
     recruits = units = cells = 0
     if phase == MOVEMENT:
-        cells = board.overland(state, setup) | board.hops(state, setup)
+        cells = movement.destinations(state, setup)
     elif phase == SPECIAL_ACTION:
         mask[actions.PROCEED] = True
-        mask[actions.BUY_OP] = special.may_buy_op(state, setup)
-        mask[actions.LIFT_TAZ] = board.in_taz(state)
+        mask[actions.BUY_OP] = recruiting.may_buy_op(state, setup)
+        mask[actions.LIFT_TAZ] = sites.in_taz(state)
         allow(mask, actions.SPECIAL, special.available(state, setup))
-        recruits, units = special.for_sale(state, setup), special.flippable(state, setup)
+        recruits = recruiting.for_sale(state, setup)
+        units = recruiting.flippable(state, setup)
     elif phase == DEPLOYMENT:
-        mask[actions.PROCEED] = state.team & setup.cadres != 0
-        mask[actions.BUY_OP] = special.may_buy_op(state, setup)
-        recruits = team.affordable(state, setup, team.recruit_pool(state, setup))
-    elif phase == HIT_TEAM or phase == BREAKOFF:
-        mask[actions.PROCEED] = phase == BREAKOFF
+        mask[actions.PROCEED] = team.has_cadre(state, setup)
+        mask[actions.BUY_OP] = recruiting.may_buy_op(state, setup)
+        recruits = recruiting.affordable(state, setup)
+    elif phase == HIT_TEAM:
+        units = team.troops(state, setup)
+    elif phase == BREAKOFF:
+        mask[actions.PROCEED] = True
         units = team.troops(state, setup)
     elif phase == HIT_OPFOR:
         allow(mask, actions.HIT, combat.targets(state.battle))
@@ -66,17 +85,18 @@ def legal(state: State, setup: Setup, mask: Mask) -> None:
     elif phase == ONE_SHOT:
         mask[actions.PROCEED] = rolls.may_roll(state)
         units = rolls.spendable(state, setup)
-    elif phase == DRAWING or phase == CANCELLING or phase == RESOLUTION:
-        mask[actions.PROCEED] = True
-        mask[actions.SKIP_CARD] = phase == DRAWING
-        mask[actions.CANCEL] = phase == CANCELLING
-        mask[actions.RESOLVE] = phase == RESOLUTION
+    elif phase == DRAWING:
+        mask[actions.PROCEED] = mask[actions.SKIP_CARD] = True
+    elif phase == CANCELLING:
+        mask[actions.PROCEED] = mask[actions.CANCEL] = True
+    elif phase == RESOLUTION:
+        mask[actions.PROCEED] = mask[actions.RESOLVE] = True
     elif phase == BASE:
-        cells = board.cells_of(state, state.friendly)
+        cells = sites.cells_of(state, state.friendly)
     else:
         candidates = effects.candidates(state, setup, setup.steps[state.step])
         if phase == REVERTING:
-            cells = board.cells_of(state, candidates)
+            cells = sites.cells_of(state, candidates)
         elif phase == REINFORCING:
             recruits = candidates
         else:
@@ -89,6 +109,7 @@ def legal(state: State, setup: Setup, mask: Mask) -> None:
 
 @rule
 def step(state: State, setup: Setup, table: Table, verb: int, argument: int) -> None:
+    """Play a decision, and then all that follows until the player is next asked (§8)."""
     _decide(state, setup, table, verb, argument)
     while state.to_move != OVER:
         if state.ending != UNDER_WAY:
@@ -107,11 +128,13 @@ def step(state: State, setup: Setup, table: Table, verb: int, argument: int) -> 
 
 @rule
 def resample(state: State, setup: Setup, table: Table, seat: int) -> None:
-    cards.redraw_secrets(state.decks, setup, table)
+    """Only the decks are secret: the mission and its Nexus are drawn when shown (ruling 15)."""
+    memory.redraw_secrets(state.decks, setup, table)
 
 
 @rule
 def _decide(state: State, setup: Setup, table: Table, verb: int, argument: int) -> None:
+    """Hand an action to the chapter that plays it."""
     phase = state.phase
     if verb == actions.CELL:
         if phase == MOVEMENT:
@@ -119,15 +142,15 @@ def _decide(state: State, setup: Setup, table: Table, verb: int, argument: int) 
         elif phase == BASE:
             campaign.land(state, table, argument)
         else:
-            effects.take(state, setup, table, bits.lowest(board.site_in(state, argument)), 0)
+            effects.take(state, setup, table, bits.lowest(sites.site_in(state, argument)), FRONT)
     elif verb == actions.UNIT:
         _use_unit(state, setup, table, argument)
     elif verb == actions.RECRUIT or verb == actions.RECRUIT_BACK:
-        side = 0 if verb == actions.RECRUIT else 1
+        side = FRONT if verb == actions.RECRUIT else BACK
         if phase == REINFORCING:
             effects.take(state, setup, table, argument, side)
         else:
-            team.buy(state, setup, table, argument, side)
+            recruiting.buy(state, setup, table, argument, side)
     elif verb == actions.PROCEED:
         _proceed(state, setup, table)
     elif verb == actions.SPECIAL:
@@ -137,13 +160,13 @@ def _decide(state: State, setup: Setup, table: Table, verb: int, argument: int) 
     elif verb == actions.HIT:
         combat.hit_opfor(state, table, argument)
     elif verb == actions.BUY_OP:
-        special.buy_op(state, setup, table)
+        recruiting.buy_op(state, setup, table)
     elif verb == actions.RESOLVE:
-        operation.resolve(state, setup, table)
+        mission.resolve(state, setup, table)
     elif verb == actions.SKIP_CARD:
         operation.skip_card(state, table)
     elif verb == actions.LIFT_TAZ:
-        board.lift_taz(state, table)
+        sites.lift_taz(state, table)
     else:
         special.cancel(state, table)
         special.offer_cancelling(state, setup)
@@ -151,6 +174,7 @@ def _decide(state: State, setup: Setup, table: Table, verb: int, argument: int) 
 
 @rule
 def _use_unit(state: State, setup: Setup, table: Table, unit: int) -> None:
+    """What naming a unit does depends on the question asked."""
     if state.phase == HIT_TEAM:
         combat.hit_team(state, setup, table, unit)
     elif state.phase == BREAKOFF:
@@ -158,13 +182,14 @@ def _use_unit(state: State, setup: Setup, table: Table, unit: int) -> None:
     elif state.phase == ONE_SHOT:
         rolls.spend(state, setup, table, unit)
     elif state.phase == SPECIAL_ACTION:
-        team.flip(state, table, unit)
+        recruiting.flip(state, table, unit)
     else:
-        effects.take(state, setup, table, unit, 0)
+        effects.take(state, setup, table, unit, FRONT)
 
 
 @rule
 def _proceed(state: State, setup: Setup, table: Table) -> None:
+    """Decline what is on offer, and go on with the sequence of play (§8)."""
     if state.phase == SPECIAL_ACTION:
         operation.end_special_actions(state, setup, table)
     elif state.phase == BREAKOFF:
@@ -181,6 +206,7 @@ def _proceed(state: State, setup: Setup, table: Table) -> None:
 
 @rule
 def _roll(state: State, setup: Setup, table: Table) -> None:
+    """Throw the dice in hand: in combat (§15), for an action (§16) or a challenge (§9, §12)."""
     dice = rolls.dice_in_hand(state)
     positives, burnouts = rolls.throw(table, dice)
     if state.rolling == FOR_WEAPONS:

@@ -6,7 +6,7 @@ from ot_envs.core.spec import NONE
 from ot_envs.core.table import Table
 
 from ..data.setup import Setup
-from . import board, cards, events, special
+from . import cards, events, movement, sites, special
 from .state import (
     ACTION_PART,
     CARD_PART,
@@ -25,6 +25,7 @@ from .steps import go_on, go_to
 
 @rule
 def begin(state: State, setup: Setup, table: Table) -> None:
+    """An Operation opens with the Team's move (§8). One too many loses the mission (ruling 13)."""
     if state.operation == setup.max_operations:
         state.ending = OUT_OF_TIME
         return
@@ -35,24 +36,34 @@ def begin(state: State, setup: Setup, table: Table) -> None:
 
 
 @rule
-def may_skip(state: State) -> bool:
-    """Never twice running, or the Team could wait in its TAZ for ever."""
-    return state.skipped_in != state.operation - 1
-
-
-@rule
 def move(state: State, setup: Setup, table: Table, cell: int) -> None:
-    board.move(state, setup, table, cell)
+    """A card follows the move (§8), unless the Team is in the TAZ and declines it (S5)."""
+    movement.move(state, setup, table, cell)
     if state.part != MOVE_PART:  # an extra move, which an effect gave
         go_on(state, setup, True)
-    elif board.in_taz(state) and may_skip(state):
+    elif sites.in_taz(state) and may_skip(state):
         state.phase = DRAWING
     else:
         play_card(state, setup, table)
 
 
 @rule
+def may_skip(state: State) -> bool:
+    """Never twice running, or the Team could wait in its TAZ for ever (ruling 12)."""
+    return state.skipped_in != state.operation - 1
+
+
+@rule
+def skip_card(state: State, table: Table) -> None:
+    """Go straight to the Special Actions Phase (S5)."""
+    state.skipped_in = state.operation
+    state.part, state.phase = ACTION_PART, SPECIAL_ACTION
+    report(table, events.SKIPPED)
+
+
+@rule
 def play_card(state: State, setup: Setup, table: Table) -> None:
+    """The Operations Card Phase, with any combat that the card causes (§8)."""
     state.part = CARD_PART
     cards.turn_card(state, table)
     if state.ending == UNDER_WAY:
@@ -60,15 +71,8 @@ def play_card(state: State, setup: Setup, table: Table) -> None:
 
 
 @rule
-def skip_card(state: State, table: Table) -> None:
-    state.skipped_in = state.operation
-    state.part, state.phase = ACTION_PART, SPECIAL_ACTION
-    report(table, events.SKIPPED)
-
-
-@rule
 def carry_on(state: State, setup: Setup, table: Table) -> None:
-    """Go on from the end of a list of effects."""
+    """Go on to what follows a card, a failed resolution or one result of a special action (§8)."""
     if state.part == CARD_PART:
         cards.discard(state.decks)
         state.part, state.phase = ACTION_PART, SPECIAL_ACTION
@@ -76,7 +80,7 @@ def carry_on(state: State, setup: Setup, table: Table) -> None:
         begin(state, setup, table)
     elif state.positives or state.burnouts:
         special.next_result(state, setup)
-    elif special.has_errands(state, setup):
+    elif special.has_free_actions(state, setup):
         state.phase = SPECIAL_ACTION
     else:
         end_special_actions(state, setup, table)
@@ -84,13 +88,8 @@ def carry_on(state: State, setup: Setup, table: Table) -> None:
 
 @rule
 def end_special_actions(state: State, setup: Setup, table: Table) -> None:
+    """Only a Team at the Nexus has a Mission Resolution Phase (§8)."""
     if state.cell == state.nexus:
         state.part, state.phase = MISSION_PART, RESOLUTION
     else:
         begin(state, setup, table)
-
-
-@rule
-def resolve(state: State, setup: Setup, table: Table) -> None:
-    report(table, events.RESOLVING)
-    go_to(state, setup, setup.missions[state.mission].resolution)

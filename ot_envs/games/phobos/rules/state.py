@@ -1,7 +1,6 @@
 """Everything that changes during a mission or a campaign.
 
 Units, cells, cards, missions and sites are numbered in the pack's order and held in sets of bits.
-Site 0 is the TAZ, and the installations follow it.
 """
 
 from typing import Annotated
@@ -9,11 +8,8 @@ from typing import Annotated
 from ot_envs.core.records import Array, Int8, Int16, Record
 from ot_envs.core.spec import GameState
 
-from ..data.pack import MAX_INSTALLATIONS, MAX_OPFOR, MAX_OPS
-
-TAZ = 0
-MAX_SITES = 1 + MAX_INSTALLATIONS
-END = 0  # the step that follows a list of effects
+from ..data.pack import MAX_OPS
+from ..data.setup import MAX_SITES, MAX_STACKS
 
 # What the player is asked for.
 PHASES = (
@@ -25,7 +21,7 @@ PHASES = (
     BASE, DEPLOYMENT, MOVEMENT, DRAWING, CHOICE, ONE_SHOT, HIT_OPFOR, HIT_TEAM,
     BREAKOFF, SPECIAL_ACTION, CANCELLING, RESOLUTION,
     REINFORCING, REPAIRING, LOSING, REVERTING,
-    EFFECT, VOLLEY, ROLL,  # nobody is asked: `rules.step` runs these
+    EFFECT, VOLLEY, ROLL,  # nobody is asked: `flow.step` runs these
 ) = range(len(PHASES) + 3)  # fmt: skip
 
 # How far the Operation has come (§8). Combat belongs to the part that caused it.
@@ -63,7 +59,7 @@ class Decks(Record):
 
 
 class Battle(Record):
-    opfor: Annotated[Array[Int8], 2 * MAX_OPFOR]  # of each kind: effective, then crashed
+    opfor: Annotated[Array[Int8], MAX_STACKS]  # the units in each stack
     hits_to_win: int  # 0 outside combat
     volleys: int  # fired in this round
     dice: int  # thrown in this round
@@ -94,8 +90,8 @@ class State(GameState):
 
     # The roll at hand.
     rolling: int
-    symbols: int  # the set of values that count
-    pool: int  # values, with those of the one-shot gear that was spent
+    symbols: int  # those that count; in combat, strength
+    values: int  # the Team's, with those of the one-shot gear that was spent
     extra_dice: int
 
     # This Operation.

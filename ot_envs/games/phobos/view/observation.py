@@ -9,21 +9,20 @@ from ot_envs.core.records import Array, Int16, Record, wide
 from ot_envs.core.spec import NONE, OVER
 
 from ..data.pack import MAX_CELLS, MAX_MISSIONS, MAX_OPFOR, MAX_OPS, MAX_TEAM_POINTS, MAX_UNITS
-from ..data.setup import NET_RUN, Setup
+from ..data.setup import END, MAX_SITES, NET_RUN, Setup
 from ..data.values import total, value_of
 from ..data.vocabulary import STRENGTH, SYMBOLS
-from ..rules import board, cards, combat, odds, operation, rolls, team
-from ..rules.effects import missions_left
+from ..rules import combat, memory, movement, operation, rolls, team
+from ..rules.mission import missions_left
 from ..rules.state import (
     CHOICE,
-    END,
     FOR_CHALLENGE,
-    MAX_SITES,
     MISSION_PART,
     ONE_SHOT,
     PHASES,
     State,
 )
+from . import odds
 
 _FAR = 10  # cells
 _SYMBOL_COUNT = len(SYMBOLS)
@@ -141,13 +140,13 @@ def _observe_team(state: State, setup: Setup, values: int, out: Observation) -> 
     out.strength = value_of(values, STRENGTH)
     out.hits_to_lose = odds.hits_to_lose(state, setup)
     out.crashed = bits.count(team.crashed(state, setup))
-    out.speed = board.pace(setup, state.team, state.flipped)[0]
+    out.speed = movement.speed(setup, state.team, state.flipped)
     for unit in bits.members(state.team):
-        view, face = out.units[unit], setup.faces[team.face_of(state.flipped, unit)]
+        view, side = out.units[unit], team.side_up(setup, unit, state.flipped)
         view.side = 1 - 2 * (state.flipped >> unit & 1)
-        view.combat = value_of(face.values, STRENGTH)
-        view.symbols = total(face.values, _ANY_SYMBOL)
-        view.move = face.move
+        view.combat = value_of(side.values, STRENGTH)
+        view.symbols = total(side.values, _ANY_SYMBOL)
+        view.move = side.move
 
 
 @rule
@@ -209,7 +208,7 @@ def _observe_cards(state: State, out: Observation) -> None:
     if decks.card != NONE:
         out.card_next[decks.card] = -1
     for place in range(decks.left):
-        card = cards.known_card(decks, place)
+        card = memory.known_card(decks, place)
         if card != NONE:
             out.card_place[card] = place + 1
 

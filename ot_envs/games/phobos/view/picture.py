@@ -22,7 +22,7 @@ from ot_envs.render.canvas import (
     star,
 )
 
-from ..rules import board, team
+from ..rules import movement, sites, team
 from ..rules.state import MOVEMENT
 from . import text
 from .text import PhobosScene
@@ -63,7 +63,7 @@ def _draw_map(canvas: Canvas, scene: PhobosScene) -> None:
     ys = [1.5 * cell.row for cell in cells]
     radius = min(_MAP_WIDTH / (max(xs) - min(xs) + sqrt(3)), _MAP_HEIGHT / (max(ys) - min(ys) + 2))
     moving = state.to_move != OVER and state.phase == MOVEMENT
-    reach = board.overland(state, setup) | board.hops(state, setup) if moving else 0
+    reach = movement.destinations(state, setup) if moving else 0
     for i in range(len(cells)):
         x = _MARGIN + radius * (xs[i] - min(xs) + sqrt(3) / 2)
         y = _TOP + radius * (ys[i] - min(ys) + 1)
@@ -82,7 +82,7 @@ def _draw_cell(canvas: Canvas, scene: PhobosScene, index: int, at: Point, radius
     if terrain.stop:
         canvas.icon((x, y + 0.4 * radius), 0.36 * radius, _ROUGH, "#ffffff28")
     label, room = (x, y - 0.16 * radius), 1.48 * radius
-    if site := board.site_in(state, index):
+    if site := sites.site_in(state, index):
         plate = x - 0.78 * radius, y - 0.38 * radius, 1.56 * radius, 0.44 * radius
         canvas.card(plate, GREEN if site & state.friendly else RED)
         canvas.text(label, pack.sites()[bits.lowest(site)].name, small, LIGHT, "mm", width=room)
@@ -125,7 +125,7 @@ def _draw_fight(canvas: Canvas, scene: PhobosScene) -> None:
         canvas.text((middle, top + 18), f"{count} {kind.name}", 16, LIGHT, "mm", width=width)
         note = "crashed" if crashed else f"combat {kind.combat}"
         canvas.text((middle, top + 41), note, 12, LIGHT, "mm", width=width)
-    notes = ". ".join(text.table_notes(scene))
+    notes = ". ".join(text.play_notes(scene))
     canvas.paragraph((_MARGIN, top + 66 * bool(stacks)), _MAP_WIDTH, notes, 13, lines=3)
 
 

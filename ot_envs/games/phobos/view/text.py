@@ -1,4 +1,4 @@
-"""The table in words."""
+"""The game in words."""
 
 from collections.abc import Iterator, Sequence
 
@@ -8,11 +8,13 @@ from ot_envs.core.spec import NONE, OVER, Scene
 from ..data import vocabulary as do
 from ..data.pack import PhobosPack
 from ..data.setup import Setup
+from ..data.sides import showing
 from ..data.values import value_of
 from ..data.vocabulary import VALUES, VERBS, Effect, Effects
-from ..rules import actions, board, cards, combat, effects, odds, rolls, team
+from ..rules import actions, combat, effects, memory, movement, rolls, sites, team
 from ..rules import state as phases
 from ..rules.state import ENDINGS, UNDER_WAY, State
+from . import odds
 
 PhobosScene = Scene[State, Setup, PhobosPack]
 
@@ -106,7 +108,7 @@ def names(scene: PhobosScene) -> dict[str, Sequence[str]]:
 
 
 def side_names(pack: PhobosPack) -> list[str]:
-    """A name for each of `Setup.faces`."""
+    """A name for each of `Setup.unit_sides`."""
     troops = [troop.name for troop in pack.troops for _ in range(2)]
     return troops + [side.name for gear in pack.gear for side in (gear.front, gear.back)]
 
@@ -127,7 +129,7 @@ def action_name(scene: PhobosScene, verb: int, argument: int) -> str:
             return f"recruit {side_names(pack)[2 * argument + (verb == actions.RECRUIT_BACK)]}"
         case actions.UNIT:
             use = _USING.get(state.phase) or VERBS[setup.steps[state.step].verb].replace("_", " ")
-            return f"{use} {side_names(pack)[team.face_of(state.flipped, argument)]}"
+            return f"{use} {side_names(pack)[showing(argument, state.flipped)]}"
         case actions.CELL:
             return f"{_going(scene, argument)} {pack.map.cells[argument].number}"
         case _:
@@ -149,14 +151,14 @@ def _going(scene: PhobosScene, cell: int) -> str:
         return "start in" if state.phase == phases.BASE else "give back"
     if cell == state.cell:
         return "stay in"
-    if board.needs_hop(state, scene.setup, cell):
+    if movement.needs_hop(state, scene.setup, cell):
         return "hop to"
     return "ride to" if state.team & scene.setup.vehicles else "walk to"
 
 
 def _phrase(verb: str, amount: int) -> str:
     phrase = _PHRASES[verb].format(amount).replace(" 1 Ops", " 1 Op")
-    counts_units = do.REINFORCE <= VERBS.index(verb) <= do.GIVE_UP
+    counts_units = bits.has(do.ON_UNITS, VERBS.index(verb))
     return phrase + (" unit" if amount == 1 else " units") * counts_units
 
 
@@ -186,7 +188,7 @@ def describe(scene: PhobosScene, seat: int) -> str:
     if scene.state.decks.card != NONE:
         card = scene.pack.ops[scene.state.decks.card]
         lines.append(f"Card: {card.name}: {card_text(card.effects)}")
-    return "\n".join([*lines, *table_notes(scene), status(scene)])
+    return "\n".join([*lines, *play_notes(scene), status(scene)])
 
 
 def heading(scene: PhobosScene) -> str:
@@ -230,7 +232,7 @@ def _map_lines(scene: PhobosScene) -> Iterator[str]:
     for row in sorted({cell.row for cell in cells}):
         line = ""
         for _, i in sorted((cell.column, i) for i, cell in enumerate(cells) if cell.row == row):
-            site = board.site_in(state, i)
+            site = sites.site_in(state, i)
             marks = "^" * bool(bits.has(scene.setup.stops, i))
             marks += ("+" if site & state.friendly else "!") * bool(site)
             marks += "N" * bool(i == state.nexus) + "T" * bool(i == state.cell)
@@ -255,7 +257,7 @@ def _value_notes(values: int) -> list[str]:
 
 def team_values(scene: PhobosScene) -> str:
     state, setup = scene.state, scene.setup
-    speed = board.pace(setup, state.team, state.flipped)[0]
+    speed = movement.speed(setup, state.team, state.flipped)
     return ", ".join([*_value_notes(team.full_values(state, setup)), f"move {speed}"])
 
 
@@ -265,21 +267,21 @@ def roster(scene: PhobosScene) -> Iterator[tuple[int, str, list[str]]]:
     for unit in bits.members(state.team):
         notes = ["crashed"] * bool(bits.has(team.crashed(state, setup), unit))
         notes += _counter_notes(setup, unit, state.flipped)
-        yield unit, named[team.face_of(state.flipped, unit)], notes
+        yield unit, named[showing(unit, state.flipped)], notes
 
 
 def _counter_notes(setup: Setup, unit: int, flipped: int) -> list[str]:
-    face = setup.faces[team.face_of(flipped, unit)]
-    notes = _value_notes(face.values)
+    side = team.side_up(setup, unit, flipped)
+    notes = _value_notes(side.values)
     if not bits.has(setup.gear, unit):
-        notes.append(f"move {face.move}" + "a" * bool(face.air))
+        notes.append(f"move {side.move}" + "a" * bool(side.air))
     elif team.one_shots(setup, 1 << unit, flipped):
         notes.append("one shot")
     return notes
 
 
-def table_notes(scene: PhobosScene) -> Iterator[str]:
-    """The OPFOR and the dice that are on the table now, and what is known of the Ops deck."""
+def play_notes(scene: PhobosScene) -> Iterator[str]:
+    """The OPFOR and the dice at hand, and what is known of the Ops deck."""
     state, pack, battle, decks = scene.state, scene.pack, scene.state.battle, scene.state.decks
     if battle.hits_to_win:
         counters = (
@@ -297,7 +299,7 @@ def table_notes(scene: PhobosScene) -> Iterator[str]:
         yield f"Dice in hand: {rolls.dice_in_hand(state)}"
     if state.positives or state.burnouts:
         yield f"{_ACTIONS[state.action]}: positives {state.positives}, Burnouts {state.burnouts}"
-    known = [cards.known_card(decks, place) for place in range(decks.left)]
+    known = [memory.known_card(decks, place) for place in range(decks.left)]
     if any(card != NONE for card in known):
         yield "Ops deck: " + ", ".join("?" if c == NONE else pack.ops[c].name for c in known)
 

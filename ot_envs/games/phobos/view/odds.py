@@ -9,10 +9,12 @@ from ot_envs.core.jit import rule
 from ot_envs.core.records import wide
 
 from ..data.setup import Setup
+from ..data.sides import back_of, counter_of, is_front
 from ..data.values import total
 from ..data.vocabulary import MAX_AMOUNT
-from . import team
-from .state import State
+from ..rules import team
+from ..rules.combat import HITS_TO_ELIMINATE
+from ..rules.state import State
 
 _MAX_DICE = 40
 _PERCENT = np.array(
@@ -41,11 +43,12 @@ def objective_dice(state: State, setup: Setup, values: int) -> int:
 @rule
 def hits_to_lose(state: State, setup: Setup) -> int:
     """The hits that would eliminate every troop."""
-    return 2 * bits.count(team.troops(state, setup)) - bits.count(team.crashed(state, setup))
+    troops, crashed = team.troops(state, setup), team.crashed(state, setup)
+    return HITS_TO_ELIMINATE * bits.count(troops) - bits.count(crashed)
 
 
 @rule
-def strength_removed(setup: Setup, target: int) -> int:
+def strength_removed(setup: Setup, stack: int) -> int:
     """The dice that a hit takes from an OPFOR counter."""
-    left = setup.opfor_combat[target + 1] if target % 2 == 0 else 0
-    return setup.opfor_combat[target] - left
+    left = setup.opfor_combat[back_of(counter_of(stack))] if is_front(stack) else 0
+    return setup.opfor_combat[stack] - left
