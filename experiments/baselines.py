@@ -19,8 +19,8 @@ import ot_agents
 from ot_agents.evaluation.suites import read_suite
 from ot_agents.players import pretrained
 from ot_agents.reporting.report import Report
-from ot_agents.training.cookbook import built_in_recipes, read_recipe
 from ot_agents.training.curve import label_axes
+from ot_agents.training.recipe_files import built_in_recipes, read_recipe
 from ot_envs.config.files import replacing
 from ot_envs.engine.config import configure
 

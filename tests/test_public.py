@@ -11,7 +11,7 @@ import ot_envs
 from ot_agents.cli.app import app
 from ot_agents.evaluation.suites import SUITES
 from ot_agents.players.loading import NAMES
-from ot_agents.training.cookbook import built_in_recipes
+from ot_agents.training.recipe_files import built_in_recipes
 from ot_envs.adapters.aec import GameAECEnv
 from ot_envs.adapters.single import GameEnv
 from ot_envs.adapters.vector import GameVectorEnv

@@ -9,7 +9,7 @@ from ot_envs.registry import find_game
 from ..evaluation.suites import SUITES
 from ..players.loading import NAMES
 from ..reporting.report import Report
-from ..training.cookbook import built_in_recipes
+from ..training.recipe_files import built_in_recipes
 
 
 def everything() -> Report:

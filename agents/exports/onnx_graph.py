@@ -40,7 +40,7 @@ def to_onnx(policy: Policy) -> onnx.ModelProto:
     out, x = x, node("Gather", x, constant(range(count), np.int64), axis=1)
     for pointer, query in queries(manifest.pointers, count):
         column = constant(np.arange(query.start, query.stop)[:, None], np.int64)
-        own = node("Gather", "observation", constant(pointer.table, np.int64), axis=1)
+        own = node("Gather", "observation", constant(pointer.positions, np.int64), axis=1)
         gain = node("MatMul", own, node("Gather", out, column, axis=1))
         around = constant([0, pointer.actions.start, 0, count - pointer.actions.stop], np.int64)
         x = node("Add", x, node("Pad", node("Flatten", gain), around))

@@ -36,7 +36,7 @@ def _hvt_tables(setup: Setup, pack: HvtPack) -> Report:
         "match_alive": 2,
     }
 
-    def table(description: str, axes: str, entry: Callable[..., Any]) -> Report:
+    def lookup(description: str, axes: str, entry: Callable[..., Any]) -> Report:
         values = np.empty([sizes[axis] for axis in axes.split()], int)
         for index in np.ndindex(values.shape):
             values[index] = entry(*index)
@@ -70,19 +70,21 @@ def _hvt_tables(setup: Setup, pack: HvtPack) -> Report:
                 for name, level in DIFFICULTIES.items()
             },
         },
-        "heals": table("heal attempts at the start", "operator", lambda card: operator(card).heals),
-        "clears": table(
+        "heals": lookup(
+            "heal attempts at the start", "operator", lambda card: operator(card).heals
+        ),
+        "clears": lookup(
             "faces that clear a challenge", "challenge operator wounded variable", clears
         ),
-        "clears_hardest": table(
+        "clears_hardest": lookup(
             "the same at its hardest variable", "challenge operator wounded", clears
         ),
-        "hits": table(
+        "hits": lookup(
             "faces that hit a target; match_alive is 1 while anyone it is vulnerable to lives",
             "target operator wounded match_alive",
             hits,
         ),
-        "attacks": table(
+        "attacks": lookup(
             "faces on which a target's attack hits",
             "target attack",
             lambda target, attack: faces_from(setup.targets[target].attacks[attack]),

@@ -28,7 +28,7 @@ class Pointer(Model):
     features: tuple[tuple[NonNegativeInt, ...], ...] = Field(min_length=1)
 
     @model_validator(mode="after")
-    def _is_a_table(self) -> Self:
+    def _is_rectangular(self) -> Self:
         if {len(row) for row in self.features} != {self.width} or not self.width:
             raise ValueError("a pointer's actions must have equally many features")
         return self
@@ -39,7 +39,7 @@ class Pointer(Model):
         return len(self.features[0])
 
     @property
-    def table(self) -> Ints:
+    def positions(self) -> Ints:
         return np.asarray(_array(self.features))
 
     @property

@@ -184,7 +184,7 @@ class Policy(NetworkPlayer):
         if not self.layers or width != actions + sum(p.width for p in manifest.pointers):
             raise InputError(f"{source} has {width} outputs for {actions} actions")
         for pointer in manifest.pointers:
-            if pointer.actions.stop > actions or pointer.table.max() >= len(manifest.features):
+            if pointer.actions.stop > actions or pointer.positions.max() >= len(manifest.features):
                 raise InputError(f"{source} has a pointer past its actions or features")
 
     def _forward(self, observations: Observations, masks: Masks) -> Floats:
@@ -197,7 +197,7 @@ class Policy(NetworkPlayer):
         out, actions = x @ last_weights + last_biases, len(self.manifest.actions)
         for pointer, query in queries(self.manifest.pointers, actions):
             rows = masks[:, pointer.actions].any(axis=1)
-            features = observations[rows].take(pointer.table, axis=1)
+            features = observations[rows].take(pointer.positions, axis=1)
             out[rows, pointer.actions] += (features @ out[rows, query, None])[..., 0]
         logits = np.where(masks, out[:, :actions], np.float32(-np.inf))
         logits -= logits.max(axis=1, keepdims=True)

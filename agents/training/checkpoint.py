@@ -26,12 +26,12 @@ _KEY = "ot_envs_checkpoint"
 Arrays = dict[str, NDArray[Any]]
 
 
-def save(path: Path, plan: Recipe, learners: Sequence[Learner], pack: Path | None) -> None:
+def save(path: Path, recipe: Recipe, learners: Sequence[Learner], pack: Path | None) -> None:
     # SB3 samples its minibatches with NumPy's global generator.
     name, numpy_rng, *rest = np.random.get_state()
     arrays: Arrays = {"torch_rng": torch.get_rng_state().numpy(), "numpy_rng": np.array(numpy_rng)}
     notes: dict[str, Any] = {"format": FORMAT, "numpy_rng": [name, *rest], "roles": {}}
-    notes["recipe"] = plan.model_dump(mode="json")
+    notes["recipe"] = recipe.model_dump(mode="json")
     rules = learners[0].config.rules
     notes["built_in_pack"] = hash_of(read_pack(rules, pack or rules.pack_file))
     notes["layout"] = learners[0].layout._asdict()
@@ -58,16 +58,16 @@ def save(path: Path, plan: Recipe, learners: Sequence[Learner], pack: Path | Non
 class Checkpoint:
     """A saved run, and the `layout` and built-in `pack` that it began with."""
 
-    def __init__(self, path: Path, plan: Recipe) -> None:
+    def __init__(self, path: Path, recipe: Recipe) -> None:
         text, self._arrays = load_tensors(path, _KEY, "checkpoint")
         self._path, self._notes = path, json.loads(text)
         if (version := self._notes["format"]) not in (1, FORMAT):
             raise InputError(
                 f"{path} has checkpoint format {version!r}; this release reads up to {FORMAT}"
             )
-        config = configure(plan.game)
+        config = configure(recipe.game)
         with self._blaming_the_recipe():
-            wanted = Recipe.model_validate_json(plan.model_dump_json())
+            wanted = Recipe.model_validate_json(recipe.model_dump_json())
             if Recipe.model_validate(self._notes["recipe"]) != wanted:
                 raise ValueError
             if version == 1:

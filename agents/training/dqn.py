@@ -19,41 +19,41 @@ from torch import Tensor, nn
 from ot_envs.engine.kernels import Ints
 from ot_envs.engine.sampling import pick_legal
 
-from .choices import Choices
-from .network import Blueprint, Scorer, adam
+from .legal_actions import LegalActions
+from .network import NetworkSpec, Scorer, adam
 
-_SOFTNESS = 0.05  # a lead in Q that the penalty counts as clear
+_CQL_TEMPERATURE = 0.05  # a lead in Q that the penalty counts as clear
 
 
 class DuelingNetwork(BasePolicy):
     """Q = value + advantage - the mean legal advantage. An illegal action has no Q."""
 
     def __init__(
-        self, seen: spaces.Space[Any], actions: spaces.Discrete, blueprint: Blueprint
+        self, seen: spaces.Space[Any], actions: spaces.Discrete, spec: NetworkSpec
     ) -> None:
         super().__init__(seen, actions)
         self.actions = int(actions.n)
-        self.scorer = Scorer(blueprint, self.actions, extra=1)
+        self.scorer = Scorer(spec, self.actions, extra=1)
 
-    def forward(self, seen: Tensor) -> tuple[Choices, Tensor]:
-        observations, choices = (
+    def forward(self, seen: Tensor) -> tuple[LegalActions, Tensor]:
+        observations, legal = (
             seen[:, : -self.actions],
-            Choices(seen.numpy()[:, -self.actions :] > 0),
+            LegalActions(seen.numpy()[:, -self.actions :] > 0),
         )
         standardised = self.scorer.body.standardise(observations)
-        advantages, values = self.scorer(seen, standardised, choices)
-        return choices, advantages + choices.spread(values.flatten() - choices.mean(advantages))
+        advantages, values = self.scorer(seen, standardised, legal)
+        return legal, advantages + legal.spread(values.flatten() - legal.mean(advantages))
 
     def _predict(self, observation: Any, deterministic: bool = True) -> Tensor:
-        choices, q = self.forward(observation)
-        return choices.best(q)
+        legal, q = self.forward(observation)
+        return legal.best(q)
 
 
 class DuelingPolicy(DQNPolicy):
     def __init__(
-        self, seen: spaces.Box, actions: spaces.Discrete, rate: Schedule, blueprint: Blueprint
+        self, seen: spaces.Box, actions: spaces.Discrete, rate: Schedule, spec: NetworkSpec
     ) -> None:
-        self._blueprint = blueprint
+        self._spec = spec
         super().__init__(seen, actions, rate)
         self.optimizer = adam(self.q_net, rate(1))
 
@@ -63,7 +63,7 @@ class DuelingPolicy(DQNPolicy):
         return cast(DuelingNetwork, self.q_net).scorer
 
     def make_q_net(self) -> Any:
-        return DuelingNetwork(self.observation_space, self.action_space, self._blueprint)  # type: ignore[arg-type]
+        return DuelingNetwork(self.observation_space, self.action_space, self._spec)  # type: ignore[arg-type]
 
 
 class MaskedDQN(DQN):
@@ -71,7 +71,7 @@ class MaskedDQN(DQN):
 
     epsilon = 1.0  # the share of random legal moves
     teacher: Callable[[], Ints] | None = None  # if there is one, it makes the other moves
-    caution = 0.0  # the weight of a penalty on the moves that were not made, as in CQL
+    cql_alpha = 0.0  # the weight of CQL's penalty on the moves not made; a recipe's `caution`
 
     def _sample_action(
         self, learning_starts: int, action_noise: object = None, n_envs: int = 1
@@ -99,8 +99,8 @@ class MaskedDQN(DQN):
     def targets(self, batch: ReplayBufferSamples) -> Tensor:
         """The online network picks the next legal action, and the target network values it."""
         with torch.no_grad():
-            choices, q = self.q_net(batch.next_observations)
-            following = choices.of(choices.best(q), self.q_net_target(batch.next_observations)[1])
+            legal, q = self.q_net(batch.next_observations)
+            following = legal.of(legal.best(q), self.q_net_target(batch.next_observations)[1])
             discounts = self.gamma if batch.discounts is None else batch.discounts
             return batch.rewards + discounts * (1 - batch.dones) * following[:, None]  # type: ignore[no-any-return]
 
@@ -109,14 +109,12 @@ class MaskedDQN(DQN):
         self._update_learning_rate(self.policy.optimizer)
         for _ in range(gradient_steps):
             batch = self.replay_buffer.sample(batch_size)
-            choices, q = self.q_net(batch.observations)
+            legal, q = self.q_net(batch.observations)
             # Squared error, not Huber's: a result of +1 or -1 is no outlier, and Q is a mean.
-            loss = nn.functional.mse_loss(
-                choices.of(batch.actions, q), self.targets(batch).flatten()
-            )
-            if self.caution:
-                made = choices.of(batch.actions, choices.log_softmax(q / _SOFTNESS))
-                loss = loss - self.caution * _SOFTNESS * made.mean()
+            loss = nn.functional.mse_loss(legal.of(batch.actions, q), self.targets(batch).flatten())
+            if self.cql_alpha:
+                made = legal.of(batch.actions, legal.log_softmax(q / _CQL_TEMPERATURE))
+                loss = loss - self.cql_alpha * _CQL_TEMPERATURE * made.mean()
             self.policy.optimizer.zero_grad()
             torch.autograd.backward(loss)
             nn.utils.clip_grad_norm_(self.policy.parameters(), self.max_grad_norm)

@@ -12,7 +12,7 @@ from .ppo import PPO
 from .recipe import Imitation
 
 
-def imitate(model: PPO, teacher: Callable[[], Ints], plan: Imitation, rate: float) -> None:
+def imitate(model: PPO, teacher: Callable[[], Ints], settings: Imitation, rate: float) -> None:
     """One rollout's worth. The critic is fitted too, so that PPO starts from sound advantages."""
     model._setup_learn(0, reset_num_timesteps=False)
     buffer, policy = model.rollout_buffer, model.policy
@@ -21,9 +21,11 @@ def imitate(model: PPO, teacher: Callable[[], Ints], plan: Imitation, rate: floa
     update_learning_rate(policy.optimizer, rate)
     for rows in buffer.shuffled(model.batch_size):
         batch, wanted = buffer.take(rows), torch.from_numpy(labels.take(rows))
-        choices, log_chances, values = policy.appraise(batch.observations, batch.action_masks)
-        miss = -choices.of(wanted, log_chances).mean()
-        loss = torch.lerp(miss, -choices.mean(log_chances).mean(), plan.smoothing)
+        legal, log_probs, values = policy.log_probs_and_values(
+            batch.observations, batch.action_masks
+        )
+        miss = -legal.of(wanted, log_probs).mean()
+        loss = torch.lerp(miss, -legal.mean(log_probs).mean(), settings.smoothing)
         value_loss = torch.nn.functional.mse_loss(values.flatten(), batch.returns)
         policy.optimizer.zero_grad()
         torch.autograd.backward(loss + model.vf_coef * value_loss)

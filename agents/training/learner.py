@@ -24,93 +24,95 @@ from ..rollouts.episodes import play_episodes
 from ..rollouts.scores import tally
 from .dqn import DuelingPolicy, MaskedDQN
 from .imitation import imitate
+from .mix import MixEntry, config_of, mix_of
 from .narrow_env import NarrowEnv
-from .network import Blueprint
-from .places import Place, config_of, places_of
+from .network import NetworkSpec
 from .pool import PoolPlayer
-from .ppo import PPO, ActorCritic, Rollout
+from .ppo import PPO, ActorCritic, RolloutBuffer
 from .recipe import Recipe
-from .vec_env import BatchVecEnv
+from .vec_env import BatchVecEnv, Matchup
 
 _SAMPLE_GAMES, _SAMPLE_STEPS, _SAMPLE_STRIDE = 256, 256, 8
 
 
 class Learner:
-    """It plays each of `places` in that one's share of its games."""
+    """It plays each of `entries` in that one's share of its games."""
 
     def __init__(
         self,
-        plan: Recipe,
+        recipe: Recipe,
         config: Config,
         layout: Layout,
-        places: Sequence[Place],
+        entries: Sequence[MixEntry],
         pools: Mapping[str, list[Policy]],
     ) -> None:
-        self._plan, self._places = plan, places
+        self._recipe, self._entries = recipe, entries
         self.config, self.layout = config, layout
-        self.role = places[0].role
+        self.role = entries[0].role
         # The seat that its curve is scored in.
         own = next(seat.name for seat in config.seats if not pools or seat.role == self.role)
-        self.seat = config.seat_names[config.seat_index(plan.seat or own)]
+        self.seat = config.seat_names[config.seat_index(recipe.seat or own)]
         self.snapshots = pools.get(self.role, [])
         self.curve: list[Report] = []
         self.pool_players: list[PoolPlayer] = []
-        self._rivals = seat_players(config, "scripted" if plan.self_play else plan.opponents)
-        teacher = plan.imitation.teacher if plan.imitation else "scripted"
-        self._teachers = [Lineup(p.config, [p.seat], load(p.teacher or teacher)) for p in places]
+        opponents = "scripted" if recipe.self_play else recipe.opponents
+        self._curve_opponents = seat_players(config, opponents)
+        self._teachers = [Lineup(each.config, [each.seat], load(each.teacher)) for each in entries]
 
-        narrow, with_mask = layout != Layout.of(config), plan.dqn is not None
+        narrow, with_mask = layout != Layout.of(config), recipe.dqn is not None
         env = BatchVecEnv(
-            [place.table(self._opponents(place, pools)) for place in places],
-            plan.learning.num_envs,
-            plan.seed,
+            [_matchup(entry, self._opponents(entry, pools)) for entry in entries],
+            recipe.learning.num_envs,
+            recipe.seed,
             f"train:{self.role}",
             with_mask=with_mask and not narrow,
         )
         self.env = NarrowEnv(env, layout, with_mask=with_mask) if narrow else env
-        pointers = find_pointers(config, plan.network.pointers, layout)
-        sample = _sample(places, plan)[:, : len(layout.features)]
-        blueprint = Blueprint(plan.network, pointers, sample)
-        self.model = _model(plan, self.env, blueprint)
+        pointers = find_pointers(config, recipe.network.pointers, layout)
+        sample = _sample(entries, recipe)[:, : len(layout.features)]
+        spec = NetworkSpec(recipe.network, pointers, sample)
+        self.model = _model(recipe, self.env, spec)
 
     def learn(self, done: float, logger: Logger) -> None:
         """Play one rollout and learn from it, when that share of the run is done."""
-        plan, model, settings = self._plan, self.model, self._plan.learning
+        recipe, model, settings = self._recipe, self.model, self._recipe.learning
         model.set_logger(logger)
         model.lr_schedule = FloatSchedule(settings.learning_rate * (1 - done * settings.anneal))
-        copied = model.num_timesteps / plan.imitation.steps if plan.imitation else 1
-        if plan.dqn:
-            exploring = 0 if plan.imitation else 1 - done / plan.dqn.exploration_fraction
-            model.epsilon = max(exploring, plan.dqn.exploration_final_eps)
-            model.teacher, model.caution = self._labels if copied < 1 else None, plan.dqn.caution
-        elif plan.imitation and copied < 1:
-            rate = plan.imitation.learning_rate * (1 - copied * settings.anneal)
-            imitate(model, self._labels, plan.imitation, rate)
+        copied = model.num_timesteps / recipe.imitation.steps if recipe.imitation else 1
+        if recipe.dqn:
+            exploring = 0 if recipe.imitation else 1 - done / recipe.dqn.exploration_fraction
+            model.epsilon = max(exploring, recipe.dqn.exploration_final_eps)
+            model.teacher = self._labels if copied < 1 else None
+            model.cql_alpha = recipe.dqn.caution
+        elif recipe.imitation and copied < 1:
+            rate = recipe.imitation.learning_rate * (1 - copied * settings.anneal)
+            imitate(model, self._labels, recipe.imitation, rate)
             return
         else:
-            assert plan.ppo
-            model.ent_coef = plan.ppo.entropy_at(done)
+            assert recipe.ppo
+            model.ent_coef = recipe.ppo.entropy_at(done)
         model.learn(settings.rollout, reset_num_timesteps=False, log_interval=None)
 
     def policy(self, **notes: Any) -> Policy:
-        plan, scorer = self._plan, self.model.policy.scorer
-        recipe = _without_folders(plan.model_dump(mode="json", exclude_none=True))
+        recipe, scorer = self._recipe, self.model.policy.scorer
+        saved = _without_folders(recipe.model_dump(mode="json", exclude_none=True))
         manifest = Manifest.of(
             self.config,
-            {place.role for place in self._places},
+            {entry.role for entry in self._entries},
             self.layout,
-            activation=plan.network.activation,
+            activation=recipe.network.activation,
             pointers=scorer.pointers,
-            temperature=plan.temperature,
-            training={"recipe": recipe, "steps": self.model.num_timesteps, **notes},
+            temperature=recipe.temperature,
+            training={"recipe": saved, "steps": self.model.num_timesteps, **notes},
         )
         return Policy(manifest, scorer.layers())
 
     def score(self, player: PlayerLike) -> Report:
         """On episodes of their own, which neither training nor `eval` deals."""
-        config, plan = self.config, self._plan
-        lineup = Lineup(config, range(len(config.seats)), self._rivals | {self.seat: player})
-        chunks = play_episodes(config, lineup, plan.curve.episodes, plan.seed, "curve")
+        config, recipe = self.config, self._recipe
+        players = self._curve_opponents | {self.seat: player}
+        lineup = Lineup(config, range(len(config.seats)), players)
+        chunks = play_episodes(config, lineup, recipe.curve.episodes, recipe.seed, "curve")
         score: Report = tally(config, chunks)["seats"][self.seat]
         return score
 
@@ -124,36 +126,43 @@ class Learner:
         labels[lacking] = pick_legal(self.env.action_masks()[lacking], noise)
         return labels
 
-    def _opponents(self, place: Place, pools: Mapping[str, list[Policy]]) -> dict[str, PlayerLike]:
-        if not (shares := self._plan.self_play):
-            rivals = seat_players(place.config, place.opponents)
-            return {other.name: rivals[other.name] for other in place.others}
-        games = self._plan.learning.num_envs
+    def _opponents(
+        self, entry: MixEntry, pools: Mapping[str, list[Policy]]
+    ) -> dict[str, PlayerLike]:
+        if not (shares := self._recipe.self_play):
+            rivals = seat_players(entry.config, entry.opponents)
+            return {other.name: rivals[other.name] for other in entry.others}
+        games = self._recipe.learning.num_envs
         by_role = {role: PoolPlayer(pool, shares, games) for role, pool in pools.items()}
         self.pool_players += by_role.values()
-        return {other.name: by_role[other.role] for other in place.others}
+        return {other.name: by_role[other.role] for other in entry.others}
 
 
 def make_learners(
-    plan: Recipe, layout: Layout | None = None, pack: Path | None = None
+    recipe: Recipe, layout: Layout | None = None, pack: Path | None = None
 ) -> list[Learner]:
     """One for the recipe's seat or, in self-play, one for each role.
 
     A resumed run gives the `layout` and the built-in `pack` that it began with.
     """
-    config, places = config_of(plan.game, plan.options, pack), places_of(plan, pack)
-    make = partial(Learner, plan, config, layout or Layout.of(config))
-    if plan.self_play is None:
-        return [make(places, {})]
-    pools: dict[str, list[Policy]] = {place.role: [] for place in places}
-    return [make([p for p in places if p.role == role], pools) for role in pools]
+    config, entries = config_of(recipe.game, recipe.options, pack), mix_of(recipe, pack)
+    make = partial(Learner, recipe, config, layout or Layout.of(config))
+    if recipe.self_play is None:
+        return [make(entries, {})]
+    pools: dict[str, list[Policy]] = {entry.role: [] for entry in entries}
+    return [make([each for each in entries if each.role == role], pools) for role in pools]
 
 
-def _sample(places: Sequence[Place], plan: Recipe) -> Observations:
+def _matchup(entry: MixEntry, opponents: Mapping[str, PlayerLike]) -> Matchup:
+    seat = entry.config.seat_names[entry.seat]
+    return Matchup(entry.config, seat, opponents or None, entry.share)
+
+
+def _sample(entries: Sequence[MixEntry], recipe: Recipe) -> Observations:
     """What the learner will see, roughly: `scripted` plays its seat, with a slip now and then."""
-    tables = [place.table({other.name: "scripted" for other in place.others}) for place in places]
-    env = BatchVecEnv(tables, min(_SAMPLE_GAMES, plan.learning.num_envs), plan.seed, "sample")
-    seen, rng = [env.reset()], np.random.default_rng(plan.seed)
+    matchups = [_matchup(each, {seat.name: "scripted" for seat in each.others}) for each in entries]
+    env = BatchVecEnv(matchups, min(_SAMPLE_GAMES, recipe.learning.num_envs), recipe.seed, "sample")
+    seen, rng = [env.reset()], np.random.default_rng(recipe.seed)
     for step in range(_SAMPLE_STEPS):
         turns = [Turn(batch, batch.rows) for batch in env.batches]
         planned, slips = (
@@ -174,12 +183,13 @@ def _without_folders(value: Any) -> Any:
     return Path(value).name if isinstance(value, str) and Path(value).is_absolute() else value
 
 
-def _model(plan: Recipe, env: BatchVecEnv | NarrowEnv, blueprint: Blueprint) -> Any:
-    settings = plan.learning.model_dump(exclude={"num_envs", "anneal", "final_ent_coef", "caution"})
+def _model(recipe: Recipe, env: BatchVecEnv | NarrowEnv, spec: NetworkSpec) -> Any:
+    ours = {"num_envs", "anneal", "final_ent_coef", "caution"}  # the other keys are SB3's
+    settings = recipe.learning.model_dump(exclude=ours)
     # Networks this small lose more to copying than a GPU gains.
-    settings |= {"policy_kwargs": {"blueprint": blueprint}, "seed": plan.seed, "device": "cpu"}
-    if plan.dqn is None:
-        return PPO(ActorCritic, env, rollout_buffer_class=Rollout, **settings)
+    settings |= {"policy_kwargs": {"spec": spec}, "seed": recipe.seed, "device": "cpu"}
+    if recipe.dqn is None:
+        return PPO(ActorCritic, env, rollout_buffer_class=RolloutBuffer, **settings)
     return MaskedDQN(
         DuelingPolicy, env, replay_buffer_kwargs={"handle_timeout_termination": False}, **settings
     )

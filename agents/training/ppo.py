@@ -13,41 +13,43 @@ from sb3_contrib.common.maskable.policies import MaskableActorCriticPolicy
 from stable_baselines3.common.type_aliases import Schedule
 from torch import Tensor
 
-from .choices import Choices
-from .network import Blueprint, Perceptron, Scorer, adam
+from .legal_actions import LegalActions
+from .network import MLP, NetworkSpec, Scorer, adam
 from .vec_env import BatchVecEnv
 
 
 class ActorCritic(MaskableActorCriticPolicy):
     def __init__(
-        self, seen: spaces.Box, actions: spaces.Discrete, rate: Schedule, blueprint: Blueprint
+        self, seen: spaces.Box, actions: spaces.Discrete, rate: Schedule, spec: NetworkSpec
     ) -> None:
         super().__init__(seen, actions, rate)
-        self.scorer, self.critic = Scorer(blueprint, int(actions.n)), Perceptron(blueprint, 1)
+        self.scorer, self.critic = Scorer(spec, int(actions.n)), MLP(spec, 1)
         self.optimizer = adam(self, rate(1))
 
     def _build(self, lr_schedule: Schedule) -> None:
         """SB3's own networks are not wanted."""
 
-    def appraise(self, obs: Tensor, masks: ArrayLike) -> tuple[Choices, Tensor, Tensor]:
+    def log_probs_and_values(
+        self, obs: Tensor, masks: ArrayLike
+    ) -> tuple[LegalActions, Tensor, Tensor]:
         """The legal actions, their log-probabilities, and each position's value."""
-        choices, standardised = Choices(masks), self.critic.standardise(obs)
-        scores, _ = self.scorer(obs, standardised, choices)
-        return choices, choices.log_softmax(scores), self.critic(standardised).float()
+        legal, standardised = LegalActions(masks), self.critic.standardise(obs)
+        scores, _ = self.scorer(obs, standardised, legal)
+        return legal, legal.log_softmax(scores), self.critic(standardised).float()
 
     def forward(
         self, obs: Tensor, deterministic: bool = False, action_masks: Any = None
     ) -> tuple[Tensor, Tensor, Tensor]:
-        choices, log_chances, values = self.appraise(obs, action_masks)
-        actions = choices.best(log_chances) if deterministic else choices.sample(log_chances)
-        return actions, values, choices.of(actions, log_chances)
+        legal, log_probs, values = self.log_probs_and_values(obs, action_masks)
+        actions = legal.best(log_probs) if deterministic else legal.sample(log_probs)
+        return actions, values, legal.of(actions, log_probs)
 
     def evaluate_actions(
         self, obs: Tensor, actions: Tensor, action_masks: Any = None
     ) -> tuple[Tensor, Tensor, Tensor]:
-        choices, log_chances, values = self.appraise(obs, action_masks.numpy())
-        entropy = -choices.total(log_chances.exp() * log_chances)
-        return values, choices.of(actions, log_chances), entropy
+        legal, log_probs, values = self.log_probs_and_values(obs, action_masks.numpy())
+        entropy = -legal.total(log_probs.exp() * log_probs)
+        return values, legal.of(actions, log_probs), entropy
 
     def predict_values(self, obs: Any) -> Tensor:
         values: Tensor = self.critic(self.critic.standardise(obs)).float()
@@ -59,7 +61,7 @@ class ActorCritic(MaskableActorCriticPolicy):
         return self.forward(observation, deterministic, action_masks)[0]
 
 
-class Rollout(MaskableRolloutBuffer):
+class RolloutBuffer(MaskableRolloutBuffer):
     """It keeps its arrays from one rollout to the next, and copies a row only to hand it out."""
 
     def reset(self) -> None:
@@ -88,7 +90,7 @@ class Rollout(MaskableRolloutBuffer):
 
 class PPO(MaskablePPO):
     policy: ActorCritic
-    rollout_buffer: Rollout
+    rollout_buffer: RolloutBuffer
     env: BatchVecEnv
 
     def play(self) -> Iterator[None]:

@@ -25,7 +25,7 @@ def _with_plain_keys(table: dict[str, T]) -> dict[str, T]:
     return plain
 
 
-Table = Annotated[dict[str, T], AfterValidator(_with_plain_keys)]
+Keyed = Annotated[dict[str, T], AfterValidator(_with_plain_keys)]
 
 
 class Network(Model):
@@ -33,7 +33,7 @@ class Network(Model):
         default=(128, 128), max_length=8
     )
     activation: Activation = "relu"
-    pointers: Table[tuple[str, ...]] = Field(default_factory=dict)  # features, by verb
+    pointers: Keyed[tuple[str, ...]] = Field(default_factory=dict)  # features, by verb
 
 
 class Learning(Model):
@@ -129,8 +129,8 @@ class Mix(Model):
     share: float = Field(default=1, gt=0)
     game: str | None = None
     seat: Name | None = None
-    options: Table[Any] = Field(default_factory=dict)
-    opponents: Table[str] = Field(default_factory=dict)
+    options: Keyed[Any] = Field(default_factory=dict)
+    opponents: Keyed[str] = Field(default_factory=dict)
     teacher: str | None = None  # in place of the imitation's
 
 
@@ -145,8 +145,8 @@ class Recipe(Model):
     format: Literal[1] = 1
     game: str
     seat: Name | None = None  # by default, the first
-    options: Table[Any] = Field(default_factory=dict)
-    opponents: Table[str] = Field(default_factory=dict)  # by seat; the rest play at random
+    options: Keyed[Any] = Field(default_factory=dict)
+    opponents: Keyed[str] = Field(default_factory=dict)  # by seat; the rest play at random
     mix: tuple[Mix, ...] = Field(default=(), max_length=64)
     steps: int = Field(ge=1)
     seed: int = Field(default=0, ge=0, lt=2**32)

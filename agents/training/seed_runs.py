@@ -17,8 +17,8 @@ from ..ecosystem.extras import explaining_extras
 from ..reporting.report import Report
 from ..rollouts.scores import stamp
 from ..rollouts.workers import open_workers
-from .cookbook import read_recipe
 from .folders import require_unused
+from .recipe_files import read_recipe
 
 FORMAT = 1
 SUMMARY_FILE = "seeds.json"

@@ -19,10 +19,10 @@ from ..players.loading import POLICY_FILE
 from ..reporting.progress import STDERR, progress_bar
 from ..reporting.report import Report
 from . import checkpoint, curve
-from .cookbook import read_recipe
 from .folders import require_unused
 from .learner import Learner, make_learners
 from .recipe import Recipe
+from .recipe_files import read_recipe
 
 _RECIPE_FILE, _CHECKPOINT_FILE = "recipe.toml", "checkpoint.safetensors"
 

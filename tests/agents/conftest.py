@@ -6,7 +6,7 @@ import pytest
 from ot_agents.cli import main
 from ot_agents.networks.layout import Layout
 from ot_agents.networks.policy import Manifest, Policy
-from ot_agents.training.cookbook import read_recipe
+from ot_agents.training.recipe_files import read_recipe
 from ot_envs.engine.config import configure
 
 

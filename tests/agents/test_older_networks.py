@@ -15,8 +15,8 @@ from ot_agents.networks.layout import Layout
 from ot_agents.networks.pointers import find_pointers
 from ot_agents.networks.tensors import load_tensors
 from ot_agents.training import checkpoint, trainer
-from ot_agents.training.cookbook import read_recipe
 from ot_agents.training.learner import make_learners
+from ot_agents.training.recipe_files import read_recipe
 from ot_envs.engine.config import configure
 from ot_envs.games.hvt import RULES
 from tests.support import edited_pack

@@ -9,7 +9,7 @@ import pytest
 import ot_agents
 from ot_agents.networks.policy import Policy
 from ot_agents.players.pretrained import FOLDER
-from ot_agents.training.cookbook import built_in_recipes, read_recipe
+from ot_agents.training.recipe_files import built_in_recipes, read_recipe
 from ot_envs.engine.config import configure
 from tests.suite.games import env_id, every_game, every_seat, option_grid
 from tests.support import refusal, run_python

@@ -16,7 +16,7 @@ import pytest
 
 import ot_agents
 import ot_envs
-from ot_agents.training.cookbook import read_recipe
+from ot_agents.training.recipe_files import read_recipe
 from ot_envs.engine.config import configure
 from tests.support import refusal
 

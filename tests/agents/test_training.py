@@ -12,8 +12,8 @@ from tensorboard.backend.event_processing.event_accumulator import EventAccumula
 import ot_agents
 import ot_envs
 from ot_agents.training import checkpoint
-from ot_agents.training.cookbook import built_in_recipes, read_recipe
 from ot_agents.training.learner import make_learners
+from ot_agents.training.recipe_files import built_in_recipes, read_recipe
 from ot_envs.engine.config import configure
 from tests.support import last_legal, refusal
 

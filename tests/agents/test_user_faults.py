@@ -18,8 +18,8 @@ import ot_envs
 from ot_agents.evaluation import baselines as evaluation
 from ot_agents.rollouts import episodes
 from ot_agents.training import checkpoint
-from ot_agents.training.cookbook import read_recipe
 from ot_agents.training.learner import make_learners
+from ot_agents.training.recipe_files import read_recipe
 from ot_envs.engine.config import configure
 from ot_envs.engine.single import Single
 from tests.agents.test_sb3 import SMALL, NoForfeit

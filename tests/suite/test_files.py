@@ -10,7 +10,7 @@ import pytest
 import tomli_w
 
 import ot_agents
-from ot_agents.training.cookbook import built_in_recipes, read_recipe
+from ot_agents.training.recipe_files import built_in_recipes, read_recipe
 from ot_envs.config.files import read_toml
 from ot_envs.engine.config import configure
 from tests.games.tactics.cases import OUTPOST

@@ -42,7 +42,7 @@ def command(
     from ... import train as run_training
     from ... import train_seeds
     from ...rollouts.scores import stamp
-    from ...training.cookbook import read_recipe
+    from ...training.recipe_files import read_recipe
 
     changes: dict[str, Any] = {"options": read_settings(None, settings)}
     changes |= {

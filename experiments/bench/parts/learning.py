@@ -31,8 +31,8 @@ def _stock() -> Progress:
 def _ours() -> Progress:
     from stable_baselines3.common.logger import Logger
 
-    from ot_agents.training.cookbook import read_recipe
     from ot_agents.training.learner import make_learners
+    from ot_agents.training.recipe_files import read_recipe
 
     plan = read_recipe("hvt-ppo")
     (learner,) = make_learners(plan)

@@ -9,7 +9,7 @@ import numpy as np
 
 from ot_agents.networks.policy import Policy
 from ot_agents.rollouts.episodes import episode_batch
-from ot_agents.training.cookbook import read_recipe
+from ot_agents.training.recipe_files import read_recipe
 from ot_envs import Turn
 from ot_envs.engine.config import configure
 

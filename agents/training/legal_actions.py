@@ -10,14 +10,14 @@ from numpy.typing import ArrayLike
 from torch import Tensor
 
 
-class Choices:
-    """Choice i is `actions[i]` in position `rows[i]`. Tensors of values follow that order."""
+class LegalActions:
+    """Entry i is `actions[i]` in position `rows[i]`. Tensors of values follow that order."""
 
     def __init__(self, masks: ArrayLike) -> None:
-        legal = np.asarray(masks, np.bool_)
-        self.shape = legal.shape
-        self.places = np.flatnonzero(legal)  # in the flattened masks
-        rows, self.actions = np.divmod(self.places, legal.shape[1])
+        dense = np.asarray(masks, np.bool_)
+        self.shape = dense.shape
+        self._flat = np.flatnonzero(dense)  # in the flattened masks
+        rows, self.actions = np.divmod(self._flat, dense.shape[1])
         self.rows = torch.from_numpy(rows)
 
     def total(self, values: Tensor) -> Tensor:
@@ -28,7 +28,7 @@ class Choices:
         return self.total(values) / self.total(torch.ones(len(values))).clamp(min=1)
 
     def spread(self, values: Tensor) -> Tensor:
-        """Each position's value, for each of its choices."""
+        """Each position's value, for each of its legal actions."""
         return values.index_select(0, self.rows)
 
     def log_softmax(self, scores: Tensor) -> Tensor:
@@ -42,14 +42,14 @@ class Choices:
         actions[self.rows.numpy()[top]] = self.actions[top]
         return torch.from_numpy(actions)
 
-    def sample(self, log_chances: Tensor) -> Tensor:
+    def sample(self, log_probs: Tensor) -> Tensor:
         """By the Gumbel trick."""
-        return self.best(log_chances - (-torch.rand(len(log_chances)).log()).log())
+        return self.best(log_probs - (-torch.rand(len(log_probs)).log()).log())
 
     def of(self, actions: Tensor, values: Tensor) -> Tensor:
         """The value of one legal action in each position."""
         wanted = np.arange(self.shape[0]) * self.shape[1] + actions.flatten().numpy()
-        return values.index_select(0, torch.from_numpy(self.places.searchsorted(wanted)))
+        return values.index_select(0, torch.from_numpy(self._flat.searchsorted(wanted)))
 
     def _highest(self, scores: Tensor) -> Tensor:
         return torch.full(self.shape[:1], -torch.inf).scatter_reduce_(0, self.rows, scores, "amax")
