@@ -8,7 +8,7 @@ from . import scripted
 from .data.options import OperatorsOptions
 from .data.pack import OperatorsPack
 from .data.setup import Setup, prepare
-from .rules import actions, events, flow, prices
+from .rules import actions, boards, events, flow
 from .rules.state import State
 from .view import observation, picture, text
 
@@ -19,7 +19,7 @@ RULES = Rules(
     pack_file=Path(__file__).parent / "data" / "pack.toml",
     setup=Setup,
     prepare=prepare,
-    tabulate=prices.tabulate,
+    tabulate=boards.tabulate,
     state=State,
     observation=observation.Observation,
     actions=actions.ACTIONS,

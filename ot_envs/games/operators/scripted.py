@@ -14,15 +14,16 @@ from ot_envs.core.streams import below
 
 from .data import pack
 from .data.setup import Setup
+from .data.tokens import ARMOR, BLAST, EFFECT, FLASH, LIFE, PIERCING
 from .rules import actions, agenda
-from .rules.abilities import token_owner
-from .rules.evaluation import absorbed, effect_of
-from .rules.odds import CERTAIN, knockout_odds
-from .rules.prices import gear_kind, price
+from .rules.boards import gear_kind, price
+from .rules.evaluation import absorbed
+from .rules.picks import token_owner
 from .rules.purchase import for_sale, offer_of
-from .rules.state import ARMOR, BLAST, FLASH, LIFE, PLAIN, RUBBER, STAB, Operator, State, Team
+from .rules.state import PLAIN, RUBBER, Operator, State, Team
 from .rules.team import bystander_who_can, fighter, living, named_by
-from .rules.tokens import EFFECT, count_kind, kind_at, kind_value, next_hand, value_at
+from .rules.tokens import count_kind, effect_of, kind_at, kind_value, next_hand, value_at
+from .view.odds import CERTAIN, knockout_odds
 
 # A point of stab, shot, blast, flash, armor, life, money and nothing.
 _POINT = np.array([12, 10, 10, 10, 7, 8, 3, 0])
@@ -197,6 +198,6 @@ def _sacrifice_score(state: State, setup: Setup, team: Team, kind: int) -> int:
             value = value_at(state, setup, enemies, index)
             incoming += value
             blow = max(blow, value) if drawn == kind else blow
-    stab = blow if effect_of(enemies, kind) == STAB else 0
+    stab = blow if effect_of(enemies, kind) == PIERCING else 0
     survives = blow - absorbed(guard, stab, blow - stab) < guard.life
     return blow if survives and _health(guard) - blow > _health(fighter(team)) - incoming else 0

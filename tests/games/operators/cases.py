@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ot_envs.games.operators.rules.state import FIRST_GEAR, TOKENS
+from ot_envs.games.operators.data.tokens import FIRST_GEAR, TOKENS
 from tests.support import setup_of
 
 # The defaults first, then settings that between them use every option.

@@ -7,7 +7,7 @@ import pytest
 from ot_envs.engine.config import configure
 from ot_envs.games.operators.data.pack import ABILITIES
 from ot_envs.games.operators.rules.battle import MAX_BATTLES
-from ot_envs.games.operators.rules.prices import tabulate
+from ot_envs.games.operators.rules.boards import tabulate
 from tests.games.operators.table import (
     CHANGE,
     FIRST_BATTLE,
@@ -73,7 +73,7 @@ def test_c_d_and_e_cards_add_one_to_their_token(card, token, mine, theirs, bysta
     arrange(game, "Hawk", 8, 1)
     draw(game, [token])
     assert (tracks(game, "Fox")[:2], tracks(game, "Hawk")[:2]) == (mine, theirs)
-    assert (tracks(game, "Switch")[0], team(game, "blue").dazzled) == (bystander, card == "D1")
+    assert (tracks(game, "Switch")[0], team(game, "blue").flash_banged) == (bystander, card == "D1")
 
 
 def test_a_card_adds_to_an_ability():

@@ -19,7 +19,7 @@ def scripted(game):
 def test_the_knockout_chance_is_that_of_counting_every_hand(life, armor, hand):
     game = battle("Fox", "Hawk")
     arrange(game, "Hawk", life, armor)
-    team(game, "red").dazzled = hand == 1
+    team(game, "red").flash_banged = hand == 1
     weapons = ["knife"] * 4 + ["bullet"] * 2 + ["3-bullet"] * 3 + ["grenade"]
     stock(game, "red", *weapons)
 

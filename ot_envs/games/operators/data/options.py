@@ -1,4 +1,4 @@
-"""What a user may set, and who sits at the table."""
+"""What a user may set, and who has a seat."""
 
 from typing import Literal, Self
 

@@ -8,7 +8,6 @@ from ot_envs.core.records import Array, Grid, Int8, Record
 from ot_envs.core.spec import NONE, GameSetup
 from ot_envs.errors import InputError
 
-from ..rules.state import ALL_GEAR, FIRST_GEAR, TOKENS
 from .options import MAX_TEAM, OperatorsOptions
 from .pack import (
     ABILITIES,
@@ -22,10 +21,12 @@ from .pack import (
     TRACK,
     OperatorsPack,
 )
+from .tokens import ALL_GEAR, FIRST_GEAR, TOKENS
 
 MISSIONS = ("skirmish", "capture_the_point", "hostage_rescue")
 SKIRMISH, CAPTURE_THE_POINT, HOSTAGE_RESCUE = range(len(MISSIONS))
-_STARTING_MONEY = (2, 0)  # Casual, Elite
+CASUAL, ELITE = range(2)  # the sides of a board
+_STARTING_MONEY = (2, 0)  # by side ("Combat Operations")
 
 
 class Side(Record):
@@ -45,7 +46,7 @@ class Card(Record):
     bonus: int
 
 
-class Tariff(Record):
+class PriceList(Record):
     """Under one card, for one side of the boards."""
 
     prices: Annotated[Array[Int8], ALL_GEAR]
@@ -73,7 +74,7 @@ class Setup(GameSetup):
     cards: Annotated[Array[Card], MAX_POINT_CARDS]
     point_decks: Annotated[Array[int], COMBATS]  # sets of cards
     hostage_cards: Annotated[Array[int], MAX_HOSTAGES + 1]  # by value
-    tariffs: Annotated[Grid[Tariff], MAX_POINT_CARDS + 1, 2]  # filled in and read by prices.py
+    price_lists: Annotated[Grid[PriceList], MAX_POINT_CARDS + 1, 2]  # see rules/boards.py
 
 
 def prepare(setup: Setup, pack: OperatorsPack, options: OperatorsOptions) -> None:
@@ -119,7 +120,7 @@ def _copy_boards(setup: Setup, pack: OperatorsPack) -> None:
     casual = [price for character in pack.characters for price in character.casual.prices]
     elite = [price for character in pack.characters for price in character.elite.prices]
     for i in range(ALL_GEAR):
-        setup.printed_prices[0, i], setup.printed_prices[1, i] = casual[i], elite[i]
+        setup.printed_prices[CASUAL, i], setup.printed_prices[ELITE, i] = casual[i], elite[i]
         setup.gear_of_kind[gear[i]] |= 1 << i
     for board, character in zip(setup.boards, pack.characters, strict=True):
         for ability in character.abilities:

@@ -1,9 +1,10 @@
 """Every decision. An action names a thing, and the stage at hand says what is done with it.
 
-The table has 63 actions, so that the legal ones fit in one set of bits.
+There are 63 actions, so that the legal ones fit in one set of bits.
 """
 
 from ot_envs.config.names import words
+from ot_envs.core import bits
 from ot_envs.core.actions import ActionTable
 
 from ..data.options import MAX_TEAM
@@ -28,4 +29,4 @@ ENEMY = ACTIONS.add("enemy", range(MAX_TEAM))
 ABILITY = ACTIONS.add("ability", ABILITY_LABELS)
 CHARACTER = ACTIONS.add("character", range(CHARACTERS))
 
-MAY_PASS = 1 << PASS
+MAY_PASS = bits.of([PASS])

@@ -1,4 +1,4 @@
-"""A draw's tokens take effect: damage, then armor and healing, then money and the specials."""
+"""The rulebook's "Evaluation": damage, then armor and healing, then money and the specials."""
 
 from ot_envs.core.events import report
 from ot_envs.core.jit import inlined, rule
@@ -8,26 +8,11 @@ from ot_envs.core.table import Table
 
 from ..data import pack
 from ..data.setup import Setup
+from ..data.tokens import ARMOR, BLAST, FLASH, LIFE, MONEY, PIERCING, SHOT
 from . import agenda, events, missions
-from .state import (
-    ARMOR,
-    ASIDE,
-    BLAST,
-    FLASH,
-    INTERCEPTED,
-    LIFE,
-    MONEY,
-    PLAIN,
-    RUBBER,
-    SHOT,
-    STAB,
-    Operator,
-    State,
-    Tally,
-    Team,
-)
-from .team import bystander_who_can, can, fighter, gain, support_teammates
-from .tokens import EFFECT, count_kind, kind_at, value_at
+from .state import PLAIN, RUBBER, SACRIFICED, SET_ASIDE, Operator, State, Tally, Team
+from .team import bystander_who_can, can, fighter, gain, in_turn, other, support_teammates
+from .tokens import count_kind, effect_of, kind_at, value_at
 
 DRONE_PERIOD = 6
 REVIVED_LIFE = 3
@@ -35,6 +20,7 @@ REVIVED_LIFE = 3
 
 @rule
 def guerilla_tactics(state: State, setup: Setup, table: Table) -> None:
+    """Guerilla tactics: 1 armor for each knife, before the damage."""
     team = state.teams[state.side]
     knives = count_kind(setup, team, pack.KNIFE, team.drawn)
     if knives:
@@ -42,17 +28,11 @@ def guerilla_tactics(state: State, setup: Setup, table: Table) -> None:
         report(table, events.USED, fighter(team).character, pack.GUERILLA_TACTICS)
 
 
-@rule
-def effect_of(team: Team, kind: int) -> int:
-    """A focused grenade works like a knife."""
-    return STAB if team.focused and kind == pack.GRENADE else wide(EFFECT[kind])
-
-
 @inlined
 def damage(state: State, setup: Setup, table: Table) -> None:
-    """Both sides' damage lands at once. Whoever survives it evaluates the rest."""
+    """Both sides' damage lands at once. Only a survivor evaluates the rest (ruling 2)."""
     for turn in range(2):
-        _attack(state, setup, table, state.attacker ^ turn)
+        _attack(state, setup, table, in_turn(state.attacker, turn))
     for side in range(2):
         team = state.teams[side]
         team.focused = False
@@ -71,66 +51,80 @@ def damage(state: State, setup: Setup, table: Table) -> None:
 
 @inlined
 def _attack(state: State, setup: Setup, table: Table, side: int) -> None:
-    """Tally one side's draw, and deal its damage."""
-    team, enemies = state.teams[side], state.teams[1 - side]
-    tally, taken, taken_stab, taken_shot = scratch(Tally), NONE, 0, 0
-    for index in range(team.earlier, team.drawn):
-        use = team.row[index].use
-        if use == RUBBER:
-            tally.tokens[FLASH] += 1
-        elif use != ASIDE:
-            effect = effect_of(team, kind_at(setup, team, index))
-            value = value_at(state, setup, team, index)
-            tally.value[effect] += value
-            tally.tokens[effect] += 1
-            if use == INTERCEPTED:
-                taken = index
-                taken_stab, taken_shot = (value, 0) if effect == STAB else (0, value)
+    """One side's "Damage dealing tokens". A grenade hits every enemy, and the rest the fighter."""
+    team, enemies, tally = state.teams[side], state.teams[other(side)], scratch(Tally)
+    taken = _add_up(state, setup, team, tally)
     assign(team.tally, tally)
-    guard = NONE
+    aimed = wide(tally.value[SHOT]) + wide(tally.value[FLASH]) + _drone(table, team, enemies)
+
+    # Sacrifice moves one token's damage to a bystander, and it keeps its type (ruling 17).
+    guard, taken_piercing, taken_shot = NONE, 0, 0
     if taken != NONE:
         guard = bystander_who_can(enemies, pack.SACRIFICE)
         team.row[taken].use = PLAIN
-
-    # The enemy's tokens are counted here, so that the Drone strikes along with the tokens.
-    before = enemies.evaluated
-    for index in range(enemies.earlier, enemies.drawn):
-        enemies.evaluated += 1 if enemies.row[index].use != ASIDE else 0
-    aimed = wide(tally.value[SHOT]) + wide(tally.value[FLASH])
-    if (
-        can(fighter(team), pack.DRONE)
-        and enemies.evaluated // DRONE_PERIOD > before // DRONE_PERIOD
-    ):
-        aimed += 1
-        report(table, events.USED, fighter(team).character, pack.DRONE)
+        if effect_of(team, kind_at(setup, team, taken)) == PIERCING:
+            taken_piercing = value_at(state, setup, team, taken)
+        else:
+            taken_shot = value_at(state, setup, team, taken)
 
     for place in range(enemies.joined):
-        stab, shot = 0, wide(tally.value[BLAST])
+        piercing, shot = 0, wide(tally.value[BLAST])
         if place == enemies.place:
-            stab, shot = wide(tally.value[STAB]) - taken_stab, shot + aimed - taken_shot
+            piercing, shot = wide(tally.value[PIERCING]) - taken_piercing, shot + aimed - taken_shot
         elif place == guard:
-            stab, shot = taken_stab, shot + taken_shot
-        if stab + shot and enemies.members[place].life:
-            _hurt(state, table, enemies.members[place], stab, shot)
+            piercing, shot = taken_piercing, shot + taken_shot
+        if piercing + shot and enemies.members[place].life:
+            _hurt(state, table, enemies.members[place], piercing, shot)
+
+
+@inlined
+def _add_up(state: State, setup: Setup, team: Team, tally: Tally) -> int:
+    """Tally the draw. Returns where in the row the token that Sacrifice took is, or NONE."""
+    taken = NONE
+    for index in range(team.earlier, team.drawn):
+        use = team.row[index].use
+        if use == RUBBER:  # Rubber bullet: a flash-bang, and no damage
+            tally.tokens[FLASH] += 1
+        elif use != SET_ASIDE:
+            effect = effect_of(team, kind_at(setup, team, index))
+            tally.value[effect] += value_at(state, setup, team, index)
+            tally.tokens[effect] += 1
+            if use == SACRIFICED:
+                taken = index
+    return taken
+
+
+@inlined
+def _drone(table: Table, team: Team, enemies: Team) -> int:
+    """Drone: 1 damage, with the draw that holds every sixth evaluated enemy token (ruling 13)."""
+    sixths = enemies.evaluated // DRONE_PERIOD
+    for index in range(enemies.earlier, enemies.drawn):
+        enemies.evaluated += 1 if enemies.row[index].use != SET_ASIDE else 0
+    if can(fighter(team), pack.DRONE) and enemies.evaluated // DRONE_PERIOD > sixths:
+        report(table, events.USED, fighter(team).character, pack.DRONE)
+        return 1
+    return 0
 
 
 @rule
-def absorbed(operator: Operator, stab: int, shot: int) -> int:
-    """How much of the damage armor takes. A stab goes through it."""
-    return min(operator.armor, shot + stab if can(operator, pack.IMPENETRABLE) else shot)
+def absorbed(operator: Operator, piercing: int, shot: int) -> int:
+    """Armor must take what it can ("Evaluation"). With Impenetrable, that is any damage."""
+    return min(operator.armor, shot + piercing if can(operator, pack.IMPENETRABLE) else shot)
 
 
 @rule
 def may_revive(state: State, operator: Operator) -> bool:
+    """Nanotechnology works once a combat (ruling 15)."""
     return can(operator, pack.NANOTECHNOLOGY) and not state.revived
 
 
 @rule
-def _hurt(state: State, table: Table, operator: Operator, stab: int, shot: int) -> None:
-    stopped = absorbed(operator, stab, shot)
+def _hurt(state: State, table: Table, operator: Operator, piercing: int, shot: int) -> None:
+    """A character who runs out of life is out, and loses armor and money too ("Battle")."""
+    stopped = absorbed(operator, piercing, shot)
     operator.armor -= stopped
-    operator.life = max(operator.life - (stab + shot - stopped), 0)
-    report(table, events.HIT, operator.character, stab + shot, operator.life, operator.armor)
+    operator.life = max(operator.life - (piercing + shot - stopped), 0)
+    report(table, events.HIT, operator.character, piercing + shot, operator.life, operator.armor)
     if operator.life:
         return
     if may_revive(state, operator):
@@ -143,28 +137,29 @@ def _hurt(state: State, table: Table, operator: Operator, stab: int, shot: int) 
 
 @inlined
 def recover(state: State) -> None:
-    """Armor and healing. A fallen fighter's tally is empty."""
+    """Armor and "Healing tokens", with Regeneration and First aid. The fallen's tally is empty."""
     for side in range(2):
         team = state.teams[side]
         operator, tally = fighter(team), team.tally
-        remedies = wide(tally.tokens[LIFE])
-        life = wide(tally.value[LIFE]) + (remedies if can(operator, pack.REGENERATION) else 0)
+        life, healing_tokens = wide(tally.value[LIFE]), wide(tally.tokens[LIFE])
+        if can(operator, pack.REGENERATION):
+            life += healing_tokens
         gain(operator, life, wide(tally.value[ARMOR]), 0)
         if can(operator, pack.FIRST_AID):
-            support_teammates(team, remedies, 0)
+            support_teammates(team, healing_tokens, 0)
 
 
 @inlined
 def collect(state: State, table: Table) -> None:
-    """Money, and the flash-bang."""
+    """The "Money tokens", with Teamwork, and then the flash-bang ("Special tokens")."""
     for turn in range(2):
-        side = state.attacker ^ turn
+        side = in_turn(state.attacker, turn)
         team = state.teams[side]
         operator, tally = fighter(team), team.tally
         gain(operator, 0, 0, wide(tally.value[MONEY]))
         if can(operator, pack.TEAMWORK):
             support_teammates(team, 0, wide(tally.tokens[MONEY]))
-        state.teams[1 - side].dazzled = tally.tokens[FLASH] > 0
+        state.teams[other(side)].flash_banged = tally.tokens[FLASH] > 0
         clear(tally)
         if operator.life:
             life, armor, money = operator.life, operator.armor, operator.money

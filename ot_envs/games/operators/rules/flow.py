@@ -1,4 +1,4 @@
-"""The engine's verbs: one loop works through the agenda until somebody has a real choice."""
+"""What the engine calls. One loop works through the agenda until somebody has a real choice."""
 
 from ot_envs.core import bits
 from ot_envs.core.actions import Mask
@@ -32,11 +32,12 @@ def step(state: State, setup: Setup, table: Table, verb: int, argument: int) -> 
 
 @rule
 def resample(state: State, setup: Setup, table: Table, seat: int) -> None:
-    """Nothing is hidden: the bags are public, and a mission card is drawn when it is turned."""
+    """Nothing is hidden (ruling 8): a mission card is drawn only when it is turned."""
 
 
 @rule
 def _play(state: State, setup: Setup, table: Table, action: int) -> None:
+    """A player with one answer is not asked: it is played for them."""
     dealing = action == NONE
     while True:
         if action != NONE:

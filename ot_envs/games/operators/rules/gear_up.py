@@ -1,28 +1,31 @@
-"""Forming the teams: drawn, listed or, in Renegades and Commanders, drafted."""
+"""The rulebook's "Gear up". Teams are drawn, listed or, in two "Special Operations", drafted."""
 
 from ot_envs.core import bits
 from ot_envs.core.dice import draw
 from ot_envs.core.events import report
 from ot_envs.core.jit import rule
-from ot_envs.core.records import wide
 from ot_envs.core.spec import NONE
 from ot_envs.core.table import Table
 
-from ..data.pack import ABILITIES, BOARD_ABILITIES, BOARD_GEAR
+from ..data.pack import ABILITIES, BOARD_ABILITIES
 from ..data.setup import Setup
+from ..data.tokens import FIRST_GEAR
 from . import agenda, events
 from .actions import ABILITY, CHARACTER, FRIEND, MAY_PASS
-from .state import FIRST_GEAR, Operator, State, Team
-from .team import fighter, named_by
+from .boards import gear_of, is_elite, restore
+from .sets import counted_from, only, without
+from .state import Operator, State, Team
+from .team import fighter, named_by, other
 from .tokens import acquire
 
-BANS = 2  # for each team
-BOTH_TEAMS = 0b11
-_ALL_ABILITIES = (1 << len(ABILITIES)) - 1
+BANS = 2  # for each team (ruling 21)
+BOTH_TEAMS = bits.first(2)
+_ALL_ABILITIES = bits.first(len(ABILITIES))
 
 
 @rule
 def begin(state: State, setup: Setup, table: Table) -> None:
+    """The characters and the starting bags ("Gear up" 1 to 4)."""
     state.kind = state.card = state.victor = NONE
     state.free_characters, state.free_abilities = setup.unlisted, _ALL_ABILITIES
     for value in range(len(setup.hostage_cards)):
@@ -38,45 +41,29 @@ def begin(state: State, setup: Setup, table: Table) -> None:
             if character != NONE:
                 _join(state, setup, table, side, character)
     if setup.renegades or setup.commanders:
-        # The team that is drawn picks first, so the other one bans first.
-        state.attacker = 1 - draw(table, events.TEAM_DECK, BOTH_TEAMS)
+        # The team that is drawn picks first, so the other one bans first (ruling 21).
+        state.attacker = other(draw(table, events.TEAM_DECK, BOTH_TEAMS))
     if setup.renegades:
         agenda.schedule_both(state, agenda.BAN)
     agenda.schedule(state, agenda.DRAFT)
 
 
 @rule
-def gear_of(character: int) -> int:
-    """A board's six tokens, as a set of gear."""
-    return bits.first(BOARD_GEAR) << BOARD_GEAR * character
-
-
-@rule
-def face_up(state: State, character: int) -> int:
-    """The side of that board: 0 for Casual, 1 for Elite."""
-    return wide(state.elite & gear_of(character) != 0)
-
-
-@rule
-def restore(state: State, setup: Setup, operator: Operator) -> None:
-    side = setup.boards[operator.character].sides[face_up(state, operator.character)]
-    operator.life, operator.armor, operator.money = side.life, side.armor, side.money
-
-
-@rule
 def _join(state: State, setup: Setup, table: Table, side: int, character: int) -> None:
+    """A board is set out ("Gear up" 3). Perfect Soldiers' gear starts in the bag (ruling 24)."""
     team = state.teams[side]
     operator = team.members[team.joined]
     operator.character, operator.seat = character, setup.seats[side, team.joined]
     team.joined += 1
-    state.free_characters &= ~(1 << character)
-    state.elite |= gear_of(character) if setup.elite else 0
+    state.free_characters = without(state.free_characters, only(character))
+    if setup.elite:
+        state.elite |= gear_of(character)
     restore(state, setup, operator)
     if setup.elite and not setup.renegades:
         _equip(state, setup, operator, setup.boards[character].abilities)
     if setup.perfect_soldiers:
-        for i in range(BOARD_GEAR):
-            acquire(setup, team, FIRST_GEAR + BOARD_GEAR * character + i, 1)
+        for gear in bits.members(gear_of(character)):
+            acquire(setup, team, FIRST_GEAR + gear, 1)
     else:
         state.boards |= gear_of(character)
     report(table, events.JOINED, character, side)
@@ -84,7 +71,8 @@ def _join(state: State, setup: Setup, table: Table, side: int, character: int) -
 
 @rule
 def _equip(state: State, setup: Setup, operator: Operator, abilities: int) -> None:
-    state.free_abilities &= ~abilities
+    """Abilities start undeveloped ("Combat Operations"), except for Perfect Soldiers."""
+    state.free_abilities = without(state.free_abilities, abilities)
     operator.abilities |= abilities
     if setup.perfect_soldiers:
         operator.developed |= abilities
@@ -92,8 +80,8 @@ def _equip(state: State, setup: Setup, operator: Operator, abilities: int) -> No
 
 @rule
 def draft_round(state: State, setup: Setup) -> None:
-    """Each team picks once a round, and whichever picked second goes first in the next."""
-    state.attacker ^= 1
+    """Each team picks once a round, and the second goes first in the next (rulings 21 and 22)."""
+    state.attacker = other(state.attacker)
     if _vacancies(state, setup):
         agenda.schedule_both(state, agenda.PICK_CHARACTER)
     elif setup.commanders and not state.elite:
@@ -117,7 +105,7 @@ def _find_trainee(state: State, team: Team) -> bool:
     for place in range(team.joined):
         operator = team.members[place]
         lacking = bits.count(operator.abilities) < BOARD_ABILITIES
-        if lacking and face_up(state, operator.character):
+        if lacking and is_elite(state, operator.character):
             team.place = place
             return True
     return False
@@ -125,14 +113,15 @@ def _find_trainee(state: State, team: Team) -> bool:
 
 @rule
 def choices(state: State, setup: Setup) -> int:
-    characters, abilities = state.free_characters << CHARACTER, state.free_abilities << ABILITY
+    characters = counted_from(CHARACTER, state.free_characters)
+    abilities = counted_from(ABILITY, state.free_abilities)
     if state.stage == agenda.PICK_CHARACTER:
         return characters if state.teams[state.side].joined < setup.team_size else MAY_PASS
     if state.stage == agenda.PICK_COMMANDER:
-        return bits.first(setup.team_size) << FRIEND
+        return counted_from(FRIEND, bits.first(setup.team_size))
     if state.stage == agenda.PICK_ABILITY:
         return abilities
-    # A ban must leave enough to draft.
+    # A ban must leave enough to draft (ruling 21).
     bans = MAY_PASS
     if state.used < BANS and 0 < _vacancies(state, setup) < bits.count(characters):
         bans |= characters
@@ -148,14 +137,14 @@ def answer(state: State, setup: Setup, table: Table, action: int) -> None:
         return
     if state.stage == agenda.PICK_CHARACTER:
         _join(state, setup, table, state.side, action - CHARACTER)
-    elif state.stage == agenda.PICK_COMMANDER:
+    elif state.stage == agenda.PICK_COMMANDER:  # only this board turns to Elite (ruling 22)
         commander = named_by(state, action)
         state.elite |= gear_of(commander.character)
         restore(state, setup, commander)
         report(table, events.PROMOTED, commander.character, state.side)
     else:
         trainee = fighter(state.teams[state.side])
-        _equip(state, setup, trainee, 1 << action - ABILITY)
+        _equip(state, setup, trainee, only(action - ABILITY))
         report(table, events.TRAINED, trainee.character, action - ABILITY)
     agenda.close(state)
 
@@ -164,8 +153,8 @@ def answer(state: State, setup: Setup, table: Table, action: int) -> None:
 def _ban(state: State, table: Table, action: int) -> None:
     state.used += 1
     if action >= CHARACTER:
-        state.free_characters &= ~(1 << action - CHARACTER)
+        state.free_characters = without(state.free_characters, only(action - CHARACTER))
         report(table, events.BANNED_CHARACTER, state.side, action - CHARACTER)
     else:
-        state.free_abilities &= ~(1 << action - ABILITY)
+        state.free_abilities = without(state.free_abilities, only(action - ABILITY))
         report(table, events.BANNED_ABILITY, state.side, action - ABILITY)

@@ -1,4 +1,4 @@
-"""Everything that changes during a game. All of it lies open on the table."""
+"""Everything that changes during a game. All of it is public (ruling 8)."""
 
 from typing import Annotated
 
@@ -7,22 +7,12 @@ from ot_envs.core.records import Array, Int8, Record
 from ot_envs.core.spec import GameState
 
 from ..data.options import MAX_TEAM
-from ..data.pack import BOARD_GEAR, CHARACTERS, COMBATS, KINDS, MAX_HOSTAGES, STARTING_TOKENS
-
-# A token is a number. The starting tokens and the hostages are numbered by their kind. After
-# them comes each character's gear, which is how a token keeps its colour.
-FIRST_GEAR = len(KINDS)
-ALL_GEAR = CHARACTERS * BOARD_GEAR
-TOKENS = FIRST_GEAR + ALL_GEAR
-MAX_BAG = STARTING_TOKENS + ALL_GEAR + COMBATS * MAX_HOSTAGES
-
-# What a token's value adds to.
-EFFECTS = 8
-STAB, SHOT, BLAST, FLASH, ARMOR, LIFE, MONEY, NOTHING = range(EFFECTS)
+from ..data.pack import KINDS, MAX_HOSTAGES
+from ..data.tokens import EFFECTS, MAX_BAG
 
 # What has become of a drawn token.
 USES = ("", "not evaluated", "rubber", "taken by a teammate", "used")
-PLAIN, ASIDE, RUBBER, INTERCEPTED, SPENT = range(len(USES))
+PLAIN, SET_ASIDE, RUBBER, SACRIFICED, SPENT = range(len(USES))
 
 
 class Operator(Record):
@@ -30,7 +20,7 @@ class Operator(Record):
     armor: int
     money: int
     abilities: int  # the set on the board
-    developed: int
+    developed: int  # the set that works
     character: int
     seat: int
 
@@ -58,7 +48,7 @@ class Team(Record):
     drawn: int  # the length of the row
     earlier: int  # where in the row the current draw starts
     evaluated: int  # in this battle
-    dazzled: bool  # draws only one token next
+    flash_banged: bool  # draws only one token next
     focused: bool  # this draw's grenades are aimed at the enemy fighter alone
     tally: Tally
 

@@ -11,12 +11,24 @@ from .state import Operator, State, Team
 
 
 @rule
+def other(side: int) -> int:
+    return 1 - side
+
+
+@rule
+def in_turn(first: int, turn: int) -> int:
+    """The side that goes `first` in turn 0, and the other one in turn 1."""
+    return first ^ turn
+
+
+@rule
 def fighter(team: Team) -> Operator:
     return team.members[team.place]
 
 
 @rule
 def can(operator: Operator, ability: int) -> bool:
+    """An ability works once it is developed ("Combat Operations")."""
     return bits.has(operator.developed, ability)
 
 
@@ -37,13 +49,13 @@ def named_by(state: State, action: int) -> Operator:
     """Whom the deciding team means by a FRIEND or ENEMY action."""
     if action < ENEMY:
         return member(state.teams[state.side], action - FRIEND)
-    return member(state.teams[1 - state.side], action - ENEMY)
+    return member(state.teams[other(state.side)], action - ENEMY)
 
 
 @rule
 def action_naming(state: State, character: int) -> int:
     """The inverse of `named_by`, for a character in play."""
-    friends, enemies = state.teams[state.side], state.teams[1 - state.side]
+    friends, enemies = state.teams[state.side], state.teams[other(state.side)]
     for steps in range(friends.joined):
         if member(friends, steps).character == character:
             return FRIEND + steps
@@ -65,13 +77,14 @@ def bystander_who_can(team: Team, ability: int) -> int:
     """The place of the fighter's living teammate with that ability, or NONE."""
     for place in range(team.joined):
         operator = team.members[place]
-        if can(operator, ability) & (operator.life > 0) & (place != team.place):
+        if can(operator, ability) and operator.life and place != team.place:
             return place
     return NONE
 
 
 @rule
 def gain(operator: Operator, life: int, armor: int, money: int) -> None:
+    """What would take a track past 10 is lost ("Evaluation")."""
     operator.life = min(operator.life + life, TRACK)
     operator.armor = min(operator.armor + armor, TRACK)
     operator.money = min(operator.money + money, TRACK)
@@ -79,6 +92,7 @@ def gain(operator: Operator, life: int, armor: int, money: int) -> None:
 
 @rule
 def support_teammates(team: Team, life: int, armor: int) -> None:
+    """First aid and Teamwork reach each living teammate of the fighter."""
     for steps in range(1, team.joined):
         if member(team, steps).life:
             gain(member(team, steps), life, armor, 0)

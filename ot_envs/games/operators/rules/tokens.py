@@ -1,6 +1,4 @@
-"""What tokens are worth, and how they move between a team's bag and its row on the table."""
-
-import numpy as np
+"""What tokens are worth, and how they move between a team's bag and its row of drawn tokens."""
 
 from ot_envs.core import bags
 from ot_envs.core.dice import draw_from_bag
@@ -10,35 +8,15 @@ from ot_envs.core.records import assign, wide
 from ot_envs.core.spec import NONE
 from ot_envs.core.table import Table
 
-from ..data.pack import BOARD_GEAR, BULLET, GRENADE, KNIFE, KNIFE_SPECIALIST, TARGET_SCOPE, VETERAN
+from ..data.pack import BULLET, GRENADE, KNIFE, KNIFE_SPECIALIST, TARGET_SCOPE, VETERAN
 from ..data.setup import Setup
+from ..data.tokens import EFFECT, FIRST_GEAR, FLASH, PIERCING, VALUE
 from . import events
-from .state import (
-    ARMOR,
-    BLAST,
-    FIRST_GEAR,
-    FLASH,
-    LIFE,
-    MONEY,
-    NOTHING,
-    PLAIN,
-    SHOT,
-    STAB,
-    State,
-    Team,
-)
+from .boards import owner_of
+from .state import PLAIN, State, Team
 from .team import can, fighter
 
-HAND = 3
-
-# By kind. A flash-bang's value is damage, which only a card gives it.
-EFFECT, _VALUE = np.array(
-    [
-        (STAB, 1), (SHOT, 2), (SHOT, 3), (BLAST, 1), (FLASH, 0),
-        (ARMOR, 1), (ARMOR, 2), (ARMOR, 3), (LIFE, 1), (LIFE, 2),
-        (MONEY, 1), (MONEY, 2), (MONEY, 3), (MONEY, 4), (NOTHING, 0),
-    ]
-).T.copy()  # fmt: skip
+HAND = 3  # "Battle" 2
 
 
 @rule
@@ -48,20 +26,34 @@ def kind_at(setup: Setup, team: Team, index: int) -> int:
 
 @rule
 def colour(token: int) -> int:
-    """The character whose board the token came from, or NONE."""
-    return (token - FIRST_GEAR) // BOARD_GEAR if token >= FIRST_GEAR else NONE
+    """The character whose board the token came from, or NONE (ruling 3)."""
+    return owner_of(token - FIRST_GEAR) if token >= FIRST_GEAR else NONE
+
+
+@rule
+def is_weapon(kind: int) -> bool:
+    return wide(EFFECT[kind]) <= FLASH
+
+
+@rule
+def effect_of(team: Team, kind: int) -> int:
+    """Grenade specialist: a focused grenade hits the fighter alone, and passes armor."""
+    return PIERCING if team.focused and kind == GRENADE else wide(EFFECT[kind])
 
 
 @rule
 def kind_value(state: State, setup: Setup, team: Team, kind: int) -> int:
-    """What a token of that kind is worth to the team's fighter, under the card in force."""
-    operator = fighter(team)
-    improved = (
-        wide(can(operator, KNIFE_SPECIALIST)) << KNIFE
-        | wide(can(operator, TARGET_SCOPE)) << BULLET
-        | wide(team.focused) << GRENADE
-    )
-    value = wide(_VALUE[kind]) + (improved >> kind & 1)
+    """A token's value for the team's fighter. The bonuses add up (ruling 18).
+
+    Knife specialist, Target scope, Grenade specialist and the card in force ("Cards") give one.
+    """
+    value = wide(VALUE[kind])
+    if can(fighter(team), KNIFE_SPECIALIST) and kind == KNIFE:
+        value += 1
+    if can(fighter(team), TARGET_SCOPE) and kind == BULLET:
+        value += 1
+    if team.focused and kind == GRENADE:
+        value += 1
     if state.card != NONE and setup.cards[state.card].kind == kind:
         value += setup.cards[state.card].bonus
     return value
@@ -69,7 +61,7 @@ def kind_value(state: State, setup: Setup, team: Team, kind: int) -> int:
 
 @rule
 def value_at(state: State, setup: Setup, team: Team, index: int) -> int:
-    """The same for a drawn token, whose colour may count."""
+    """A drawn token's value. Veteran adds 1 to any of its own colour that has one (ruling 18)."""
     operator, value = fighter(team), kind_value(state, setup, team, kind_at(setup, team, index))
     if (
         can(operator, VETERAN)
@@ -81,18 +73,24 @@ def value_at(state: State, setup: Setup, team: Team, index: int) -> int:
 
 
 @rule
+def is_unused(setup: Setup, team: Team, index: int, kind: int) -> bool:
+    """Whether a drawn token is of that kind, and no choice has used it. It takes no branch."""
+    return (kind_at(setup, team, index) == kind) & (team.row[index].use == PLAIN)
+
+
+@rule
 def count_kind(setup: Setup, team: Team, kind: int, end: int) -> int:
-    """Tokens of that kind in the current draw, up to `end` of the row."""
+    """Unused tokens of that kind in the current draw, up to `end` of the row."""
     count = 0
     for index in range(team.earlier, end):
-        count += wide((kind_at(setup, team, index) == kind) & (team.row[index].use == PLAIN))
+        count += 1 if is_unused(setup, team, index, kind) else 0
     return count
 
 
 @rule
 def next_hand(team: Team) -> int:
-    """How many tokens the team's next draw has."""
-    return min(1 if team.dazzled else HAND, team.in_bag)
+    """Three tokens, or one after a flash-bang, or as many as are left ("Battle")."""
+    return min(1 if team.flash_banged else HAND, team.in_bag)
 
 
 @rule
@@ -104,12 +102,14 @@ def add_to_bag(setup: Setup, team: Team, token: int, count: int) -> None:
 
 @rule
 def acquire(setup: Setup, team: Team, token: int, count: int) -> None:
+    """The team gains that many of a token or, with a negative count, gives them up."""
     add_to_bag(setup, team, token, count)
     team.owned[setup.kinds[token]] += count
 
 
 @rule
 def trash(setup: Setup, team: Team, index: int) -> None:
+    """A drawn token leaves the game ("Special tokens")."""
     team.owned[kind_at(setup, team, index)] -= 1
     team.trashed += 1
     take_from_row(team, index)

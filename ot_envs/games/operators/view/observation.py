@@ -14,16 +14,17 @@ from ot_envs.core.spec import NONE, OVER
 from ..data.options import MAX_TEAM
 from ..data.pack import ABILITIES, CHARACTERS, COMBATS, EQUIPMENT, GEAR, KINDS, TRACK
 from ..data.setup import CAPTURE_THE_POINT, HOSTAGE_RESCUE, Setup
+from ..data.tokens import ARMOR, LIFE, MAX_BAG
 from ..rules import agenda
 from ..rules.actions import ABILITY_LABELS, KIND_LABELS
 from ..rules.battle import MAX_BATTLES
+from ..rules.boards import gear_kind, price
 from ..rules.evaluation import DRONE_PERIOD
-from ..rules.odds import CERTAIN, knockout_odds
-from ..rules.prices import gear_kind, price
 from ..rules.purchase import for_sale, offer_of
-from ..rules.state import ARMOR, LIFE, MAX_BAG, PLAIN, State
+from ..rules.state import PLAIN, State
 from ..rules.team import member
 from ..rules.tokens import HAND, kind_at, next_hand
+from .odds import CERTAIN, knockout_odds
 
 _KINDS = len(KINDS)
 _ALL = 27_720  # a whole bag; most sizes divide it

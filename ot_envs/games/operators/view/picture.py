@@ -1,4 +1,4 @@
-"""The table as a picture: the teams' boards face each other across the two bags."""
+"""The game as a picture: the teams' boards face each other across the two bags."""
 
 from PIL.Image import Image
 
@@ -19,7 +19,7 @@ from ot_envs.render.canvas import (
 
 from ..data.pack import ABILITIES, BOARD_GEAR, KINDS, TRACK
 from ..rules import agenda
-from ..rules.state import ASIDE, USES, Operator, Team
+from ..rules.state import SET_ASIDE, USES, Operator, Team
 from ..rules.tokens import kind_at
 from . import icons, text
 from .icons import draw_token
@@ -130,12 +130,12 @@ def _draw_row(canvas: Canvas, scene: OperatorsScene, team: Team, top: float) -> 
         else:
             pitch = min(72, room / (team.drawn - team.earlier))
             x = left + 26 + (index - team.earlier) * pitch
-            draw_token(canvas, (x, top + 60), kind, 26, faded=use == ASIDE)
+            draw_token(canvas, (x, top + 60), kind, 26, faded=use == SET_ASIDE)
             canvas.text((x, top + 95), USES[use], 11, MUTED, "mm", width=pitch)
 
 
 def _draw_draft(canvas: Canvas, scene: OperatorsScene) -> None:
-    """Until the teams are made, the middle of the table holds what is left to pick."""
+    """Until the teams are made, the middle holds what is left to pick."""
     state = scene.state
     characters = [scene.pack.characters[i].name for i in bits.members(state.free_characters)]
     abilities = [ABILITIES[i] for i in bits.members(state.free_abilities)]

@@ -1,4 +1,4 @@
-"""The table in words. Every seat sees the same."""
+"""The game in words. Every seat sees the same."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -9,12 +9,13 @@ from ot_envs.core.spec import NONE, OVER, Scene
 from ..data.options import TEAMS
 from ..data.pack import ABILITIES, BOARD_GEAR, KINDS, MAX_HOSTAGES, NANOTECHNOLOGY, OperatorsPack
 from ..data.setup import HOSTAGE_RESCUE, SKIRMISH, Setup
+from ..data.tokens import ARMOR, LIFE
 from ..rules import actions, agenda
-from ..rules.odds import CERTAIN, knockout_odds
-from ..rules.prices import gear_kind, price
+from ..rules.boards import gear_kind, price
 from ..rules.purchase import cheapest, for_sale, offer_of
-from ..rules.state import ARMOR, LIFE, USES, Operator, State, Team
+from ..rules.state import USES, Operator, State, Team
 from ..rules.team import can, fighter, named_by
+from .odds import CERTAIN, knockout_odds
 
 OperatorsScene = Scene[State, Setup, OperatorsPack]
 
@@ -185,7 +186,7 @@ def team_title(scene: OperatorsScene, side: int) -> str:
         notes.append(f"combats won: {team.cards}")
     if setup.mission == HOSTAGE_RESCUE:
         notes.append(f"hostages: {team.hostages}")
-    if team.dazzled:
+    if team.flash_banged:
         notes.append("draws only one token next")
     if state.revived and any(can(operator, NANOTECHNOLOGY) for operator in members(team)):
         notes.append("Nanotechnology used")

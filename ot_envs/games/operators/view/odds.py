@@ -1,4 +1,4 @@
-"""The sum that an attacker does before pressing on."""
+"""The chance of a knockout, which an attacker weighs before pressing on."""
 
 from math import comb
 
@@ -9,10 +9,11 @@ from ot_envs.core.records import wide
 
 from ..data.pack import BULLET, GRENADE, KNIFE, THREE_BULLET
 from ..data.setup import Setup
-from .evaluation import absorbed, may_revive
-from .state import MAX_BAG, State
-from .team import fighter
-from .tokens import HAND, kind_value, next_hand
+from ..data.tokens import MAX_BAG
+from ..rules.evaluation import absorbed, may_revive
+from ..rules.state import State
+from ..rules.team import fighter, other
+from ..rules.tokens import HAND, kind_value, next_hand
 
 CERTAIN = 1000
 _CHOOSE = np.array([[comb(n, k) for k in range(HAND + 1)] for n in range(MAX_BAG + 1)])
@@ -24,7 +25,7 @@ def knockout_odds(state: State, setup: Setup, side: int) -> int:
 
     It counts knives, bullets and grenades at their values, and no choice that an ability gives.
     """
-    team, target = state.teams[side], fighter(state.teams[1 - side])
+    team, target = state.teams[side], fighter(state.teams[other(side)])
     hand = next_hand(team)
     knife, bullet = kind_value(state, setup, team, KNIFE), kind_value(state, setup, team, BULLET)
     burst = kind_value(state, setup, team, THREE_BULLET)
