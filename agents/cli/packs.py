@@ -1,5 +1,6 @@
-"""A pack for editing, and what is wrong with an edited one."""
+"""A pack for editing, and what is wrong with an edited one, or with a map."""
 
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -12,11 +13,14 @@ from ot_envs.config.models import Model, parse, problems_in, spelt
 from ot_envs.config.names import find_name
 from ot_envs.core.spec import Component, GameSpec
 from ot_envs.engine.config import Config, game_named_in, hash_of, read_pack
+from ot_envs.games.tactics.data.mapfile import parse_map, read_map_file
+from ot_envs.games.tactics.data.sheets import MapError
 from ot_envs.registry import find_game
 
 from ..reporting.report import Report
 
 _PROBLEMS_LISTED = 100
+_TOML_LINE = re.compile(r"""^[ \t]*(\[|["']?\w[\w"' -]*=(?![,;\t]))""", re.MULTILINE)
 
 
 def built_in(game: str) -> bytes:
@@ -33,6 +37,25 @@ def write_built_in(game: str, out: Path) -> None:
 
 
 def check(path: PathLike) -> Report:
+    """Of a pack or a Tactics map: whatever has no line of TOML is taken for a map."""
+    if Path(path).suffix.lower() != ".toml":
+        text = read_map_file(path, "file")
+        if not _TOML_LINE.search(text):
+            return _check_map(path, text)
+    return _check_pack(path)
+
+
+def _check_map(path: PathLike, text: str) -> Report:
+    """The first problem or, if there is none, the rows as they were read."""
+    report: Report = {"file": str(path), "game": "tactics", "problem_count": 0, "problems": []}
+    try:
+        return report | {"map": parse_map(text)}
+    except MapError as error:
+        problem = {"line": error.line, "place": "map", "message": str(error)}
+        return report | {"problem_count": 1, "problems": [problem], "map": None}
+
+
+def _check_pack(path: PathLike) -> Report:
     """A pack's problems or, if it has none, its stand-ins. A file that is no pack raises."""
     document = read_toml(path, "pack")
     modes = _modes(document, path)

@@ -3,11 +3,13 @@
 import json
 import re
 import sys
+from pathlib import Path
 
 import pytest
 
 from ot_agents.cli import main
 from ot_envs.engine.config import configure
+from tests.games.tactics.cases import OUTPOST
 from tests.suite.games import every_game
 from tests.support import edited_pack
 
@@ -127,3 +129,28 @@ def test_a_file_that_is_no_pack_gets_one_line(text, cause, pack, tmp_path):
     (path := tmp_path / "mine.toml").write_text(text)
     code, out = pack("check", path)
     assert (code, out.count("\n"), cause in out, str(path) in out) == (2, 1, True, True)
+
+
+@pytest.mark.parametrize("name", ["map.csv", "map.txt", "map"])
+def test_a_map_is_shown_as_it_is_read(name, pack, tmp_path):
+    rows = Path(OUTPOST).read_text(encoding="utf-8").splitlines()[1:]
+    sheet = "sep=;\n" + "\n".join(";".join(row).replace(".", "") for row in rows[:32])
+    (path := tmp_path / name).write_text(sheet)
+    code, out = pack("check", path)
+    *shown, verdict = out.splitlines()
+    assert [line[3::2] for line in shown] == rows
+    assert (code, verdict) == (0, f"{path} is a valid tactics map with 2 doors and 6 guard posts")
+    assert json.loads(pack("check", path, "--json")[1])["map"] == rows
+
+
+def test_a_maps_problem_is_named_with_its_line(pack, tmp_path):
+    text = Path(OUTPOST).read_text(encoding="utf-8").replace("RSR", "R*R")
+    (path := tmp_path / "map.txt").write_text(text)
+    code, out = pack("check", path)
+    assert code == 2
+    assert out.startswith(f"{path}:{line_with(path, 'R*R')}: unknown symbol '*'")
+
+
+def test_a_pack_under_another_name_is_still_a_pack(pack, tmp_path):
+    (path := tmp_path / "mine.txt").write_text(pack("show", "hvt")[1], encoding="utf-8")
+    assert "is a valid hvt pack" in pack("check", path)[1]

@@ -31,13 +31,15 @@ def show(
 
 @command.command()
 def check(
-    file: Annotated[Path, typer.Argument(help="A pack's TOML file.")], as_json: AsJson = False
+    file: Annotated[Path, typer.Argument(help="A pack's TOML file, or a Tactics map.")],
+    as_json: AsJson = False,
 ) -> None:
-    """List a pack's problems, each with its line, or the stand-ins that remain."""
+    """List a file's problems, each with its line; or a pack's stand-ins, or a map as it is read."""
     from .. import packs
 
     report = packs.check(file)
-    output.show(report, as_json, _problems if report["problems"] else _stand_ins)
+    contents = _map if "map" in report else _stand_ins
+    output.show(report, as_json, _problems if report["problems"] else contents)
     if report["problems"]:
         raise typer.Exit(2)
 
@@ -59,6 +61,15 @@ def _stand_ins(report: Report) -> Iterator[str]:
     yield (
         f"{report['file']} is a valid {report['game']} pack with "
         f"{_counted(len(stand_ins), 'stand-in')} (hash {report['pack_hash']})"
+    )
+
+
+def _map(report: Report) -> Iterator[str]:
+    yield from (f"{number:>2} {' '.join(row)}" for number, row in enumerate(report["map"], 1))
+    symbols = "".join(report["map"])
+    yield (
+        f"{report['file']} is a valid {report['game']} map with "
+        f"{_counted(symbols.count('+'), 'door')} and {_counted(symbols.count('G'), 'guard post')}"
     )
 
 

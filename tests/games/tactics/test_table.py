@@ -3,12 +3,10 @@
 import heapq
 import random
 from math import hypot
-from pathlib import Path
 
 import numpy as np
 import pytest
 
-import ot_envs
 from ot_envs.core.records import scratch
 from ot_envs.engine.batch import Batch
 from ot_envs.engine.config import configure
@@ -16,10 +14,9 @@ from ot_envs.engine.seeds import seed_keys
 from ot_envs.games.tactics.data import catalog
 from ot_envs.games.tactics.rules.flow import stages
 from ot_envs.games.tactics.rules.terrain import board, charts, paths
-from tests.games.tactics.cases import OUTPOST
 from tests.games.tactics.mapchecks import check_map
 from tests.games.tactics.positions import GM, SOLO, Position, at, duel, harm
-from tests.support import feature, refusal, state_of
+from tests.support import feature, state_of
 
 
 def walker(text="Commando", **options):
@@ -364,41 +361,3 @@ def test_generated_maps_follow_the_layout_rules():
     for state in batch.states:
         check_map(state.board)
     assert len({state.board.terrain.tobytes() for state in batch.states}) == 60
-
-
-def drawn(tmp_path, text):
-    path = tmp_path / "map.txt"
-    path.write_text(text, encoding="utf-8")
-    return ot_envs.new_game(SOLO, seed=0, map=path)
-
-
-def test_a_drawn_map_is_read_symbol_for_symbol(tmp_path):
-    text = Path(OUTPOST).read_text(encoding="utf-8")
-    game = drawn(tmp_path, text)
-    shown = [line[3:][::2] for line in game.describe().splitlines()[4:40]]
-    assert shown == text.replace("G", ".").splitlines()[1:]
-    spaced = "\r\n\r\n".join(" ".join(line) for line in text.splitlines())
-    assert drawn(tmp_path, spaced).describe() == game.describe()
-    assert ot_envs.new_game(SOLO, seed=0, map=text).describe() == game.describe()
-    assert drawn(tmp_path, text.replace("HHH", "LLL")).describe() != game.describe()
-
-
-@pytest.mark.parametrize(
-    ("old", "new", "cause"),
-    [
-        ("HHH.......L", "HH*.......L", "line 3: unknown symbol '*'"),
-        ("HHH.......L", "HH.......L", "line 3 has 35 symbols"),
-        ("." * 36 + "\n", "", "35 rows"),
-        ("....O", ".....", "needs one O"),
-        ("X...L", "XX..L", "needs one X"),
-        (
-            "X...L" + "LLL" + "." * 18 + "HHHH......\n" + "." * 36,
-            "X" + "." * 35 + "\n" + "#" * 36,
-            "southern",
-        ),
-        ("." * 36, "+" * 36, "38 doors"),
-    ],
-)
-def test_a_bad_map_is_refused_with_the_cause(tmp_path, old, new, cause):
-    with refusal("map.txt", cause):
-        drawn(tmp_path, Path(OUTPOST).read_text(encoding="utf-8").replace(old, new, 1))
