@@ -7,11 +7,22 @@ _LONGEST_QUOTE = 400
 
 
 class InputError(ValueError):
-    """A bad option, name, action or file. The message is one line, and nothing has changed."""
+    """A bad option, name, action or file. The message is one line, and nothing has changed.
+
+    Example:
+        >>> ot_envs.new_game("hvt", difficulty="hardd")
+        Traceback (most recent call last):
+        ot_envs.errors.InputError: hvt options: unknown difficulty 'hardd' (did you mean 'hard'?)...
+    """
 
 
 class IllegalActionWarning(UserWarning):
-    """An environment was sent a masked action, and treated it as a forfeit."""
+    """An environment was sent a masked action, and treated it as a forfeit.
+
+    Example:
+        >>> import warnings
+        >>> warnings.simplefilter("error", ot_envs.IllegalActionWarning)  # doctest: +SKIP
+    """
 
 
 def quoted(value: object) -> str:

@@ -10,7 +10,7 @@ from ot_envs.errors import InputError
 
 from . import history
 from .arrays import check_rows
-from .batch import Batch
+from .batch import NO_HISTORY, Batch
 from .config import Config
 from .kernels import Ints, Masks, Observations
 from .keys import Keys
@@ -110,6 +110,8 @@ class Turn:
             >>> action = ot_envs.new_game("hvt", seed=0).ask(Reader())
         """
         self._require("needs_history", "Turn.logs()")
+        if not isinstance(self._batch, LoggedBatch | Single):
+            raise InputError(NO_HISTORY)
         pairs = zip(self._rows.tolist(), self.seats.tolist(), strict=True)
         return [list(history.narrate(Single.copy_of(self._batch, r), seat)) for r, seat in pairs]
 

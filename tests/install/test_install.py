@@ -117,4 +117,4 @@ def test_the_core_alone_does_rollouts_however_it_is_locked_down(wheel, tmp_path)
     finally:
         for folder in folders:
             folder.chmod(0o755)
-    assert not list(tmp_path.rglob("*.nbi"))
+    assert not list(tmp_path.rglob("*.nbc"))
