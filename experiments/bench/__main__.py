@@ -38,7 +38,10 @@ def main() -> None:
         "--only", nargs="*", choices=PARTS, default=PARTS, help="with none, only rewrite the tables"
     )
     parser.add_argument("--out", type=Path, default=DOCS, help="a folder to use in place of docs/")
+    parser.add_argument("--brief", action="store_true", help="only check that the parts work")
     args = parser.parse_args()
+    if args.brief and args.out == DOCS:
+        parser.error("the figures of a --brief run mean nothing, so it needs --out")
     if sys.platform != "linux":
         parser.error("the benchmark pins processes to cores, which needs Linux")
 
@@ -48,7 +51,7 @@ def main() -> None:
         start = time.perf_counter()
         # A part pins itself to cores, and JAX sizes its threads once: each needs a new process.
         with ProcessPoolExecutor(1, get_context("spawn")) as process:
-            result = json.loads(json.dumps(process.submit(load(name).measure).result()))
+            result = json.loads(json.dumps(process.submit(load(name).measure, args.brief).result()))
         results[name] = {"machine": machine(), "result": result}
         publish(results, args.out)  # now, so that a later failure loses nothing
         print(load(name).table(result), f"({time.perf_counter() - start:.0f} s)\n", sep="\n")

@@ -50,10 +50,6 @@ def rounded(value: float) -> str:
     return f"{float(f'{value:.3g}'):,.0f}"
 
 
-def verdict(met: bool) -> str:
-    return "met" if met else "**missed**"
-
-
 def _write(path: Path, text: str) -> None:
     with replacing(path) as draft:
         draft.write_text(text, encoding="utf-8")

@@ -15,6 +15,9 @@ class Contestant(NamedTuple):
     settings: str = ""
 
 
+BRIEFLY = 2, 0.01  # rounds and seconds
+
+
 def pin(cores: int) -> None:
     """Keep this process, and the threads that it starts from now on, to its last few cores."""
     os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[-cores:])

@@ -17,6 +17,7 @@ from tests.test_docs import PAGES, ROOT, blocks
 BENCH = "python -m experiments.bench --only PART"
 CLONING = "python examples/behaviour_cloning.py hvt/scripted-v0"
 SERVER = "python -m http.server --bind 127.0.0.1"  # tests/javascript has it
+EXAMPLES = "python examples/monte_carlo.py", "python examples/recurrent.py"  # test_examples.py
 
 # Each command, and what is added to it where the whole would take minutes or hours.
 SMALLER = {
@@ -32,14 +33,6 @@ SMALLER = {
     "python -m experiments.pictures": "",
     "python -m experiments.scale": "",
     "python -m experiments.tactics_balance": "",
-}
-# The benchmark has no flag for this, since its figures would then mean nothing.
-BRIEFER = {
-    r"ROUNDS, SECONDS = .*": "ROUNDS, SECONDS = 2, 0.01",
-    r"STOCK_ROLLOUTS, EPISODES, TARGET = 10,": "STOCK_ROLLOUTS, EPISODES, TARGET = 1,",
-    r"MARKS = .*": "MARKS = (100_000, 200_000)",
-    r"REPEATS = 3": 'REPEATS, RULEBOOKS = 1, ["hvt"]',
-    r"ENVS, SECONDS, TARGET = 1024, 2.0": "ENVS, SECONDS, TARGET = 1024, 0.2",
 }
 
 
@@ -67,7 +60,7 @@ def test_no_script_of_the_manual_is_left_out():
     for page in PAGES:
         named |= set(re.findall(r"`(python [^`]*)`", page.read_text(encoding="utf-8")))
         named |= set(re.findall(r"^python .*", "".join(blocks(page, "sh")), re.MULTILINE))
-    assert named == {*SMALLER, BENCH, CLONING, SERVER}
+    assert named == {*SMALLER, *EXAMPLES, BENCH, CLONING, SERVER}
 
 
 @pytest.mark.parametrize("command", SMALLER)
@@ -88,16 +81,8 @@ def test_the_cloning_example_learns_from_the_manuals_dataset():
 
 @pytest.mark.skipif(sys.platform != "linux", reason="the benchmark pins processes to cores")
 def test_each_part_of_the_benchmark_runs(tree):
-    unused = set(BRIEFER)
-    for part in tree.glob("experiments/bench/parts/*.py"):
-        for old, new in BRIEFER.items():
-            text, found = re.subn(old, new, part.read_text(encoding="utf-8"))
-            part.write_text(text, encoding="utf-8")
-            unused -= {old} if found else set()
-    assert not unused
-    (tree / "docs" / "speed.json").unlink()
-    python(BENCH.replace("PART", " ".join(PARTS)))
-    assert set(read_results(tree / "docs")) == set(PARTS)
+    python(BENCH.replace("PART", " ".join(PARTS)) + " --brief --out figures")
+    assert set(read_results(tree / "figures")) == set(PARTS)
 
 
 def test_the_demo_trains_exports_and_plays_at_full_size(tmp_path):

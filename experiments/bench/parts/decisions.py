@@ -7,8 +7,8 @@ from typing import Any
 
 from ...pages import markdown
 from .. import ours, peers
-from ..report import rounded, verdict
-from ..timing import fastest, in_turns, pin, ratio
+from ..report import rounded
+from ..timing import BRIEFLY, fastest, in_turns, pin, ratio
 
 ROUNDS, SECONDS = 21, 0.15
 PACKAGES = ("pgx", "jax", "envpool", "open_spiel", "rlcard", "pettingzoo", "gymnasium")
@@ -17,30 +17,30 @@ PGX, BACKGAMMON = "Pgx Leduc hold'em", "OpenSpiel backgammon"
 PETTINGZOO, BLACKJACK = "PettingZoo Leduc hold'em", "Gymnasium Blackjack"
 OPEN_SPIEL = "OpenSpiel Leduc hold'em"
 
-# Ours, with the peer that each is held against and the ratio that it aims for.
-TARGETS = {
-    "HVT, batch": (PGX, 5),
-    "HVT duel, batch": (PGX, 5),
-    "Operators Elite 2v2, batch": (PGX, 2),
-    "Phobos, batch": (PGX, 1),
-    "Tactics, batch": (BACKGAMMON, 8),
-    "HVT duel, pettingzoo.make": (PETTINGZOO, 12),
-    "HVT, gym.make": (BLACKJACK, 6),
-    "HVT, Game": (OPEN_SPIEL, 0.7),
+# Ours, with the peer that each is compared with.
+PEERS = {
+    "HVT, batch": PGX,
+    "HVT duel, batch": PGX,
+    "Operators Elite 2v2, batch": PGX,
+    "Phobos, batch": PGX,
+    "Tactics, batch": BACKGAMMON,
+    "HVT duel, pettingzoo.make": PETTINGZOO,
+    "HVT, gym.make": BLACKJACK,
+    "HVT, Game": OPEN_SPIEL,
 }
 
 
-def measure() -> dict[str, Any]:
+def measure(brief: bool) -> dict[str, Any]:
     pin(1)
 
     def batch(name: str, sizes: tuple[int, ...] = (1024, 2048, 4096, 8192)) -> Any:
-        return fastest(ours.batch(name, size) for size in sizes)
+        return fastest(ours.batch(name, size) for size in sizes[: 1 if brief else None])
 
-    # Each peer is next to those that are held against it.
+    # Each peer is next to those that are compared with it.
     contestants = {
         "HVT, batch": batch("hvt"),
         "HVT duel, batch": batch("hvt-duel"),
-        PGX: fastest(map(peers.pgx_leduc, (1024, 4096, 16384))),
+        PGX: fastest(map(peers.pgx_leduc, (1024,) if brief else (1024, 4096, 16384))),
         "Operators Elite 2v2, batch": batch("operators", (512, 1024, 2048, 4096)),
         "Phobos, batch": batch("phobos"),
         "EnvPool Leduc hold'em": fastest(map(peers.envpool_leduc, (64, 256, 1024, 4096))),
@@ -54,7 +54,7 @@ def measure() -> dict[str, Any]:
         OPEN_SPIEL: peers.open_spiel("leduc_poker", 50, even_chances=True),
         "RLCard Leduc hold'em": peers.rlcard_leduc(),
     }
-    rates = in_turns(contestants, ROUNDS, SECONDS)
+    rates = in_turns(contestants, *BRIEFLY if brief else (ROUNDS, SECONDS))
     return {
         "versions": {package: version(package) for package in PACKAGES},
         "contestants": {
@@ -74,17 +74,15 @@ def table(result: dict[str, Any]) -> str:
         return [label, one["features"], middle, f"{low} to {high}"]
 
     def against(name: str) -> list[str]:
-        peer, target = TARGETS[name]
-        times = _times(contestants, name)
-        return [f"{times:.2f} x {peer}", f"{target}, {verdict(times >= target)}"]
+        return [f"{_times(contestants, name):.2f} x {PEERS[name]}"]
 
     columns = ["features", "median", "quartiles"]
     versions = ", ".join(f"{package} {number}" for package, number in result["versions"].items())
-    mine = (figures(name) + against(name) for name in TARGETS)
-    theirs = (figures(name) for name in contestants if name not in TARGETS)
+    mine = (figures(name) + against(name) for name in PEERS)
+    theirs = (figures(name) for name in contestants if name not in PEERS)
     return "\n\n".join(
         [
-            markdown(["ours", *columns, "ratio", "target"], mine),
+            markdown(["ours", *columns, "ratio"], mine),
             markdown(["peer", *columns], theirs),
             f"With {versions}.",
         ]
@@ -100,7 +98,7 @@ def chart(result: dict[str, Any], path: Path) -> None:
     figure = Figure((8, 5.2), layout="constrained")
     axes = figure.subplots()
     for label, colour, mine in ("ot-envs", "#1f6fb2", True), ("peers", "#8a8a8a", False):
-        rows = [row for row, name in enumerate(names) if (name in TARGETS) == mine]
+        rows = [row for row, name in enumerate(names) if (name in PEERS) == mine]
         low, middle, high = zip(
             *(quantiles(contestants[names[r]]["rates"]) for r in rows), strict=True
         )
@@ -121,4 +119,4 @@ def chart(result: dict[str, Any], path: Path) -> None:
 
 
 def _times(contestants: dict[str, Any], name: str) -> float:
-    return ratio(contestants[name]["rates"], contestants[TARGETS[name][0]]["rates"])
+    return ratio(contestants[name]["rates"], contestants[PEERS[name]]["rates"])

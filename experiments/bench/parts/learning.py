@@ -10,20 +10,20 @@ import ot_agents
 from ot_envs import Player
 
 from ...pages import markdown
-from ..report import rounded, verdict
+from ..report import rounded
 from ..timing import pin_torch
 
-STOCK_ROLLOUTS, EPISODES, TARGET = 10, 20_000, 10
+STOCK_ROLLOUTS, STOCK_STEPS, EPISODES = 10, 2048, 20_000  # the steps are its default
 Progress = Iterator[tuple[int, Callable[[], Player]]]  # after each rollout: steps, and its player
 
 
-def _stock() -> Progress:
+def _stock(rollouts: int, steps: int) -> Progress:
     from sb3_contrib import MaskablePPO
     from stable_baselines3.common.vec_env import DummyVecEnv
 
     envs = DummyVecEnv([lambda: gym.make("ot_envs/HVT-v0", flat=True)] * 8)
-    model = MaskablePPO("MlpPolicy", envs, seed=0, device="cpu")
-    for _ in range(STOCK_ROLLOUTS):
+    model = MaskablePPO("MlpPolicy", envs, n_steps=steps, seed=0, device="cpu")
+    for _ in range(rollouts):
         model.learn(1, reset_num_timesteps=False)
         yield model.num_timesteps, lambda: ot_agents.from_sb3(model, "hvt")
 
@@ -58,10 +58,10 @@ def _best(points: list[dict[str, float]]) -> dict[str, float]:
     return max(points, key=lambda point: point["win_rate"])
 
 
-def measure() -> dict[str, Any]:
+def measure(brief: bool) -> dict[str, Any]:
     pin_torch()
     next(_ours())  # so that neither is charged for imports or for loading the kernels
-    stock = _curve(_stock())
+    stock = _curve(_stock(1, 64) if brief else _stock(STOCK_ROLLOUTS, STOCK_STEPS))
     return {"stock": stock, "ours": _curve(_ours(), _best(stock)["win_rate"])}
 
 
@@ -78,7 +78,6 @@ def table(result: dict[str, Any]) -> str:
         for name, point in (("stock MaskablePPO, 8 single envs", stock), ("`hvt-ppo`", ours))
     ]
     sooner = stock["seconds"] / ours["seconds"]
-    met = sooner >= TARGET and ours["win_rate"] >= stock["win_rate"]
     header = ["trainer", "decisions a second", "decisions", "win rate", "seconds"]
-    outcome = f"That is {sooner:.0f} times sooner. The target is {TARGET}: {verdict(met)}."
+    outcome = f"That is {sooner:.0f} times sooner."
     return f"{markdown(header, rows)}\n\n{outcome}"

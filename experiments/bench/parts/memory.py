@@ -16,9 +16,9 @@ def _resident_bytes() -> int:
     return int(pages) * resource.getpagesize()
 
 
-def measure() -> dict[str, Any]:
+def measure(brief: bool) -> dict[str, Any]:
     contestant, decisions, resident = ours.batch(GAME, ENVS, copy=True), 0, {}
-    for mark in MARKS:
+    for mark in MARKS[: 1 if brief else None]:
         while decisions < mark:
             decisions += contestant.play()
         resident[mark] = _resident_bytes()

@@ -11,12 +11,11 @@ from ot_envs.engine.config import configure
 
 from ...pages import markdown
 from .. import ours
-from ..report import rounded, verdict
-from ..timing import in_turns, pin, ratio
+from ..report import rounded
+from ..timing import BRIEFLY, in_turns, pin, ratio
 
 SIZES = (1024, 4096, 16384, 65536)
 ROUNDS, SECONDS = 7, 0.1
-TARGET = 1.5
 
 
 def _bandwidth() -> float:
@@ -29,16 +28,17 @@ def _bandwidth() -> float:
     return block.nbytes / min(seconds)
 
 
-def measure() -> dict[str, Any]:
+def measure(brief: bool) -> dict[str, Any]:
     pin(1)
     games = {}
+    sizes, rounds = (SIZES[:1], BRIEFLY) if brief else (SIZES, (ROUNDS, SECONDS))
     for name in ours.RULEBOOKS:
         config = configure(name)
         timestep = Timestep.empty(1, len(config.features), len(config.actions))
         games[name] = {
             "state_bytes": config.kernels.slot.dtype.itemsize,
             "output_bytes": sum(array.nbytes for array in timestep),
-            "rates": in_turns({size: ours.batch(name, size) for size in SIZES}, ROUNDS, SECONDS),
+            "rates": in_turns({size: ours.batch(name, size) for size in sizes}, *rounds),
         }
     return {"bytes_per_second": round(_bandwidth()), "games": games}
 
@@ -53,13 +53,13 @@ def table(result: dict[str, Any]) -> str:
         return [
             f"`{name}`",
             *(rounded(1e9 / median(each)) for each in rates),
-            f"{spread:.2f}, {verdict(spread <= TARGET)}",
+            f"{spread:.2f}",
             *(f"{weight:,}" for weight in weights),
             rounded(1e9 * sum(weights) / bandwidth),
         ]
 
     sizes = next(iter(result["games"].values()))["rates"]
     header = ["game", *(f"ns at {int(size):,}" for size in sizes)]
-    header += [f"slowest over fastest; the target is {TARGET}", "bytes of state", "bytes of output"]
+    header += ["slowest over fastest", "bytes of state", "bytes of output"]
     header.append(f"ns to pass over both at {bandwidth / 1e9:.0f} GB/s")
     return markdown(header, (row(*item) for item in result["games"].items()))

@@ -13,9 +13,7 @@ from ot_envs.registry import find_game
 
 from ...pages import markdown
 from ..ours import RULEBOOKS
-from ..report import verdict
 
-TARGETS = dict.fromkeys(RULEBOOKS, 120) | {"hvt": 30}
 REPEATS = 3
 
 FIRST_STEP = """
@@ -41,9 +39,9 @@ def _typical(*args: str, cache: str = "") -> float:
     return median(_run(*args, cache=cache)[0] for _ in range(REPEATS))
 
 
-def measure() -> dict[str, Any]:
+def measure(brief: bool) -> dict[str, Any]:
     games, commands = {}, {name: _typical(*args) for name, args in COMMANDS.items()}
-    for name in RULEBOOKS:
+    for name in RULEBOOKS[: 1 if brief else None]:
         with tempfile.TemporaryDirectory() as cache:
             cold, said = _run(FIRST_STEP, find_game(name).id, cache=cache)
             warm = _typical(FIRST_STEP, find_game(name).id, cache=cache)
@@ -57,15 +55,14 @@ def table(result: dict[str, Any]) -> str:
         [
             f"the first step of `{name}`",
             f"{game['cold']:.0f}",
-            f"{TARGETS[name]}, {verdict(game['cold'] < TARGETS[name])}",
             ", ".join(f"`{compiled}`" for compiled in game["compiled"]),
             f"{game['warm']:.1f}",
         ]
         for name, game in result["games"].items()
     ]
     commands = [
-        [f"the end of `{name}`", "", "", "", f"{seconds:.1f}"]
+        [f"the end of `{name}`", "", "", f"{seconds:.1f}"]
         for name, seconds in result["commands"].items()
     ]
-    header = ["seconds to reach", "with an empty cache", "target", "games compiled", "afterwards"]
+    header = ["seconds to reach", "with an empty cache", "games compiled", "afterwards"]
     return markdown(header, games + commands)

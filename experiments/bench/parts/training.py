@@ -16,12 +16,12 @@ from ot_envs.engine.config import configure
 from ...baselines import kept_policy
 from ...pages import markdown
 from ..ours import RULEBOOKS
-from ..report import rounded, verdict
+from ..report import rounded
 from ..timing import pin_torch
 
 RECIPES = [f"{game}-{way}" for game in RULEBOOKS for way in ("ppo", "dqn")]
 PARTS = ("step", "observation", "policy", "learning")
-ENVS, SECONDS, TARGET = 1024, 2.0, 0.1
+ENVS, SECONDS = 1024, 2.0
 _clock = time.process_time
 
 
@@ -35,18 +35,18 @@ def _timed(function: Callable[..., Any], spent: Counter[str], part: str) -> Call
     return timed
 
 
-def _repeat(work: Callable[[], int], spent: Counter[str]) -> dict[str, float]:
+def _repeat(work: Callable[[], int], spent: Counter[str], seconds: float) -> dict[str, float]:
     """Seconds by part, after a warm-up that spreads the games over their stages."""
-    for seconds in (SECONDS / 2, SECONDS):
+    for span in (seconds / 2, seconds):
         spent.clear()
         start = _clock()
-        while _clock() - start < seconds:
+        while _clock() - start < span:
             spent["decisions"] += work()
         spent["all"] = _clock() - start
     return dict(spent)
 
 
-def _playing(name: str, policy: Policy) -> dict[str, float]:
+def _playing(name: str, policy: Policy, seconds: float) -> dict[str, float]:
     plan, spent = read_recipe(name), Counter[str]()
     batch = episode_batch(configure(plan.game, plan.options), 0, "bench", 0, ENVS)
     batch.deal()
@@ -60,7 +60,7 @@ def _playing(name: str, policy: Policy) -> dict[str, float]:
         step(ended, ended * 0)
         return ENVS
 
-    return _repeat(work, spent)
+    return _repeat(work, spent, seconds)
 
 
 def _put(policy: Policy, scorer: Any) -> None:
@@ -78,7 +78,7 @@ def _put(policy: Policy, scorer: Any) -> None:
         parameter.data[len(policy.manifest.actions) :] /= QUERY_GAIN
 
 
-def _training(name: str, policy: Policy) -> dict[str, float]:
+def _training(name: str, policy: Policy, seconds: float) -> dict[str, float]:
     """The recipe's last rollouts, where its learning rate has reached 0."""
     from stable_baselines3.common.logger import Logger
 
@@ -102,17 +102,21 @@ def _training(name: str, policy: Policy) -> dict[str, float]:
             observe()
         return plan.learning.rollout
 
-    times = _repeat(work, spent)
+    times = _repeat(work, spent, seconds)
     times["all"] -= times["observation"]
     policy_time = times["all"] - times["env"] - times["learning"]
     return times | {"step": times["env"] - times["observation"], "policy": policy_time}
 
 
-def measure() -> dict[str, Any]:
+def measure(brief: bool) -> dict[str, Any]:
     pin_torch()
     policies = {name: Policy.load(kept_policy(name)) for name in RECIPES}
+    seconds = 0.01 if brief else SECONDS
     return {
-        name: {"playing": _playing(name, policy), "training": _training(name, policy)}
+        name: {
+            "playing": _playing(name, policy, seconds),
+            "training": _training(name, policy, seconds),
+        }
         for name, policy in policies.items()
     }
 
@@ -128,5 +132,5 @@ def table(result: dict[str, Any]) -> str:
     shares = [times["env"] / times["all"] for times in (ppo, dqn)]
     return markdown(["recipe", "load", "decisions a second", *PARTS], rows) + (
         f"\n\nIn HVT the env takes {shares[0]:.1%} of PPO's training time and {shares[1]:.1%} of "
-        f"DQN's. The target is under {TARGET:.0%}: {verdict(max(shares) < TARGET)}."
+        "DQN's."
     )
