@@ -8,6 +8,7 @@ import ot_envs
 from ot_agents.cli import catalogue
 from ot_envs.engine.config import configure
 
+from . import api
 from .pages import DOCS, markdown
 
 FOLDER = DOCS / "reference"
@@ -15,12 +16,13 @@ _INDEX = re.compile(r"\[([^]]*)\]")
 
 
 def pages():
-    """The text of each rulebook's page, by its path."""
+    """The text of each page, by its path: one for each rulebook, and the API's."""
     rulebooks = {}
     for config in map(configure, ot_envs.game_names()):
         if config.rules.reset.__module__.startswith("ot_envs."):
             rulebooks.setdefault(config.rules.name, []).append(config)
-    return {FOLDER / f"{name}.md": "\n".join(page(modes)) for name, modes in rulebooks.items()}
+    lines = {name: page(modes) for name, modes in rulebooks.items()} | {"api": api.page()}
+    return {FOLDER / f"{name}.md": "\n".join(each) for name, each in lines.items()}
 
 
 def page(modes):
@@ -36,6 +38,18 @@ def page(modes):
     yield "A row with brackets stands for an array, and gives the position of its first entry.\n"
     header = ("feature", "position", "scale", "range", "meaning")
     yield markdown(header, features(config.features)) + "\n"
+    if config.entities:
+        yield "## Entities\n"
+        yield markdown(("kind", "rows", "columns", "actions"), entities(config.entities)) + "\n"
+    if config.planes:
+        yield "## Planes\n"
+        rows = ((i, f"`{name}`", text) for i, (name, text) in enumerate(config.planes.items()))
+        yield markdown(("channel", "name", "meaning"), rows) + "\n"
+
+
+def entities(kinds):
+    for name, kind in kinds.items():
+        yield f"`{name}`", len(kind.rows), len(kind.columns), listed(kind.actions)
 
 
 def options(modes):

@@ -18,8 +18,12 @@ def transcript(name):
     for seed, options in enumerate(option_grid(name)):
         game, shown = play(name, seed, options)
         lines += game.log() if not lines else []
-        lines.append(f"== game {seed}: returns {game.returns}, shown {shown}")
+        lines.append(summary(seed, game, shown))
     return "\n".join(lines) + "\n"
+
+
+def summary(seed, game, shown):
+    return f"== game {seed}: returns {game.returns}, shown {shown}"
 
 
 def play(name, seed, options):
