@@ -2,8 +2,10 @@
 
 from collections.abc import Iterable
 from difflib import get_close_matches
+from unicodedata import category
 
 _LONGEST_QUOTE = 400
+_JOINERS = "\u200c\u200d"  # invisible, but Persian and emoji need them
 
 
 class InputError(ValueError):
@@ -15,6 +17,9 @@ class InputError(ValueError):
         ot_envs.errors.InputError: hvt options: unknown difficulty 'hardd' (did you mean 'hard'?)...
     """
 
+    def __init__(self, message: str = "") -> None:
+        super().__init__(inert(message))  # it may quote somebody's file
+
 
 class IllegalActionWarning(UserWarning):
     """An environment was sent a masked action, and treated it as a forfeit.
@@ -23,6 +28,12 @@ class IllegalActionWarning(UserWarning):
         >>> import warnings
         >>> warnings.simplefilter("error", ot_envs.IllegalActionWarning)  # doctest: +SKIP
     """
+
+
+def inert(line: str) -> str:
+    """With each control character spelt out, so that none reaches a terminal."""
+    spaced = (" " if category(c) == "Zs" else c for c in line)  # a no-break space is harmless
+    return "".join(c if c.isprintable() or c in _JOINERS else ascii(c)[1:-1] for c in spaced)
 
 
 def quoted(value: object) -> str:

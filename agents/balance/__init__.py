@@ -12,9 +12,8 @@ from ot_envs.registry import find_game
 from ..hvt.solver import has_solver, is_solvable, require_solver
 from ..players.identity import describe_player
 from ..players.loading import Agent, seat_players
-from ..reporting.report import Report
+from ..reporting.report import Report, stamp
 from ..rollouts.episodes import span_of
-from ..rollouts.scores import stamp
 from ..rollouts.workers import open_workers
 from .games import plan_for
 from .stand_ins import stand_ins

@@ -7,6 +7,7 @@ from typing import Any
 from ot_envs import InputError
 
 from ..ecosystem.extras import MissingExtraError
+from ..reporting.terminal import remark
 
 
 def main() -> None:
@@ -40,5 +41,5 @@ def _choices(context: Any) -> str:
 
 
 def _refuse(message: str) -> int:
-    print("error:", *message.splitlines(), file=sys.stderr)
+    remark(" ".join(["error:", *message.split("\n")]))
     return 2

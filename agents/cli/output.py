@@ -4,10 +4,14 @@ import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from ..reporting.report import Report
+from ..reporting.terminal import say
 
 
 def show(report: Report, as_json: bool, lines: Callable[[Report], Iterable[str]]) -> None:
-    print(json.dumps(report) if as_json else "\n".join(lines(report)))
+    if as_json:
+        print(json.dumps(report))
+    else:
+        say(*lines(report))
 
 
 def table(rows: Sequence[Sequence[str]]) -> Iterator[str]:

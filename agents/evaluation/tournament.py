@@ -12,10 +12,10 @@ from ot_envs.engine.config import Config, configure
 
 from ..players.identity import describe_player
 from ..players.loading import Agent, can_sit, seat_players, sides_of
-from ..reporting.report import Report
+from ..reporting.report import Report, stamp
 from ..rollouts.episodes import span_of
 from ..rollouts.matches import Match
-from ..rollouts.scores import mean_interval, stamp
+from ..rollouts.scores import mean_interval
 from ..rollouts.workers import open_workers
 from .baselines import PURPOSE
 from .ratings import Pairing, rate

@@ -12,8 +12,9 @@ from PIL import Image
 
 from ot_envs import InputError
 from ot_envs.config.files import expanded, replacing
+from ot_envs.errors import inert
 
-from ..reporting.terminal import inert, say
+from ..reporting.terminal import say
 from .menu import Menu, legal_choices
 from .session import Session
 from .signals import handling_endings, wakeful_input

@@ -65,4 +65,6 @@ class Session:
         return list(history.narrate(batch, self.config.seat_index(seat), start))
 
     def save(self, path: PathLike) -> None:
-        write_record(record_of(self.game, Sitting(seed=self.seed, agents=self.agents)), path)
+        write_record(
+            record_of(self.game, Sitting(seed=self.seed, agents=self.agents)), path, force=True
+        )

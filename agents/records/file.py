@@ -8,11 +8,9 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import Field, model_validator
 
 from ot_envs import InputError
-from ot_envs.config.files import MAX_TEXT_BYTES, PathLike, read_text, replacing
+from ot_envs.config.files import MAX_TEXT_BYTES, PathLike, creating, read_text
 from ot_envs.config.models import Model, Name, parse
 from ot_envs.config.names import plain, unaccented, words
-
-from ..reporting.terminal import inert
 
 FORMAT = 1
 MAX_DEPTH = 32
@@ -44,9 +42,10 @@ class GameRecord(Model):
     game: Name
     version: Name | None = None
     rules_revision: int = Field(ge=1)
+    features: int | None = None  # how many each `position` covers; None for as many as in 0.1.0
     # These two are checked only when the game is played again.
     options: dict[str, Any] = Field(default_factory=dict)
-    pack: dict[str, Any] | None = None  # None for the built-in one
+    pack: dict[str, Any] | None = None  # None for a built-in one
     pack_hash: Name | None = None
     play: Sitting | None = None
     deal: Step
@@ -61,14 +60,14 @@ class GameRecord(Model):
         return self
 
 
-def write_record(record: GameRecord, path: PathLike) -> None:
+def write_record(record: GameRecord, path: PathLike, *, force: bool) -> None:
     contents = record.model_dump(mode="json", exclude={"checksum"}, exclude_defaults=True)
     contents["checksum"] = _checksum(_decoded(_json(contents), path))  # as it will be read
     entries = (f" {_json(key)}: {_laid_out(key, value)}" for key, value in contents.items())
     raw = ("{\n" + ",\n".join(entries) + "\n}\n").encode()
     if len(raw) > MAX_TEXT_BYTES:
         raise InputError(f"record {path} would be over the limit of {MAX_TEXT_BYTES:,} bytes")
-    with replacing(path) as draft:
+    with creating(path, force=force) as draft:
         draft.write_bytes(raw)
 
 
@@ -85,10 +84,7 @@ def _laid_out(key: str, value: Any) -> str:
 
 
 def read_record(path: PathLike) -> GameRecord:
-    try:
-        return _checked(_decoded(read_text(path, "record"), path), path)
-    except InputError as error:
-        raise InputError(inert(str(error))) from None  # it may quote the file
+    return _checked(_decoded(read_text(path, "record"), path), path)
 
 
 def _decoded(text: str, path: PathLike) -> Any:

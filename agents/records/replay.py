@@ -2,20 +2,21 @@
 
 import hashlib
 from collections.abc import Iterator
+from functools import cache
 from typing import Any
 
 from ot_envs import Game, InputError, __version__
-from ot_envs.config.files import PathLike
+from ot_envs.config.files import PathLike, reading_no_files
 from ot_envs.config.models import parse
 from ot_envs.config.names import plain, words
+from ot_envs.core.spec import Pack, Rules
 from ot_envs.engine import history
-from ot_envs.engine.config import Config, configure
+from ot_envs.engine.config import Config, hash_of, read_pack, shipped_pack_files
 from ot_envs.engine.game import batch_of
 from ot_envs.engine.scripts import Dice, play_script
 from ot_envs.engine.single import Single
-from ot_envs.registry import find_game
+from ot_envs.registry import RELEASED_WIDTHS, find_game
 
-from ..reporting.terminal import inert
 from .file import GameRecord, Move, Sitting, Step
 
 
@@ -24,7 +25,7 @@ class RulesDifferError(InputError):
 
     def __init__(self, record: GameRecord, number: int, reason: str) -> None:
         where = title(record, number) if number else "the deal"
-        super().__init__(inert(f"today's rules differ at {where}: {reason}{_changes(record)}"))
+        super().__init__(f"today's rules differ at {where}: {reason}{_changes(record)}")
         self.number = number
 
 
@@ -60,12 +61,13 @@ def record_of(game: Game, play: Sitting | None = None) -> GameRecord:
         name = again.action_name(action)
         again.apply(action, dice)
         moves.append(Move(seat=seat, action=action, name=name, **_outcome(again, dice)))
-    own_pack = config.pack != configure(config.name).pack
+    own_pack = config.pack_hash not in _shipped_packs(config.rules)
     return GameRecord(
         format=1,
         game=config.name,
         version=__version__,
         rules_revision=config.rules.revision,
+        features=len(config.features),
         options=config.options.model_dump(mode="json"),
         pack=config.pack.model_dump(mode="json", exclude_defaults=True) if own_pack else None,
         pack_hash=config.pack_hash,
@@ -85,7 +87,7 @@ def _outcome(game: Game, dice: Dice) -> dict[str, Any]:
 
 
 def _position(game: Game) -> str:
-    """An id's observation never changes, whereas the log may be reworded."""
+    """Of what the seats observe, since the log may be reworded."""
     seen = (game.observe(seat)["observation"].astype("<f4").tobytes() for seat in game.seats)
     return hashlib.sha256(b"".join(seen)).hexdigest()[:8]
 
@@ -97,15 +99,19 @@ def _returns(game: Game) -> dict[str, int] | None:
 def positions(record: GameRecord) -> Iterator[Game]:
     """One game, moved on after each yield: as dealt, and then after each move.
 
-    Raises `RulesDifferError` at the first step that does not go as it was recorded.
+    Raises `RulesDifferError` at the first step that does not go as it was recorded: another seat
+    is to move, the action is illegal, the dice do not fit, or the result differs. Position hashes
+    are compared too, where they can be.
     """
     number = 0
     try:
         game = _deal(_config_of(record), record.deal.dice)
+        comparable = _has_todays_positions(record, game.config)
         for number, step in enumerate((record.deal, *record.moves)):
             if isinstance(step, Move):
                 _play(game, step)
-            _compare(game, step)
+            if comparable:
+                _compare(game, step)
             if number == len(record.moves):
                 _compare_endings(game, record)
             yield game
@@ -124,10 +130,32 @@ def last_position(record: GameRecord, path: PathLike) -> Game:
 def _config_of(record: GameRecord) -> Config:
     entry = find_game(record.game)
     spec = entry.load()
-    options = parse(spec.options, record.options, "options")
-    if record.pack is None:
-        return Config(entry.name, options, configure(entry.name).pack)
-    return Config(entry.name, options, parse(spec.rules.pack, record.pack, "pack"))
+    with reading_no_files("a record"):
+        options = parse(spec.options, record.options, "options")
+        own = None if record.pack is None else parse(spec.rules.pack, record.pack, "pack")
+    return Config(entry.name, options, own or _built_in_pack_of(record, spec.rules))
+
+
+def _built_in_pack_of(record: GameRecord, rules: Rules[Any, Any, Any]) -> Pack:
+    """The one with the record's hash. Failing that, the first for an earlier revision's record."""
+    packs = _shipped_packs(rules)
+    if pack := packs.get(plain(record.pack_hash or "")):
+        return pack
+    return list(packs.values())[0 if record.rules_revision < rules.revision else -1]
+
+
+@cache
+def _shipped_packs(rules: Rules[Any, Any, Any]) -> dict[str, Pack]:
+    """Every pack that has been built in, by its hash, oldest first."""
+    packs = (read_pack(rules, file) for file in shipped_pack_files(rules))
+    return {hash_of(pack): pack for pack in packs}
+
+
+def _has_todays_positions(record: GameRecord, config: Config) -> bool:
+    """A new feature or a corrected rule changes the hashes even of a game that plays as it did."""
+    today = len(config.features)
+    then = record.features or RELEASED_WIDTHS.get(config.rules.name, [today])[0]
+    return (record.rules_revision, then) == (config.rules.revision, today)
 
 
 def _play(game: Game, move: Move) -> None:
@@ -160,11 +188,11 @@ def result(returns: dict[str, int] | None) -> str:
 def _changes(record: GameRecord) -> str:
     """What is known to have changed since the record was written."""
     try:
-        today = configure(record.game)
+        rules = find_game(record.game).load().rules
     except InputError:
         return ""
-    if today.rules.revision != record.rules_revision:
-        return f" (rules revision {record.rules_revision} then, {today.rules.revision} now)"
-    if record.pack is None and plain(record.pack_hash or today.pack_hash) != today.pack_hash:
-        return " (the built-in pack has changed)"
-    return ""
+    if rules.revision != record.rules_revision:
+        return f" (rules revision {record.rules_revision} then, {rules.revision} now)"
+    named = record.pack is None and record.pack_hash and plain(record.pack_hash)
+    unknown = named and named not in _shipped_packs(rules)
+    return " (this release lacks its built-in pack)" if unknown else ""

@@ -1,13 +1,14 @@
-"""Printing text that came from somebody's file."""
+"""Printing text that may have come from somebody's file."""
 
-from unicodedata import category
+import sys
 
-
-def inert(line: str) -> str:
-    """With each control character spelt out, so that none reaches the terminal."""
-    spaced = (" " if category(c) == "Zs" else c for c in line)  # a no-break space is harmless
-    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in spaced)
+from ot_envs.errors import inert
 
 
 def say(*lines: str) -> None:
     print(*map(inert, lines), sep="\n")
+
+
+def remark(line: str) -> None:
+    """On stderr, so that it stays out of a command's result."""
+    print(inert(line), file=sys.stderr)

@@ -14,9 +14,9 @@ from ot_envs.engine.seeds import check_seed
 
 from ..players.identity import describe_player
 from ..reporting.progress import progress_bar
-from ..reporting.report import Report
+from ..reporting.report import Report, stamp
 from .episodes import Results, chunks_of, play_chunk
-from .scores import stamp, tally
+from .scores import tally
 from .workers import Workers
 
 Writer = Callable[[Results], None]

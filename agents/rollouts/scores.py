@@ -1,4 +1,4 @@
-"""Adding up episodes, and stamping a result with what produced it."""
+"""Adding up episodes: win rates and their intervals."""
 
 from collections.abc import Iterable
 from math import sqrt
@@ -7,7 +7,6 @@ from statistics import NormalDist
 import numpy as np
 from numpy.typing import NDArray
 
-from ot_envs import __version__
 from ot_envs.engine.config import Config
 
 from ..reporting.report import Report
@@ -58,14 +57,4 @@ def tally(config: Config, chunks: Iterable[Results]) -> Report:
         "decisions": decisions,
         "illegal_actions": illegal,
         "seats": seats,
-    }
-
-
-def stamp(config: Config) -> Report:
-    return {
-        "version": __version__,
-        "game": config.name,
-        "options": config.options.model_dump(mode="json"),
-        "rules_revision": config.rules.revision,
-        "pack_hash": config.pack_hash,
     }

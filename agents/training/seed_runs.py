@@ -14,8 +14,7 @@ from ot_envs.config.files import PathLike, expanded, replacing
 from ot_envs.engine.config import configure
 
 from ..ecosystem.extras import explaining_extras
-from ..reporting.report import Report
-from ..rollouts.scores import stamp
+from ..reporting.report import Report, stamp
 from ..rollouts.workers import open_workers
 from .folders import require_unused
 from .recipe_files import read_recipe

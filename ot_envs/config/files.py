@@ -7,6 +7,7 @@ import secrets
 import stat
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from itertools import count
 from pathlib import Path
 
@@ -16,6 +17,7 @@ from .documents import MAX_DEPTH, Document
 
 PathLike = str | os.PathLike[str]
 MAX_TEXT_BYTES = 1_000_000
+_stored_in: ContextVar[str | None] = ContextVar("stored_in", default=None)
 
 
 def expanded(path: PathLike) -> Path:
@@ -23,8 +25,20 @@ def expanded(path: PathLike) -> Path:
     return Path(os.path.expanduser(path))  # noqa: PTH111
 
 
+@contextmanager
+def reading_no_files(source: str) -> Iterator[None]:
+    """For checking options out of somebody else's file, which may not name one of the user's."""
+    token = _stored_in.set(source)
+    try:
+        yield
+    finally:
+        _stored_in.reset(token)
+
+
 def read_text(path: PathLike, what: str) -> str:
     """A small text file in UTF-8 or UTF-16, with any line ends."""
+    if source := _stored_in.get():
+        raise InputError(f"{source} must hold its {what} itself, not name {quoted(str(path))}")
     try:
         with expanded(path).open("rb") as file:
             raw = file.read(MAX_TEXT_BYTES + 1)

@@ -6,6 +6,7 @@ import re
 import shutil
 import subprocess
 import sys
+import weakref
 from pathlib import Path
 
 import gymnasium as gym
@@ -15,11 +16,12 @@ from PIL import Image, ImageSequence
 
 import ot_envs
 from ot_agents.cli import main
-from ot_agents.records import load_record, save_record
+from ot_agents.records import gif, load_record, save_record
+from ot_agents.records import replay as replaying
 from ot_agents.records.file import read_record
-from ot_envs.engine.config import configure
+from ot_envs.engine.config import configure, hash_of, read_pack
 from tests.suite.games import every_game, option_grid
-from tests.support import random_walk, refusal, run_python, state_of
+from tests.support import edited_pack, random_walk, refusal, run_python, state_of
 
 SAMPLES = Path(__file__).parents[1] / "samples"
 HVT = SAMPLES / "hvt.record.json"
@@ -84,10 +86,55 @@ def test_the_samples_still_open(name, replay):
     path = SAMPLES / f"{name}.record.json"
     stored = json.loads(path.read_text(encoding="utf-8"))
     assert len(read_record(path).moves) == len(stored["moves"])
-    today = configure(name)
-    if (today.rules.revision, today.pack_hash) == (stored["rules_revision"], stored["pack_hash"]):
-        assert load_record(path).returns == stored["returns"]
-        assert stored["moves"][-1]["log"][-1] in replay(path)
+    try:
+        game = load_record(path)
+    except ot_envs.InputError as error:  # only a corrected rule may stop one
+        game, cause = None, str(error)
+    if game is None:
+        assert f"rules revision 1 then, {configure(name).rules.revision} now" in cause
+        assert "at the deal" not in cause
+    else:
+        assert (game.returns, game.config.pack_hash) == (stored["returns"], stored["pack_hash"])
+    shown = replay(path, code=0 if game else 1)
+    told = [line for step in (stored["deal"], *stored["moves"]) for line in step.get("log", ())]
+    assert [line for line in told if line not in shown] == []
+
+
+def test_a_record_finds_the_pack_that_was_built_in_when_it_was_made(tmp_path, monkeypatch):
+    rules = configure("hvt").rules
+    earlier = edited_pack(rules, tmp_path, ("Gregor Vanchev", "Gregor Former"))
+    packs = [read_pack(rules, file) for file in (earlier, rules.pack_file)]
+    monkeypatch.setattr(replaying, "_shipped_packs", lambda _: {hash_of(p): p for p in packs})
+    game = played("hvt", 4, pack=earlier, target="Former")
+    for _ in range(2):  # and again, once it has been resumed and saved
+        save_record(game, tmp_path / "game.json")
+        assert read_record(tmp_path / "game.json").pack is None
+        game = load_record(tmp_path / "game.json")
+        assert "Gregor Former" in game.describe()
+
+
+@pytest.mark.parametrize("other", [{"rules_revision": 99}, {"features": 7}])
+def test_positions_are_compared_only_at_their_own_revision_and_layout(other, tmp_path):
+    save_record(game := played("hvt"), source := tmp_path / "game.json")
+    moved = edited(tmp_path, lambda r: r["moves"][1].update(position="00000000"), source)
+    with refusal("move 2", "another position"):
+        load_record(moved)
+    contents = json.loads(moved.read_text()) | other
+    moved.write_text(json.dumps(contents))
+    assert load_record(moved).log() == game.log()
+    contents["moves"][1]["dice"].append(3)
+    moved.write_text(json.dumps(contents))
+    with refusal("move 2", "too long"):
+        load_record(moved)
+
+
+def test_a_records_options_cannot_name_a_local_file(replay, tmp_path):
+    Path("private.txt").write_text("Q is for secret")
+    source = SAMPLES / "tactics.record.json"
+    path = edited(tmp_path, lambda r: r["options"].update(map="private.txt"), source)
+    with refusal("a record must hold its map itself"):
+        load_record(path)
+    assert "'Q'" not in replay(path, code=1)
 
 
 def test_a_game_at_a_real_table_can_be_typed_in(tmp_path):
@@ -219,7 +266,7 @@ save_record(game, "pig.json")
     )
     assert done.returncode == 1, done.stderr
     assert "4. north: roll\n    north rolls 6." in done.stdout
-    assert "differ at move 3 (north: roll)" in done.stdout
+    assert "differ at move 4 (north: roll): south is to move" in done.stdout
     assert "rules revision 1 then, 2 now" in done.stdout
     # Here the game is not even installed.
     assert "north rolls 6." in replay("pig.json", code=1)
@@ -280,9 +327,30 @@ def test_a_gif_shows_the_table_after_each_move(replay):
     save_record(games[-1], "game.json")
     assert "wrote game.gif" in replay("game.json", "--gif", "game.gif")
     tables = [game.picture().astype(int) for game in games]
-    with Image.open("game.gif") as gif:
-        frames = [np.asarray(frame.convert("RGB")) for frame in ImageSequence.Iterator(gif)]
+    with Image.open("game.gif") as written:
+        frames = [np.asarray(frame.convert("RGB")) for frame in ImageSequence.Iterator(written)]
     errors = [[abs(frame[: len(table)] - table).mean() for table in tables] for frame in frames]
     assert np.argmin(errors, axis=1).tolist() == [0, 1, 2, 3]
     assert np.diagonal(errors).max() < 3
+    assert "--force" in replay("game.json", "--gif", "game.gif", code=2)
     assert ".gif file" in replay("game.json", "--gif", "game.json", code=2)
+
+
+def test_a_gif_holds_only_a_few_frames_at_a_time(replay, monkeypatch):
+    frames, most, captioned = weakref.WeakValueDictionary(), [], gif._captioned
+    quantize = Image.Image.quantize
+
+    def counted(make):
+        def making(*arguments, **how):
+            frames[len(most)] = frame = make(*arguments, **how)
+            most.append(len(frames))
+            return frame
+
+        return making
+
+    monkeypatch.setattr(gif, "_captioned", counted(captioned))
+    monkeypatch.setattr(Image.Image, "quantize", counted(quantize))
+    save_record(played("hvt-duel"), "game.json")
+    replay("game.json", "--gif", "game.gif")
+    with Image.open("game.gif") as written:
+        assert max(most) <= 6 < written.n_frames

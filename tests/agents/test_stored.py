@@ -12,13 +12,14 @@ from pathlib import Path
 
 import minari
 import numpy as np
+import pyarrow.parquet as pq
 import pytest
 
 import ot_agents
 import ot_envs
 from ot_agents.training.recipe_files import read_recipe
 from ot_envs.engine.config import configure
-from tests.support import refusal
+from tests.support import last_legal, refusal
 
 SAMPLES = Path(__file__).parents[1] / "samples"
 RUNS = ["ppo-run", "dqn-run"]
@@ -61,6 +62,31 @@ def test_a_folder_of_results_is_carried_on(samples):
     report = ot_agents.rollout("hvt", episodes=30, out=samples / "results")
     assert report["resumed_episodes"] == 20
     assert report["seats"] == ot_agents.rollout("hvt", episodes=30)["seats"]
+
+
+@pytest.mark.parametrize(
+    ("change", "word"),
+    [
+        ({"rules_revision": 0}, "rules_revision was 0"),
+        ({"pack_hash": "0" * 16}, "pack_hash"),
+        ({"agents": {"operators": {"name": "_FunctionPlayer"}}}, "was _FunctionPlayer"),
+        ({"agents": {"operators": {"name": "\x1b[2J"}}}, "was \\x1b[2J"),
+    ],
+)
+def test_a_folder_of_other_rules_cards_or_players_reads_but_does_not_resume(change, word, samples):
+    job = samples / "results" / "_job.json"
+    job.write_text(json.dumps(json.loads(job.read_text()) | change))
+    with refusal("cannot resume", word):
+        ot_agents.rollout("hvt", last_legal, episodes=30, out=job.parent)
+    assert len(pq.read_table(job.parent)) == 20
+
+
+def test_an_option_that_is_newer_than_a_folder_was_at_its_default(samples):
+    job = samples / "results" / "_job.json"
+    job.write_text(job.read_text().replace('"criticals": "always",', ""))
+    with refusal("criticals was always"):
+        ot_agents.rollout("hvt", episodes=30, out=job.parent, criticals="tagged")
+    assert ot_agents.rollout("hvt", episodes=30, out=job.parent)["resumed_episodes"] == 20
 
 
 def test_a_dataset_opens_with_its_env(samples, monkeypatch):

@@ -8,6 +8,8 @@ import typer
 
 from ot_envs import InputError
 
+from ..arguments import Force, check_outputs
+
 
 def command(
     file: Annotated[Path, typer.Argument(metavar="RECORD", help="A record's JSON file.")],
@@ -21,6 +23,7 @@ def command(
         str | None, typer.Option(metavar="A-B", help="Only these moves; 0 is the deal.")
     ] = None,
     gif: Annotated[Path | None, typer.Option(help="Write this animation, not the text.")] = None,
+    force: Force = False,
 ) -> None:
     """Print a recorded game or draw it. Exits with 1 if today's rules play it differently."""
     from ...records import story
@@ -33,9 +36,10 @@ def command(
     span = _span(moves, len(record.moves))
     if gif is not None and gif.suffix.lower() != ".gif":
         raise InputError(f"--gif takes the name of a .gif file, not {gif}")
+    check_outputs(gif, force=force)
     try:
         if gif is not None:
-            write_gif(record, span, seat, gif)
+            write_gif(record, span, seat, gif, force=force)
             say(f"wrote {gif}")
         elif seat is None:
             say(*story.as_recorded(record, span))

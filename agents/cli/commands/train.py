@@ -41,7 +41,7 @@ def command(
 
     from ... import train as run_training
     from ... import train_seeds
-    from ...rollouts.scores import stamp
+    from ...reporting.report import stamp
     from ...training.recipe_files import read_recipe
 
     changes: dict[str, Any] = {"options": read_settings(None, settings)}

@@ -10,8 +10,7 @@ from typing import Any
 from ot_envs import InputError
 from ot_envs.engine.config import Config, configure
 
-from ...reporting.report import Report
-from ...rollouts.scores import stamp
+from ...reporting.report import Report, stamp
 
 _EXACT, _BOUNDED = ("hvt", "hvt-coop"), "hvt-duel"
 

@@ -15,9 +15,10 @@ import pyarrow.parquet as pq
 from ot_envs import InputError
 from ot_envs.config.files import PathLike, expanded, explaining_writes, read_text, replacing
 from ot_envs.config.folders import taking_turns
+from ot_envs.engine.config import configure
 
 from ...players.identity import identity_of
-from ...reporting.report import Report
+from ...reporting.report import Report, stamp
 from ..episodes import Results
 from ..matches import Match, Writer
 
@@ -36,6 +37,8 @@ class ResultsFolder:
         self._path = expanded(path)
         self._seats = match.config.seat_names
         self._job = {"format": FORMAT, **match.heading}
+        # An option that is newer than the folder was at its default.
+        self._defaults = _options(stamp(configure(match.config.name)))
         try:
             names = [file.name for file in self._path.iterdir() if file.name[0] != "."]
         except FileNotFoundError:
@@ -109,9 +112,10 @@ class ResultsFolder:
         if found != FORMAT:
             raise InputError(f"{file} has results format {found!r}; this release reads {FORMAT}")
         for key, now in _identity(self._job).items():
-            if before.get(key) != now:
+            if (then := before.get(key, self._defaults.get(key))) != now:
                 raise InputError(
-                    f"cannot resume {self._path}: its {key} was {before.get(key)}, not {now}"
+                    f"cannot resume {self._path}: its {key} was {then}, not {now}; "
+                    "choose a new folder"
                 )
 
     def _file(self, span: range) -> Path:
@@ -156,4 +160,8 @@ def _identity(job: Report) -> Report:
     """What must not change between the runs of a job. A policy may move, and a release may pass."""
     players = {f"player for {seat}": identity_of(agent) for seat, agent in job["agents"].items()}
     facts = {key: job[key] for key in ("game", "rules_revision", "pack_hash", "seed")}
-    return facts | {f"option {key}": value for key, value in job["options"].items()} | players
+    return facts | _options(job) | players
+
+
+def _options(job: Report) -> Report:
+    return {f"option {key}": value for key, value in job["options"].items()}
