@@ -32,6 +32,12 @@ def only(member: int) -> int:
 
 
 @rule
+def only_if(condition: bool, member: int) -> int:
+    """The set of this one member if the condition holds, and otherwise the empty set."""
+    return (1 if condition else 0) << member
+
+
+@rule
 def without(bits: int, member: int) -> int:
     return bits & ~(1 << member)
 

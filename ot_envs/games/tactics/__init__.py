@@ -1,4 +1,4 @@
-"""Operator Tactics. A squad of operators, a table of 36 by 36 inches, and one die."""
+"""Operator Tactics. A squad of operators, a board of 36 by 36 inches, and one die."""
 
 from pathlib import Path
 

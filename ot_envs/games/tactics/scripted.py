@@ -230,7 +230,7 @@ def _spoils(state: State, foe: Unit) -> bool:
 @rule
 def _shot_value(state: State, setup: Setup, unit: Unit, foe: Unit, hand: int) -> int:
     """Faces that hit, weighted towards the HVT, the wounded and those who are easily finished."""
-    faces = shooting.faces_that_hit(state, setup, unit, foe, hand | shooting.OWN_SHOT)
+    faces = shooting.faces_that_hit(state, setup, unit, foe, hand, shooting.OWN_SHOT)
     vital = foe.slot in (state.mission.quarry, state.mission.carrier) or _spoils(state, foe)
     return faces * (
         4 + 2 * foe.fw + 3 * foe.mw + 16 * wide(vital) + 2 * wide(foe.kind == catalog.GRUNT)
@@ -286,7 +286,9 @@ def _attack(state: State, setup: Setup, unit: Unit, mask: Mask) -> int:
     best, most = NONE, 0
     for slot in members(in_sight(state, targets(state, unit), unit.cell)):
         foe = state.units[slot]
-        for hand in members(shooting.hands_in_range(setup, unit, distance(unit.cell, foe.cell), 0)):
+        for hand in members(
+            shooting.hands_in_range(setup, unit, distance(unit.cell, foe.cell), False)
+        ):
             noisy = foe.unaware and not setup.weapons[unit.weapons[hand]].silent
             value = (
                 0
@@ -344,7 +346,7 @@ def _door_ahead(state: State, unit: Unit) -> int:
 @rule
 def _target(state: State, setup: Setup, unit: Unit, mask: Mask) -> int:
     task = state.task
-    deed = task.value if task.stage == stages.TARGET else actions.SHOOT + task.value
+    deed = task.action if task.stage == stages.TARGET else actions.SHOOT + wide(task.hand)
     if deed == actions.FORCE:
         return actions.DIRECTION + _door_ahead(state, unit)
     best, most = NONE, -1

@@ -1,4 +1,4 @@
-"""Hand-made positions on a bare table. Cells are (column, row), from 0."""
+"""Hand-made positions on a bare board. Cells are (column, row), from 0."""
 
 from functools import cache
 
@@ -96,13 +96,13 @@ class Position:
         return unit
 
     def lay(self, symbol, *cells):
-        table = self.state.board
+        ground = self.state.board
         for cell in (board.cell_at(*at) for at in cells):
-            board.lay(table, cell, LEGEND.get(symbol, board.OPEN))
-            table.contaminated[cell] = symbol == "c"
+            board.lay(ground, cell, LEGEND.get(symbol, board.OPEN))
+            ground.contaminated[cell] = symbol == "c"
             if symbol == "+":
-                table.doors[table.door_count] = cell
-                table.door_count += 1
+                ground.doors[ground.door_count] = cell
+                ground.door_count += 1
         return self
 
     def terrain(self, at):
@@ -118,12 +118,14 @@ class Position:
     def is_present(self, unit):
         return bool(self.state.present >> unit.slot & 1)
 
-    def begin(self, stage, unit=0, target=NONE, value=0, dice=()):
+    def begin(self, stage, unit=0, dice=(), **fields):
         """Play from a stage until the next question. Beneath it, a last question stops play."""
         with arranging(self.game) as state:
             state.depth = 0
-            stages.push(state, stages.ZONE, 0, NONE, 0)
-            stages.push(state, stage, unit, target, value)
+            stages.push(state, stages.ZONE, 0)
+            task = stages.push(state, stage, unit)
+            for name, value in fields.items():
+                task[name] = value
             clear(state.task)
             state.task.stage, state.to_move = stages.RAPID, 0
         return self.do("pass", dice=dice)

@@ -130,7 +130,7 @@ def test_a_mortal_wound_or_a_fallen_operator_rules_out_platinum():
     ):
         p, _, mate = job("Commando", "Marksman")
         p.mission.bloodied, mate.had_mortal, mate.mw = False, False, mw
-        p.begin(stages.WOUND, mate.slot, value=mortal, dice=dice)
+        p.begin(stages.WOUND, mate.slot, mortal=mortal, dice=dice)
         assert finish(p, dice=None).state.campaign.tier == tier
 
 
@@ -238,7 +238,7 @@ def test_requisitions_that_act_during_the_job():
     p, me, _ = supported(catalog.HARDENED_TRANSPORT)
     for turn, wounds in ((p.house.transport_rounds, 0), (p.house.transport_rounds + 1, 1)):
         p.mission.turn = turn
-        assert p.begin(stages.BLAST, 10, 1 << me.slot, dice=[3]).unit(me).fw == wounds
+        assert p.begin(stages.BLAST, 10, waiting=1 << me.slot, dice=[3]).unit(me).fw == wounds
 
     p, _, _ = supported(catalog.COMMAND_OVERRIDE)
     assert p.begin(stages.ROUND, dice=[]).question == "priority"
@@ -280,7 +280,7 @@ def test_evolutions_are_earned_once_by_a_trigger():
 
     slayer.mission.scenario, slayer.mission.quarry = catalog.ELIMINATION, 10
     slayer.add(1, "HVT", (30, 4), mw=1)
-    assert slayer.begin(stages.WOUND, 10, me.slot, 1).unit(me).distinguished
+    assert slayer.begin(stages.WOUND, 10, source=me.slot, mortal=True).unit(me).distinguished
 
 
 def evolved(evolution):
@@ -300,7 +300,7 @@ def test_last_operator_standing_adds_one_for_the_round():
 
 def test_hard_to_kill_turns_the_first_mortal_wound_into_a_flesh_wound():
     p, me, _ = evolved(catalog.HARD_TO_KILL)
-    assert [harm(p.begin(stages.WOUND, me.slot, value=1).unit(me)) for _ in range(2)] == [
+    assert [harm(p.begin(stages.WOUND, me.slot, mortal=1).unit(me)) for _ in range(2)] == [
         (1, 0),
         (0, 1),
     ]

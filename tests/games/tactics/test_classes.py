@@ -322,7 +322,7 @@ def test_counter_intelligence_cancels_one_alert_tick():
     p.activate(me).do("shoot_primary", foe, dice=[2])
     assert p.copy().do("pass").mission.alert == 1
     assert p.do("accept").mission.alert == 0
-    assert p.begin(stages.ALERT, value=catalog.BODY).mission.alert == 1
+    assert p.begin(stages.ALERT, cause=catalog.BODY).mission.alert == 1
 
 
 def test_an_emp_stops_machines_and_gear_and_emp_discipline_doubles_it():

@@ -9,7 +9,7 @@ from tests.games.tactics.positions import GM, SOLO, Position, guarded, harm
 def test_an_elite_arrives_with_one_specialization_and_a_hardened_one_with_two():
     p = Position(GM, "recovery")
     for kind in (catalog.GRUNT, catalog.ELITE, catalog.HARDENED):
-        p.begin(stages.ARRIVAL, target=board.cell_at(20, 2), value=kind)
+        p.begin(stages.ARRIVAL, cell=board.cell_at(20, 2), kind=kind)
     assert [int(specs).bit_count() for specs in p.state.units["specs"][10:13]] == [0, 1, 2]
 
 
@@ -47,7 +47,7 @@ def test_a_blown_alert_sounds_the_alarm_and_ends_a_surveillance():
     for alert, result in ((catalog.ELEVATED, 0), (catalog.HOT, -1)):
         p, _, _ = guarded("Grunt", scenario="surveillance", name=SOLO)
         p.mission.alert = alert
-        assert p.begin(stages.ALERT, value=catalog.BODY).game.returns["squad"] == result
+        assert p.begin(stages.ALERT, cause=catalog.BODY).game.returns["squad"] == result
 
 
 def test_at_a_blown_alert_the_way_out_is_unlikely_to_be_clear():

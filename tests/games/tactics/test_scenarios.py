@@ -19,7 +19,7 @@ def test_extraction_brings_the_vip_out_with_an_escorts_move():
     assert at(p.copy().do("move", (2, 30)).unit(vip)) == (2, 23)
     assert red_result(p.copy()) == 0
     assert at(p.do("escort", (2, 30)).unit(vip)) == (2, 29)
-    assert p.copy().begin(stages.WOUND, vip.slot, me.slot).game.returns["red"] == -1
+    assert p.copy().begin(stages.WOUND, vip.slot, source=me.slot).game.returns["red"] == -1
     alone = p.copy()
     alone.unit(me).cell = board.cell_at(2, 33)
     assert (red_result(alone), red_result(p)) == (0, 1)

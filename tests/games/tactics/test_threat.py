@@ -72,7 +72,7 @@ def test_grunts_activate_as_a_group_of_up_to_six():
     p = Position(GM, "recovery")
     p.add(0, "Medic", (2, 30))
     for kind in [catalog.ELITE] + [catalog.GRUNT] * 7:
-        p.begin(stages.ARRIVAL, target=board.cell_at(20, 2), value=kind)
+        p.begin(stages.ARRIVAL, cell=board.cell_at(20, 2), kind=kind)
     p.begin(stages.ROUND, dice=[1, 2]).do("go_first", "friend_1", "end_activation")
     assert p.legal == [f"friend_{n}" for n in range(2, 7)]
 
@@ -125,7 +125,9 @@ def test_an_hvt_steadies_those_near_it():
     elite = p.add(1, "Elite Standard", (13, 10))
     face = 4 - p.house.rally_bonus
     for roll, lost in ((face, 0), (face - 1, 1)):
-        assert p.begin(stages.WITNESS, target=1 << elite.slot, dice=[roll]).unit(elite).lost == lost
+        assert (
+            p.begin(stages.WITNESS, waiting=1 << elite.slot, dice=[roll]).unit(elite).lost == lost
+        )
 
 
 @pytest.mark.parametrize(
@@ -143,15 +145,17 @@ def test_motivation_governs_morale_and_surrender(motivation, holds_on, surrender
         p.mission.motivation, elite.fw = catalog.MOTIVATIONS.index(motivation), plight == "wounded"
         if plight != "alone":
             p.add(1, "Turret", (30, 30))
-        assert not p.begin(stages.WITNESS, target=1 << elite.slot, dice=[holds_on]).unit(elite).lost
-        p.begin(stages.WITNESS, target=1 << elite.slot, dice=[holds_on - 1])
+        assert (
+            not p.begin(stages.WITNESS, waiting=1 << elite.slot, dice=[holds_on]).unit(elite).lost
+        )
+        p.begin(stages.WITNESS, waiting=1 << elite.slot, dice=[holds_on - 1])
         assert p.is_present(elite) == (plight not in surrenders) == elite.lost
 
 
 def test_zealots_never_check_guts():
     p, _, elite = guarded("Elite Standard")
     p.mission.motivation = catalog.MOTIVATIONS.index("Zealot")
-    assert p.begin(stages.WITNESS, target=1 << elite.slot, dice=[]).is_idle
+    assert p.begin(stages.WITNESS, waiting=1 << elite.slot, dice=[]).is_idle
 
 
 def test_unsuppressed_gunfire_raises_alert_once_a_round():
@@ -204,7 +208,7 @@ def test_patrols_quicken_with_alert_and_everybody_wakes_at_elevated():
         assert p.activate(guard).allows("move") == moves
     assert not p.allows("move", (31, 10), "move")
     assert (
-        p.begin(stages.ALERT, value=catalog.BODY).activate(guard).allows("move", (31, 10), "move")
+        p.begin(stages.ALERT, cause=catalog.BODY).activate(guard).allows("move", (31, 10), "move")
     )
 
 
@@ -214,7 +218,7 @@ def test_reinforcements_stage_at_elevated_and_arrive_in_each_threat_phase_from_h
     arrivals = []
     for _ in range(4):
         before = int(p.state.present)
-        p.begin(stages.ALERT, value=catalog.BODY).begin(stages.ROUND, dice=[1, 2]).do(
+        p.begin(stages.ALERT, cause=catalog.BODY).begin(stages.ROUND, dice=[1, 2]).do(
             "go_first", "pass"
         )
         arrivals.append(

@@ -1,4 +1,4 @@
-"""What a user may set, and who sits at the table."""
+"""What a user may set, and the seats of each mode."""
 
 from typing import Annotated, ClassVar, Literal, NamedTuple
 

@@ -95,8 +95,10 @@ FIRE = ACTIONS.add("fire", catalog.HAND_NAMES)  # Return Fire or Overwatch
 TAKE_COVER = ACTIONS.add("take_cover")
 DUCK = ACTIONS.add("duck_down")
 GO = ACTIONS.add("go", ("first", "last"))  # Priority and Rapid Deployment
+FIRST, LAST = range(2)
 
 ZONE = ACTIONS.add("zone", ("south", "north"))
+SOUTH, NORTH = range(2)
 SECTOR = ACTIONS.add("sector", ("west", "centre", "east"))
 MOTIVATE = ACTIONS.add("motivation", _names(catalog.MOTIVATIONS))
 

@@ -5,7 +5,6 @@ from ot_envs.core.dice import roll
 from ot_envs.core.events import confide, report
 from ot_envs.core.jit import rule
 from ot_envs.core.records import wide
-from ot_envs.core.spec import NONE
 from ot_envs.core.table import Table
 
 from ..data import catalog
@@ -24,43 +23,52 @@ YES = 4  # or more, from the Oracle
 
 @rule
 def all_rolls(state: State, setup: Setup, unit: Unit) -> int:
-    """The modifier to every roll that a unit makes during a mission."""
+    """The modifier to every roll that a unit makes during a mission (§17, §20, §21, §27)."""
     if not bits.has(state.present, unit.slot):
         return 0
-    bonus = setup.profiles[unit.kind].modifier - (unit.mw if unit.mw else wide(unit.fw >= HURT))
-    bonus += wide(is_cornered(unit)) + wide(unit.inspired)
-    if unit.evolution == catalog.NOTHING_TO_LOSE and unit.evolved_after == state.campaign.job:
-        bonus += wide(state.mission.turn == 1)
+    bonus = setup.profiles[unit.kind].modifier
+    if unit.mw:
+        bonus -= unit.mw
+    elif unit.fw >= HURT:
+        bonus -= 1
+    if is_cornered(unit):
+        bonus += 1
+    if unit.inspired:
+        bonus += 1
+    newly_evolved = unit.evolved_after == state.campaign.job and state.mission.turn == 1
+    if unit.evolution == catalog.NOTHING_TO_LOSE and newly_evolved:
+        bonus += 1
     return bonus
 
 
 @rule
 def threshold(setup: Setup, unit: Unit, attribute: int) -> int:
-    """An NPC's profile covers all of its checks, and no rule states a number for FIGHT."""
+    """An NPC's profile covers all its checks, and no rule states a number for FIGHT (ruling 5)."""
     if setup.own_ratings or not is_operator(unit) or attribute == catalog.FIGHT:
         return wide(unit.ratings[attribute])
     return STATED
 
 
 @rule
-def call_for(state: State, stage: int, unit: Unit, target: int, need: int, bonus: int) -> None:
+def call_for(state: State, stage: int, unit: Unit, need: int, bonus: int) -> Task:
     """Put a roll on the stack."""
-    push(state, stage, unit.slot, target, 0)
-    top(state).need, top(state).bonus = need, bonus
+    task = push(state, stage, unit.slot)
+    task.need, task.bonus = need, bonus
+    return task
 
 
 @rule
-def check(
-    state: State, setup: Setup, stage: int, unit: Unit, target: int, attribute: int, bonus: int
-) -> None:
-    """Call for a roll such as "TACT 4+"."""
+def check(state: State, setup: Setup, stage: int, unit: Unit, attribute: int, bonus: int) -> Task:
+    """Call for a roll such as "TACT 4+" (§2)."""
     need = threshold(setup, unit, attribute)
-    call_for(state, stage, unit, target, need, bonus + all_rolls(state, setup, unit))
-    top(state).attribute = attribute
+    task = call_for(state, stage, unit, need, bonus + all_rolls(state, setup, unit))
+    task.attribute = attribute
+    return task
 
 
 @rule
 def succeeds(face: int, bonus: int, need: int) -> bool:
+    """A natural 6 always succeeds, and a natural 1 always fails (§2)."""
     return face == 6 or (face > 1 and face + bonus >= need)
 
 
@@ -71,7 +79,7 @@ def passed(task: Task) -> bool:
 
 @rule
 def hits(face: int, bonus: int, need: int) -> bool:
-    """Against a threshold above 6, no modifier helps."""
+    """Against a threshold above 6, no modifier helps (§2, ruling 5)."""
     return face == 6 if need > 6 else succeeds(face, bonus, need)
 
 
@@ -85,7 +93,7 @@ def stands(roll: Task) -> bool:
 
 @rule
 def throw_die(state: State, table: Table) -> None:
-    """Roll for the task on top of the stack, and offer Edge."""
+    """Roll for the task on top of the stack, and offer Edge (§7, ruling 9)."""
     task = top(state)
     task.face = roll(table)
     bonus = task.bonus + events.SIGNED_ZERO
@@ -94,11 +102,12 @@ def throw_die(state: State, table: Table) -> None:
     else:
         report(table, events.ROLLED, task.unit, task.face, task.stage, bonus, task.need)
     if state.units[task.unit].edge and task.face != 6:
-        push(state, stages.EDGE, task.unit, NONE, 0)
+        push(state, stages.EDGE, task.unit)
 
 
 @rule
 def spend_edge(state: State, table: Table, unit: Unit) -> None:
+    """The new result stands (§7)."""
     unit.edge -= 1
     top(state).face = roll(table)
     report(table, events.REROLLED, unit.slot, top(state).face)
@@ -106,16 +115,17 @@ def spend_edge(state: State, table: Table, unit: Unit) -> None:
 
 @rule
 def roll_off(table: Table) -> int:
-    """The side that rolls higher. Ties roll again."""
+    """The side that rolls higher (§9, §25). Ties roll again."""
     while True:
         first, second = roll(table), roll(table)
         report(table, events.ROLLED_OFF, first, second)
         if first != second:
-            return wide(second > first)
+            return 0 if first > second else 1
 
 
 @rule
 def oracle(table: Table, odds: int) -> int:
+    """Unlikely is the lower of two dice, and Likely the higher (§28)."""
     face = roll(table)
     if odds != EVEN:
         face = max(face, roll(table)) if odds == LIKELY else min(face, roll(table))
@@ -132,7 +142,7 @@ def pick(table: Table, among: int) -> int:
 
 @rule
 def tell(state: State, table: Table, unit: Unit, kind: int, value: int) -> None:
-    """Report what a unit does; only to its own side while it is in Stealth."""
+    """Report what a unit does; only to its own side while it is in Stealth (ruling 15)."""
     if bits.has(state.stealthed, unit.slot):
         confide(table, unit.side, kind, unit.slot, value)
     else:

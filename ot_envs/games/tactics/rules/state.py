@@ -124,16 +124,38 @@ class Unit(Record):
 
 
 class Task(Record):
-    """Something that is still to happen: a question, a roll or a step. See `stages`."""
+    """Something that is still to happen: a question, a roll or a step.
+
+    `stages` says which fields each stage uses. The narrow ones keep the stack small.
+    """
 
     stage: int
-    unit: int
-    target: int
-    value: int
-    attribute: int  # these four are for rolls
-    need: int
-    bonus: int
-    face: int
+    unit: int  # that acts, rolls, suffers or is asked
+    target: int  # the unit that it acts on or reacts to, or NONE
+    source: int  # the unit that dealt the wound, or NONE
+    waiting: int  # the set of units that have yet to be dealt with
+    cell: int
+    action: int  # that is being carried out
+    allowance: int  # of movement, in twelfths of an inch
+
+    need: int  # the total that the roll must reach
+    bonus: int  # the roll's modifier
+    face: int  # 0 until the die is rolled
+    attacker_face: Int8  # in a Fight
+    attribute: Int8  # that the roll tests, or NONE
+
+    direction: Int8
+    hand: Int8  # whose weapon fires
+    manner: Int8  # of a shot
+    radius: Int8  # inches within which walls hide no contact
+    cause: Int8  # of an Alert
+    kind: Int8  # of the NPC that arrives
+    terrain: Int8  # that has been breached
+    field: Int8  # which of `State.fields` is charted
+    mortal: bool  # the wound is a Mortal Wound
+    shielded: bool  # a Body Shield takes the shot
+    granted: bool  # what finishes is a free action, not an activation
+    one_purchase: bool
 
 
 class Campaign(Record):
@@ -193,7 +215,7 @@ class State(GameState):
     depth: int
 
     # Sets of units.
-    operators: int  # on a roster, whether on the table or not
+    operators: int  # on a roster, whether on the board or not
     present: int
     fighters: int  # not the noncombatants
     stealthed: int

@@ -1,10 +1,10 @@
-"""Questions about units that every chapter asks, and putting a unit on the table."""
+"""Questions about units that every chapter asks, and putting a unit on the board."""
 
 from ot_envs.core import bits
-from ot_envs.core.bits import members
+from ot_envs.core.bits import members, only, only_if, without
 from ot_envs.core.events import report
 from ot_envs.core.jit import rule
-from ot_envs.core.records import assign, wide
+from ot_envs.core.records import assign
 from ot_envs.core.spec import NONE
 from ot_envs.core.table import Table
 
@@ -15,7 +15,6 @@ from . import events
 from .state import MAX_OPERATORS, SIDE_SLOTS, SQUAD, THREAT, TO_OBJECTIVE, State, Unit
 from .terrain.board import (
     CELLS,
-    DOOR,
     PLACE_COUNT,
     SOLID,
     adjacent,
@@ -23,6 +22,7 @@ from .terrain.board import (
     clear_line,
     distance,
     in_cover,
+    is_blocked,
     sees,
 )
 from .terrain.charts import way
@@ -34,7 +34,12 @@ _GROUP_SIZE = 6
 @rule
 def side_of(side: int) -> int:
     """The set of a side's slots."""
-    return ((1 << SIDE_SLOTS) - 1) << side * SIDE_SLOTS
+    return bits.first(SIDE_SLOTS) << side * SIDE_SLOTS
+
+
+@rule
+def _operators_slots(side: int) -> int:
+    return bits.first(MAX_OPERATORS) << side * SIDE_SLOTS
 
 
 @rule
@@ -44,7 +49,7 @@ def roster(state: State, side: int) -> int:
 
 @rule
 def friends(state: State, unit: Unit) -> int:
-    return state.present & side_of(unit.side) & ~(1 << unit.slot)
+    return without(state.present & side_of(unit.side), unit.slot)
 
 
 @rule
@@ -54,7 +59,7 @@ def foes(state: State, unit: Unit) -> int:
 
 @rule
 def targets(state: State, unit: Unit) -> int:
-    """The foes that may be attacked: none in Stealth, and never the VIP."""
+    """The foes that may be attacked: none in Stealth, and never the VIP (§19)."""
     return foes(state, unit) & ~state.stealthed & ~vip(state)
 
 
@@ -63,15 +68,15 @@ def vip(state: State) -> int:
     """The VIP as a set of one, or nobody."""
     mission = state.mission
     there = mission.scenario == catalog.EXTRACTION and mission.quarry != NONE
-    return 1 << mission.quarry if there else 0
+    return only(mission.quarry) if there else 0
 
 
 @rule
 def hidden_from(state: State, side: int) -> int:
-    """The Stealthed foes that may have left their last known place."""
+    """The Stealthed foes that may have left their last known place (ruling 15)."""
     hidden = 0
     for slot in members(state.stealthed & side_of(1 - side)):
-        hidden |= wide(state.units[slot].drift > 0) << slot
+        hidden |= only_if(state.units[slot].drift > 0, slot)
     return hidden
 
 
@@ -84,7 +89,7 @@ def apparent_cell(unit: Unit, side: int) -> int:
 def beside(state: State, among: int, cell: int) -> int:
     found = 0
     for slot in members(among):
-        found |= wide(adjacent(state.units[slot].cell, cell)) << slot
+        found |= only_if(adjacent(state.units[slot].cell, cell), slot)
     return found
 
 
@@ -92,7 +97,7 @@ def beside(state: State, among: int, cell: int) -> int:
 def within(state: State, among: int, cell: int, inches: int) -> int:
     found = 0
     for slot in members(among):
-        found |= wide(distance(state.units[slot].cell, cell) <= inches) << slot
+        found |= only_if(distance(state.units[slot].cell, cell) <= inches, slot)
     return found
 
 
@@ -100,16 +105,16 @@ def within(state: State, among: int, cell: int, inches: int) -> int:
 def in_sight(state: State, among: int, cell: int) -> int:
     found = 0
     for slot in members(among):
-        found |= wide(sees(state.board, cell, state.units[slot].cell)) << slot
+        found |= only_if(sees(state.board, cell, state.units[slot].cell), slot)
     return found
 
 
 @rule
 def caught(state: State, centre: int, radius: int) -> int:
-    """The units in a blast. Walls stop it; smoke does not."""
+    """The units in a blast (§22, ruling 7). Walls stop it; smoke does not."""
     victims = 0
     for slot in members(within(state, state.present, centre, radius)):
-        victims |= wide(clear_line(state.board, centre, state.units[slot].cell, SOLID)) << slot
+        victims |= only_if(clear_line(state.board, centre, state.units[slot].cell, SOLID), slot)
     return victims
 
 
@@ -133,6 +138,7 @@ def closest(state: State, among: int, cell: int) -> int:
 
 @rule
 def engaged_with(state: State, unit: Unit) -> int:
+    """The enemies in contact with it (§12)."""
     return beside(state, foes(state, unit) & state.fighters & ~state.stealthed, unit.cell)
 
 
@@ -159,23 +165,24 @@ def is_threat(setup: Setup, unit: Unit) -> bool:
 
 @rule
 def is_cornered(unit: Unit) -> bool:
+    """An HVT is, from its first Mortal Wound (§21)."""
     return unit.kind == catalog.HVT and unit.mw > 0
 
 
 @rule
 def knows(unit: Unit, specialization: int) -> bool:
-    return unit.specs >> specialization & 1 == 1
+    return bits.has(unit.specs, specialization)
 
 
 @rule
 def may_use(unit: Unit, specialization: int) -> bool:
     """For a specialization that works once a mission."""
-    return (unit.specs & ~unit.spec_spent) >> specialization & 1 == 1
+    return knows(unit, specialization) and not bits.has(unit.spec_spent, specialization)
 
 
 @rule
 def carries(unit: Unit, item: int) -> bool:
-    return unit.carried >> item & 1 == 1
+    return bits.has(unit.carried, item)
 
 
 @rule
@@ -190,18 +197,28 @@ def requisitioned(state: State, unit: Unit, requisition: int) -> bool:
 
 @rule
 def armor(state: State, setup: Setup, unit: Unit) -> int:
-    rating = unit.ar + wide(carries(unit, catalog.PLATING)) - wide(unit.pinned) - wide(unit.exposed)
+    """AR (§23), with all that changes it (§5, §19, §24, §27)."""
+    rating = unit.ar
+    if carries(unit, catalog.PLATING):
+        rating += 1
+    if unit.pinned:
+        rating -= 1
+    if unit.exposed:
+        rating -= 1
     if knows(unit, catalog.ARMORED_HULL) and in_cover(state.board, unit.cell):
         rating += 1
-    if requisitioned(state, unit, catalog.HARDENED_TRANSPORT):
-        rating += wide(state.mission.turn <= setup.house.transport_rounds)
+    early = state.mission.turn <= setup.house.transport_rounds
+    if early and requisitioned(state, unit, catalog.HARDENED_TRANSPORT):
+        rating += 1
     return max(rating, 0)
 
 
 @rule
 def mobility(setup: Setup, unit: Unit) -> int:
-    """How far a Move goes, in twelfths of an inch."""
-    inches = unit.mobi - wide(setup.visibility == catalog.DARK)
+    """How far a Move goes, in twelfths of an inch (§9, §15, §19)."""
+    inches = unit.mobi
+    if setup.visibility == catalog.DARK:
+        inches -= 1
     if carries(unit, catalog.GENE_FORGED):
         inches += setup.house.gene_forged_mobi
     return max(inches, 0) * (INCH // 2 if unit.prone or unit.sustain else INCH)
@@ -209,6 +226,7 @@ def mobility(setup: Setup, unit: Unit) -> int:
 
 @rule
 def gait(setup: Setup, unit: Unit) -> int:
+    """NPCs have keys (ruling 13), and Cat Walk ignores difficult terrain (§5)."""
     keys = KEYS if is_threat(setup, unit) else 0
     return keys + (CAT_WALK if knows(unit, catalog.CAT_WALK) else 0)
 
@@ -218,7 +236,7 @@ def vacancy(state: State, setup: Setup, side: int) -> int:
     """A slot for a newcomer, or NONE. A body is cleared away only if there is no other."""
     free = side_of(side) & ~state.present
     if side == SQUAD or setup.mode == SKIRMISH:
-        free &= ~(bits.first(MAX_OPERATORS) << side * SIDE_SLOTS)
+        free &= ~_operators_slots(side)
     if free & ~state.bodies:
         free &= ~state.bodies
     return bits.lowest(free) if free else NONE
@@ -228,7 +246,7 @@ def vacancy(state: State, setup: Setup, side: int) -> int:
 def has_room(state: State, among: int, cell: int) -> bool:
     """Whether a unit can be set down here: clear of `among`, with a path to the objective."""
     return (
-        state.board.terrain[cell] < DOOR
+        not is_blocked(state.board, cell)
         and way(state.fields[TO_OBJECTIVE], cell) < FAR
         and standing_on(state, among, cell) == NONE
     )
@@ -246,9 +264,9 @@ def room_near(state: State, origin: int) -> int:
 @rule
 def enter(state: State, table: Table, unit: Unit, cell: int) -> None:
     unit.cell = unit.seen_at = cell
-    state.present |= 1 << unit.slot
-    state.fighters |= wide(is_armed(unit)) << unit.slot
-    state.sensing |= wide(carries(unit, catalog.SENSOR_ARRAY)) << unit.slot
+    state.present |= only(unit.slot)
+    state.fighters |= only_if(is_armed(unit), unit.slot)
+    state.sensing |= only_if(carries(unit, catalog.SENSOR_ARRAY), unit.slot)
     report(table, events.PLACED, unit.slot, unit.kind, cell)
 
 
@@ -261,14 +279,15 @@ def spawn(state: State, setup: Setup, table: Table, side: int, kind: int, near: 
     first_group = 0
     for other in members(state.present):
         comrade = state.units[other]
-        first_group += wide(comrade.kind == catalog.GRUNT and comrade.group == 0)
+        if comrade.kind == catalog.GRUNT and comrade.group == 0:
+            first_group += 1
         if comrade.drone == slot:
             comrade.drone = NONE
     unit = state.units[slot]
     assign(unit, setup.profiles[kind].model)
-    unit.slot, unit.side, unit.group = slot, side, wide(first_group >= _GROUP_SIZE)
+    unit.slot, unit.side, unit.group = slot, side, 0 if first_group < _GROUP_SIZE else 1  # §20
     unit.unaware = is_threat(setup, unit) and state.mission.alert < catalog.ELEVATED
-    state.bodies &= ~(1 << slot)
-    state.unreported &= ~(1 << slot)
+    state.bodies = without(state.bodies, slot)
+    state.unreported = without(state.unreported, slot)
     enter(state, table, unit, cell)
     return slot

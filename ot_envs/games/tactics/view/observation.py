@@ -224,10 +224,8 @@ def observe(state: State, setup: Setup, seat: int, out: Observation) -> None:
 def _observe_question(state: State, out: Observation) -> None:
     task = state.task
     out.question[task.stage] = 1
-    if task.stage == stages.TARGET:
-        out.deed[task.value] = 1
-    elif task.stage == stages.THROW:
-        out.deed[actions.THROW + task.value] = 1
+    if task.stage == stages.TARGET or task.stage == stages.THROW:
+        out.deed[task.action] = 1
     elif task.stage == stages.EDGE:
         roll = top(state)
         out.roll[roll.stage - stages.QUESTIONS] = 1
@@ -309,7 +307,7 @@ def _observe_unit(
         view.ready, view.watching = bits.has(state.ready, slot), bits.has(state.watching, slot)
         view.hampered = wide(unit.prone) + wide(unit.pinned)
         view.vital = slot in (mission.quarry, mission.carrier)
-        view.involved = asked and state.task.target == slot and state.task.stage > stages.WIDEN
+        view.involved = asked and state.task.target == slot
 
 
 @inlined
@@ -317,9 +315,10 @@ def _observe_odds(state: State, setup: Setup, actor: Unit, unit: Unit, view: Foe
     if sees(state.board, actor.cell, unit.seen_at):
         view.in_sight, view.shelter = 1, cover(state.board, actor.cell, unit.seen_at)
         if not bits.has(state.stealthed, unit.slot):
-            for hand in members(shooting.hands_in_range(setup, actor, wide(view.range), 0)):
-                manner = hand | shooting.OWN_SHOT * wide(actor.slot == state.mission.active)
-                view.hits[hand] = shooting.faces_that_hit(state, setup, actor, unit, manner)
+            for hand in members(shooting.hands_in_range(setup, actor, wide(view.range), False)):
+                active = actor.slot == state.mission.active
+                manner = shooting.OWN_SHOT if active else shooting.RETURN_FIRE
+                view.hits[hand] = shooting.faces_that_hit(state, setup, actor, unit, hand, manner)
 
 
 @rule

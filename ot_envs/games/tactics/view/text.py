@@ -287,7 +287,7 @@ def status(scene: TacticsScene, seat: int) -> str:
     if task.stage == stages.ACTION:
         line += f", {state.units[task.unit].actions} left"
     elif task.stage == stages.TARGET:
-        line += f", to {actions.ACTIONS.names[task.value].replace('_', ' ')}"
+        line += f", to {actions.ACTIONS.names[task.action].replace('_', ' ')}"
     elif task.stage in (stages.REACTION, stages.WATCH, stages.DISCIPLINE):
         line += f", against {unit_name(scene, task.target)}"
     elif task.stage == stages.EDGE:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ot_envs.core import bits
-from ot_envs.core.bits import members
+from ot_envs.core.bits import members, only, without
 from ot_envs.core.dice import roll
 from ot_envs.core.events import report
 from ot_envs.core.jit import rule
@@ -26,22 +26,24 @@ _DARKNESS = np.array([0, 1, 2, -1])  # by visibility: what it takes from a roll 
 
 @rule
 def give_away(unit: Unit) -> None:
-    """The other side learns where the unit is. It may still be in Stealth."""
+    """The other side learns where the unit is (ruling 15). It may still be in Stealth."""
     unit.seen_at, unit.drift = unit.cell, 0
 
 
 @rule
 def conceal(state: State, table: Table, unit: Unit) -> None:
-    state.stealthed |= 1 << unit.slot
-    state.lit &= ~(1 << unit.slot)
+    """Enter Stealth (§19)."""
+    state.stealthed |= only(unit.slot)
+    state.lit = without(state.lit, unit.slot)
     unit.ambush = unit.was_hidden = True
     report(table, events.HID, unit.slot)
 
 
 @rule
 def expose(state: State, table: Table, unit: Unit) -> None:
+    """End a unit's Stealth (§19)."""
     if bits.has(state.stealthed, unit.slot):
-        state.stealthed &= ~(1 << unit.slot)
+        state.stealthed = without(state.stealthed, unit.slot)
         unit.ambush, unit.hidden_for = False, 0
         give_away(unit)
         report(table, events.FOUND, unit.slot, unit.cell)
@@ -49,12 +51,13 @@ def expose(state: State, table: Table, unit: Unit) -> None:
 
 @rule
 def ambush_bonus(unit: Unit) -> int:
+    """For the first attack from Stealth (§19)."""
     return 2 if unit.ambush else 0
 
 
 @rule
 def fumble(state: State, table: Table, unit: Unit) -> None:
-    """A TACT check has failed."""
+    """A failed TACT check in an enemy's sight ends Stealth (§19)."""
     hostile = foes(state, unit) & ~vip(state)
     if bits.has(state.stealthed, unit.slot) and in_sight(state, hostile, unit.cell):
         expose(state, table, unit)
@@ -62,19 +65,22 @@ def fumble(state: State, table: Table, unit: Unit) -> None:
 
 @rule
 def hide(state: State, setup: Setup, table: Table, unit: Unit) -> None:
+    """TACT 4+ (§9), or no roll for a Ghost that has hidden before (ruling 12)."""
     if unit.kind == catalog.INFILTRATOR and unit.was_hidden:  # Ghost
         conceal(state, table, unit)
     else:
-        check(state, setup, stages.HIDE_ROLL, unit, NONE, catalog.TACT, 0)
+        check(state, setup, stages.HIDE_ROLL, unit, catalog.TACT, 0)
 
 
 @rule
 def search(state: State, setup: Setup, unit: Unit) -> None:
-    check(state, setup, stages.SEARCH_ROLL, unit, NONE, catalog.OPINT, -_darkness(setup))
+    """OPINT 4+, with the light's modifier (§15, ruling 15)."""
+    check(state, setup, stages.SEARCH_ROLL, unit, catalog.OPINT, -_darkness(setup))
 
 
 @rule
 def find(state: State, table: Table, unit: Unit) -> None:
+    """A search ends the nearest Stealth in sight (ruling 15)."""
     seen = in_sight(state, foes(state, unit) & state.stealthed, unit.cell)
     if seen:
         expose(state, table, state.units[closest(state, seen, unit.cell)])
@@ -87,6 +93,7 @@ def _darkness(setup: Setup) -> int:
 
 @rule
 def in_beam(state: State, holders: int, cell: int) -> bool:
+    """A flashlight lights a 6-inch cone (§15)."""
     for slot in members(holders & state.lit):
         holder = state.units[slot]
         near = distance(holder.cell, cell) <= BEAM and in_arc(holder.cell, holder.beam, cell, False)
@@ -97,10 +104,11 @@ def in_beam(state: State, holders: int, cell: int) -> bool:
 
 @rule
 def light_bonus(state: State, setup: Setup, unit: Unit, cell: int) -> int:
+    """What the light does to a shot at this cell (§15)."""
     if setup.visibility == catalog.NORMAL:
         return 0
     if setup.visibility == catalog.BRIGHT:
-        return wide(distance(unit.cell, cell) > GLARE)
+        return 1 if distance(unit.cell, cell) > GLARE else 0
     if carries(unit, catalog.GOGGLES) or in_beam(state, state.present, cell):
         return 0
     return -_darkness(setup)
@@ -108,7 +116,7 @@ def light_bonus(state: State, setup: Setup, unit: Unit, cell: int) -> int:
 
 @rule
 def creep(state: State, table: Table, unit: Unit) -> None:
-    """After each step in Stealth."""
+    """A step in a beam, or in the open near an alert enemy, ends Stealth (§15, §19)."""
     seen = in_beam(state, foes(state, unit), unit.cell)
     if not in_cover(state.board, unit.cell):
         for slot in members(within(state, foes(state, unit) & ~vip(state), unit.cell, EARSHOT)):
@@ -120,12 +128,13 @@ def creep(state: State, table: Table, unit: Unit) -> None:
 
 @rule
 def sensed(state: State, side: int, cell: int) -> bool:
+    """By a Sensor Array (§24)."""
     return within(state, state.sensing & side_of(side), cell, SENSOR_RANGE) != 0
 
 
 @rule
 def sweep(state: State, table: Table) -> None:
-    """Flashlights end Stealth; a Sensor Array only follows it."""
+    """Flashlights end Stealth; a Sensor Array only follows it (§15, §24)."""
     for slot in members(state.stealthed):
         unit = state.units[slot]
         if in_beam(state, foes(state, unit), unit.cell):
@@ -144,7 +153,7 @@ def scatter_hidden(state: State, table: Table, side: int) -> None:
             cell = _hiding_place(state, table, unit, state.present & ~unplaced, reach)
             reach += 1
         unit.cell = cell
-        unplaced &= ~(1 << slot)
+        unplaced = without(unplaced, slot)
 
 
 @rule

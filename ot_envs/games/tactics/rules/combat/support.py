@@ -1,7 +1,7 @@
 """Actions that are not attacks: treating wounds, Field Read, doors and walls, Circuit Override."""
 
 from ot_envs.core import bits
-from ot_envs.core.bits import members
+from ot_envs.core.bits import members, only, only_if, without
 from ot_envs.core.events import report
 from ot_envs.core.jit import rule
 from ot_envs.core.records import wide
@@ -10,10 +10,10 @@ from ot_envs.core.table import Table
 
 from ...data import catalog
 from ...data.setup import Setup
-from .. import events
+from .. import actions, events
 from ..checks import check
 from ..flow import stages
-from ..flow.stages import push, top
+from ..flow.stages import push, push_chart, push_move
 from ..mission import objectives
 from ..state import OVERRIDDEN, TO_EXTRACTION, TO_OBJECTIVE, State, Task, Unit
 from ..terrain.board import (
@@ -28,6 +28,7 @@ from ..terrain.board import (
     adjacent,
     cell_of,
     distance,
+    is_any,
     lay,
 )
 from ..terrain.movement import DASH, obstacles
@@ -38,26 +39,31 @@ from .wounds import FAILING, end_sustain, heal
 
 _NETRUNNER_RANGE = 12
 _SUSTAINED = 2  # End Phases: until the end of the next round
-A_LOCK, A_MACHINE, THE_TERMINAL = range(3)
+BREACHABLE = bits.of((DOOR, WALL, HEAVY))
 
 
 @rule
 def has_kit(state: State, unit: Unit) -> bool:
-    """A Medic needs no Medkit, unless Supply is Critical."""
+    """A Medic needs no Medkit, unless Supply is Critical (§8, ruling 18)."""
     stocked = unit.kind == catalog.MEDIC and state.mission.supply != catalog.CRITICAL
     return stocked or unit.improvised or carries(unit, catalog.MEDKIT)
 
 
 @rule
 def stabilize(state: State, setup: Setup, unit: Unit, patient: int) -> None:
-    bonus = wide(knows(unit, catalog.TRAUMA_SURGEON)) - wide(unit.kind != catalog.MEDIC)
-    bonus += gear_bonus(setup, unit, catalog.PHARMACOLOGY_KIT)
+    """Field Stabilize: OPINT 4+, and -1 for all but a Medic (§5, §9)."""
+    bonus = gear_bonus(setup, unit, catalog.PHARMACOLOGY_KIT)
+    if knows(unit, catalog.TRAUMA_SURGEON):
+        bonus += 1
+    if unit.kind != catalog.MEDIC:
+        bonus -= 1
     unit.has_treated, unit.improvised = True, False
-    check(state, setup, stages.STABILIZE_ROLL, unit, patient, catalog.OPINT, bonus)
+    check(state, setup, stages.STABILIZE_ROLL, unit, catalog.OPINT, bonus).target = patient
 
 
 @rule
 def mend(state: State, table: Table, task: Task) -> None:
+    """A treatment removes one Mortal Wound (§17, §27)."""
     patient = state.units[task.target]
     if task.stage == stages.STABILIZE_ROLL and state.units[task.unit].kind == catalog.MEDIC:
         patient.unslowed = patient.unslowed or patient.mw == FAILING  # Triage
@@ -67,14 +73,15 @@ def mend(state: State, table: Table, task: Task) -> None:
 
 @rule
 def field_read(state: State, setup: Setup, stage: int, unit: Unit, target: int) -> None:
+    """Call Target takes TACT, and the other two OPINT (§9)."""
     attribute = catalog.TACT if stage == stages.CALL_ROLL else catalog.OPINT
     bonus = gear_bonus(setup, unit, catalog.SIGNAL_BOOSTER)
-    check(state, setup, stage, unit, target, attribute, bonus)
+    check(state, setup, stage, unit, attribute, bonus).target = target
 
 
 @rule
 def point_out(state: State, task: Task) -> None:
-    """Spot Weakness or Call Target has succeeded."""
+    """Spot Weakness or Call Target has succeeded (§9)."""
     unit, target = state.units[task.unit], state.units[task.target]
     objectives.mark(state, unit, target)
     if task.stage == stages.SPOT_ROLL:
@@ -86,11 +93,11 @@ def point_out(state: State, task: Task) -> None:
 
 @rule
 def read_the_room(state: State, setup: Setup, unit: Unit) -> None:
-    """Shows what is near, through walls: foes in Stealth, and contacts."""
+    """Shows what is near, through walls: foes in Stealth, and contacts (§9)."""
     inches = setup.house.read_range * (2 if carries(unit, catalog.RECON_PROBE) else 1)
     for slot in members(within(state, foes(state, unit), unit.cell, inches)):
         stealth.give_away(state.units[slot])
-    push(state, stages.LOOK, unit.slot, NONE, inches)
+    push(state, stages.LOOK, unit.slot).radius = inches
 
 
 @rule
@@ -98,34 +105,37 @@ def breachable(state: State, unit: Unit, kinds: int) -> int:
     """The directions in which the unit stands next to one of these kinds of terrain."""
     directions = 0
     for direction in range(len(STEPS)):
-        directions |= (
-            kinds >> wide(state.board.terrain[unit.cell + STEPS[direction]]) & 1
-        ) << direction
+        cell = unit.cell + wide(STEPS[direction])
+        directions |= only_if(is_any(state.board, cell, kinds), direction)
     return directions
 
 
 @rule
 def breach(state: State, setup: Setup, unit: Unit, direction: int, charges: bool) -> None:
-    """Force a door, break a wall with a Fight action, or use Breaching Charges on either."""
+    """Force a door, break a wall with a Fight action (§5), or use Breaching Charges (§24)."""
     cell, attribute = unit.cell + wide(STEPS[direction]), catalog.TACT
-    bonus = wide(unit.kind == catalog.BREACHER) + gear_bonus(setup, unit, catalog.BREACHING_TOOLS)
+    bonus = gear_bonus(setup, unit, catalog.BREACHING_TOOLS)
+    if unit.kind == catalog.BREACHER:  # Structural Damage
+        bonus += 1
     if charges:
-        unit.carried &= ~(1 << catalog.BREACHING_CHARGES)
+        unit.carried = without(unit.carried, catalog.BREACHING_CHARGES)
         bonus += 1
     elif state.board.terrain[cell] != DOOR:
         attribute = catalog.FIGHT
-        bonus += HINGE_POINT * wide(unit.kind == catalog.BREACHER)
-    check(state, setup, stages.BREACH_ROLL, unit, cell, attribute, bonus)
+        if unit.kind == catalog.BREACHER:
+            bonus += HINGE_POINT
+    check(state, setup, stages.BREACH_ROLL, unit, attribute, bonus).cell = cell
 
 
 @rule
 def break_through(state: State, table: Table, unit: Unit, cell: int) -> None:
-    """A wall or barricade opens two inches wide, if it is that long."""
+    """A wall or barricade opens two inches wide, if it is that long (§5)."""
     terrain = wide(state.board.terrain[cell])
     open_up(state, table, cell, BREACH)
     survey_wall(state, cell, terrain)
     if state.choices and terrain != DOOR:
-        push(state, stages.WIDEN, unit.slot, cell, terrain)
+        widening = push(state, stages.WIDEN, unit.slot)
+        widening.cell, widening.terrain = cell, terrain
 
 
 @rule
@@ -135,59 +145,65 @@ def survey_wall(state: State, cell: int, terrain: int) -> None:
     for place in range(PLACE_COUNT):
         touching = place < PLACES_WITHIN[1]
         state.places[place] = touching and state.board.terrain[cell_of(cell, place)] == terrain
-        state.choices += wide(state.places[place])
+        if state.places[place]:
+            state.choices += 1
 
 
 @rule
 def survey_launch(state: State, unit: Unit) -> None:
-    """A drone starts next to its operator or, if there is no room there, as near as it can."""
+    """Where a drone (§5) can start: next to its operator or, failing that, as near as it can."""
     state.origin, state.choices = unit.cell, 0
     for place in range(PLACE_COUNT):
         cell = cell_of(unit.cell, place)
         near = adjacent(unit.cell, cell)
         state.places[place] = near and has_room(state, obstacles(state, unit), cell)
-        state.choices += wide(state.places[place])
+        if state.places[place]:
+            state.choices += 1
     state.places[0] = not state.choices
 
 
 @rule
 def open_up(state: State, table: Table, cell: int, opening: int) -> None:
+    """Make an opening, and chart the ways anew."""
     lay(state.board, cell, opening)
     report(table, events.OPENED, cell)
     for field in (TO_OBJECTIVE, TO_EXTRACTION):
         if state.mission.charted[field]:
-            push(state, stages.CHART, 0, state.mission.charted[field], field)
+            push_chart(state, state.mission.charted[field], field)
 
 
 @rule
 def breakable(unit: Unit) -> int:
-    walls = 1 << WALL | 1 << HEAVY
-    return 1 << DOOR | (walls if knows(unit, catalog.WALL_BREAKER) and not unit.prone else 0)
+    """The terrain that it can open without charges (§5, ruling 13)."""
+    return BREACHABLE if knows(unit, catalog.WALL_BREAKER) and not unit.prone else only(DOOR)
 
 
 @rule
 def in_reach(unit: Unit, cell: int) -> bool:
-    """Of a Circuit Override."""
+    """Of a Circuit Override (§5)."""
     remote = knows(unit, catalog.NETRUNNER) and distance(unit.cell, cell) <= _NETRUNNER_RANGE
     return remote or adjacent(unit.cell, cell)
 
 
 @rule
-def override(state: State, setup: Setup, unit: Unit, system: int, target: int) -> None:
-    bonus = wide(carries(unit, catalog.TABLET))
-    if system == THE_TERMINAL:
+def override(state: State, setup: Setup, deed: Task) -> None:
+    """Circuit Override: OPINT 4+, and +1 with a Hardened Tablet (§5)."""
+    unit = state.units[deed.unit]
+    bonus = 1 if carries(unit, catalog.TABLET) else 0
+    if deed.action == actions.OVERRIDE_TERMINAL:
         bonus += objectives.teamwork(state, unit)
-    check(state, setup, stages.OVERRIDE_ROLL, unit, target, catalog.OPINT, bonus)
-    top(state).value = system
+    attempt = check(state, setup, stages.OVERRIDE_ROLL, unit, catalog.OPINT, bonus)
+    attempt.action, attempt.target, attempt.cell = deed.action, deed.target, deed.cell
 
 
 @rule
 def take_over(state: State, table: Table, task: Task) -> None:
-    push(state, stages.SLIP, task.unit, NONE, DASH)  # Clean Break
-    if task.value == A_LOCK:
-        open_up(state, table, state.board.doors[task.target], DOORWAY)
-    elif task.value == A_MACHINE:
-        push(state, stages.OUT, task.target, task.unit, 0)
+    """A Circuit Override has succeeded (§5)."""
+    push_move(state, stages.SLIP, task.unit, NONE, DASH)  # Clean Break
+    if task.action == actions.OVERRIDE_DOOR:
+        open_up(state, table, task.cell, DOORWAY)
+    elif task.action == actions.OVERRIDE_MACHINE:
+        push(state, stages.OUT, task.target).source = task.unit
     else:
         objectives.achieve(state, table, state.units[task.unit], OVERRIDDEN)
 
@@ -206,7 +222,7 @@ def body_with(state: State, unit: Unit, supplies: int) -> int:
 
 @rule
 def salvage(state: State, unit: Unit, supplies: int) -> None:
-    """A salvaged weapon replaces the primary, and is Stressed."""
+    """A salvaged weapon replaces the primary, and is Stressed (§23)."""
     body = state.units[body_with(state, unit, supplies)]
     if supplies:
         taken = body.carried & catalog.CONSUMABLES & ~unit.carried

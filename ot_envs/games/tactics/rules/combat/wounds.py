@@ -1,10 +1,9 @@
 """Wounds, morale and surrender (§17 to §21)."""
 
 from ot_envs.core import bits
-from ot_envs.core.bits import members
+from ot_envs.core.bits import members, only, only_if, without
 from ot_envs.core.events import report
 from ot_envs.core.jit import rule
-from ot_envs.core.records import wide
 from ot_envs.core.spec import NONE
 from ot_envs.core.table import Table
 
@@ -13,7 +12,7 @@ from ...data.setup import Setup
 from .. import events
 from ..checks import HURT, check, passed
 from ..flow import stages
-from ..flow.stages import push
+from ..flow.stages import push, push_wound
 from ..mission import objectives
 from ..state import SQUAD, State, Task, Unit
 from ..units import friends, in_sight, is_machine, is_operator, is_threat, knows, within
@@ -24,7 +23,8 @@ FAILING = 2  # Mortal Wounds
 
 @rule
 def wound(state: State, setup: Setup, table: Table, task: Task) -> None:
-    unit, source, mortal = state.units[task.unit], task.target, task.value == 1
+    """The wound track (§17), and an NPC's shorter one (§20, ruling 8)."""
+    unit, source, mortal = state.units[task.unit], task.source, task.mortal
     profile = setup.profiles[unit.kind]
     if unit.last_stand:
         return
@@ -32,8 +32,9 @@ def wound(state: State, setup: Setup, table: Table, task: Task) -> None:
     stealth.give_away(unit)
     if unit.kind == catalog.HVT:
         if not unit.fw and not unit.mw:
-            push(state, stages.ALERT, unit.slot, NONE, catalog.WOUNDED_HVT)
-        state.mission.quarry_hurt_by |= 0 if source == NONE else 1 << source
+            push(state, stages.ALERT, unit.slot).cause = catalog.WOUNDED_HVT
+        if source != NONE:
+            state.mission.quarry_hurt_by |= only(source)
     if is_operator(unit) and unit.mw == FAILING:
         state.mission.bloodied = state.mission.bloodied or unit.side == SQUAD
         _go_down(state, unit, source)
@@ -49,12 +50,12 @@ def wound(state: State, setup: Setup, table: Table, task: Task) -> None:
     report(table, events.WOUNDED, unit.slot, unit.fw, unit.mw)
 
     if not is_operator(unit) and unit.mw >= profile.mw and (unit.mw or unit.fw >= profile.fw):
-        push(state, stages.OUT, unit.slot, source, 0)
+        push(state, stages.OUT, unit.slot).source = source
         if unit.kind == catalog.HVT:
             _last_stand(state, table, unit)
         return
     if unit.sustain:
-        check(state, setup, stages.SUSTAIN_ROLL, unit, NONE, catalog.GUTS, 0)
+        check(state, setup, stages.SUSTAIN_ROLL, unit, catalog.GUTS, 0)
     if mortal and not spared and not unit.had_mortal:
         unit.had_mortal = True
         state.mission.bloodied = state.mission.bloodied or unit.side == SQUAD
@@ -63,13 +64,14 @@ def wound(state: State, setup: Setup, table: Table, task: Task) -> None:
 
 @rule
 def heal(unit: Unit) -> None:
-    """Remove a Mortal Wound. An old one is the last to go."""
+    """Remove a Mortal Wound (§17, §26). An old one is the last to go."""
     unit.mw -= 1
     unit.old_wound = min(unit.old_wound, unit.mw)
 
 
 @rule
 def _last_stand(state: State, table: Table, unit: Unit) -> None:
+    """At 2 MW an HVT takes one action before it goes out (§21)."""
     unit.last_stand = True
     report(table, events.LAST_STAND, unit.slot)
     grant_action(state, unit)
@@ -86,34 +88,38 @@ def refresh(unit: Unit) -> None:
 
 @rule
 def grant_action(state: State, unit: Unit) -> None:
-    """A single action outside the unit's own activation."""
+    """A single action outside the unit's own activation (§21, §27)."""
     refresh(unit)
     unit.actions = 1
-    push(state, stages.FINISH, unit.slot, NONE, 1)
-    push(state, stages.ACTION, unit.slot, NONE, 0)
+    push(state, stages.FINISH, unit.slot).granted = True
+    push(state, stages.ACTION, unit.slot)
 
 
 @rule
 def _go_down(state: State, unit: Unit, source: int) -> None:
+    """A hit at 2 MW puts an operator out (§17), unless Preserve Life saves it (§5)."""
     for slot in members(friends(state, unit)):
         if knows(state.units[slot], catalog.PRESERVE_LIFE) and state.units[slot].pressure:
-            push(state, stages.PRESERVE, slot, unit.slot, source)
+            offer = push(state, stages.PRESERVE, slot)
+            offer.target, offer.source = unit.slot, source
             return
-    push(state, stages.OUT, unit.slot, source, 0)
+    push(state, stages.OUT, unit.slot).source = source
 
 
 @rule
 def preserve_life(state: State, table: Table, task: Task, accepted: bool) -> None:
+    """For 1 Pressure the ally stays, at 0 FW and 1 MW (§5)."""
     if accepted:
         state.units[task.unit].pressure -= 1
         state.units[task.target].fw, state.units[task.target].mw = 0, 1
-        report(table, events.PRESERVED, task.unit, task.target)
+        report(table, events.PRESERVED, task.unit, task.source)
     else:
-        push(state, stages.OUT, task.target, task.value, 0)
+        push(state, stages.OUT, task.target).source = task.source
 
 
 @rule
 def end_sustain(state: State, unit: Unit) -> None:
+    """What the unit was Sustaining ends (§19)."""
     if unit.sustain:
         unit.sustain = 0
         state.units[unit.calling].called = False
@@ -121,10 +127,10 @@ def end_sustain(state: State, unit: Unit) -> None:
 
 @rule
 def remove(state: State, setup: Setup, unit: Unit, source: int) -> None:
-    """Take a unit off the table, with whatever that means for the mission."""
+    """Take a unit off the board, with whatever that means for the mission."""
     stealth.give_away(unit)
     end_sustain(state, unit)
-    others = ~(1 << unit.slot)
+    others = without(state.present, unit.slot)
     state.present &= others
     state.fighters &= others
     state.stealthed &= others
@@ -135,45 +141,48 @@ def remove(state: State, setup: Setup, unit: Unit, source: int) -> None:
     state.mission.eliminated[1 - unit.side] += unit.points
     objectives.note_loss(state, unit, source)
 
-    company = (
-        state.fighters & friends(state, unit) & (-1 if is_threat(setup, unit) else state.operators)
-    )
+    company = state.fighters & friends(state, unit)
+    if not is_threat(setup, unit):
+        company &= state.operators
     if bits.count(company) == 1 and unit.kind != catalog.ASSET and not is_machine(unit):
         last = state.units[bits.lowest(company)]
         if last.evolution == catalog.LAST_STANDING and not last.evolution_spent:
             last.inspired = last.evolution_spent = True
-        push(state, stages.WITNESS, unit.slot, company, 0)
+        push(state, stages.WITNESS, unit.slot).waiting = company  # the last one checks GUTS (§18)
 
 
 @rule
 def take_out(state: State, setup: Setup, table: Table, task: Task) -> None:
+    """Out of Action (§19): friends who see it check GUTS (§18)."""
     unit = state.units[task.unit]
     report(table, events.OUT, unit.slot)
-    remove(state, setup, unit, task.target)
+    remove(state, setup, unit, task.source)
     if is_machine(unit):
         state.mission.comms_down = state.mission.comms_down or is_threat(setup, unit)
     else:
-        state.bodies |= 1 << unit.slot
-        state.unreported |= wide(is_threat(setup, unit)) << unit.slot
-        push(state, stages.WITNESS, unit.slot, in_sight(state, friends(state, unit), unit.cell), 0)
-    if task.target != NONE and bits.has(state.present, task.target):
-        killer = state.units[task.target]
+        state.bodies |= only(unit.slot)
+        state.unreported |= only_if(is_threat(setup, unit), unit.slot)
+        witnesses = in_sight(state, friends(state, unit), unit.cell)
+        push(state, stages.WITNESS, unit.slot).waiting = witnesses
+    if task.source != NONE and bits.has(state.present, task.source):
+        killer = state.units[task.source]
         if killer.kind == catalog.INFILTRATOR and killer.from_stealth and killer.side != unit.side:
             stealth.conceal(state, table, killer)  # Shadow Discipline
 
 
 @rule
 def witness(state: State, setup: Setup, task: Task) -> None:
-    """Have the next of several units check GUTS."""
-    waiting = task.target & state.present
+    """Have the next of several units check GUTS (§18)."""
+    waiting = task.waiting & state.present
     if waiting:
         slot = bits.lowest(waiting)
-        push(state, stages.WITNESS, task.unit, waiting & ~(1 << slot), 0)
+        push(state, stages.WITNESS, task.unit).waiting = without(waiting, slot)
         check_guts(state, setup, state.units[slot])
 
 
 @rule
 def check_guts(state: State, setup: Setup, unit: Unit) -> None:
+    """GUTS 4+ (§18), with the motivation's modifier (§21) and the HVT's ability (§20)."""
     if is_machine(unit) or unit.last_stand or not bits.has(state.fighters, unit.slot):
         return
     bonus = 0
@@ -183,12 +192,14 @@ def check_guts(state: State, setup: Setup, unit: Unit) -> None:
             return
         bonus = motivation.guts
     for slot in members(within(state, friends(state, unit), unit.cell, setup.house.rally_range)):
-        bonus += setup.house.rally_bonus * wide(state.units[slot].kind == catalog.HVT)
-    check(state, setup, stages.GUTS_ROLL, unit, NONE, catalog.GUTS, bonus)
+        if state.units[slot].kind == catalog.HVT:
+            bonus += setup.house.rally_bonus
+    check(state, setup, stages.GUTS_ROLL, unit, catalog.GUTS, bonus)
 
 
 @rule
 def hold_or_break(state: State, setup: Setup, table: Table, task: Task) -> None:
+    """A failed GUTS check costs an action (§18), or an NPC surrenders (§21)."""
     unit = state.units[task.unit]
     if passed(task):
         return
@@ -202,7 +213,7 @@ def hold_or_break(state: State, setup: Setup, table: Table, task: Task) -> None:
 
 @rule
 def _gives_up(state: State, setup: Setup, unit: Unit) -> bool:
-    """Each degree of readiness to surrender includes those before it."""
+    """Each degree of readiness to surrender includes those before it (§21)."""
     surrenders = setup.motivations[state.mission.motivation].surrenders
     if not friends(state, unit) & state.fighters:
         return surrenders >= catalog.WHEN_ALONE
@@ -211,10 +222,10 @@ def _gives_up(state: State, setup: Setup, unit: Unit) -> bool:
 
 @rule
 def breathe(state: State, setup: Setup, unit: Unit) -> None:
-    """At the end of an activation, in contaminated terrain."""
+    """At the end of an activation, in contaminated terrain (§14)."""
     if state.board.contaminated[unit.cell] and not is_machine(unit):
         stealth.give_away(unit)
         if bits.has(unit.carried, catalog.GENE_FORGED):
-            push(state, stages.WOUND, unit.slot, NONE, 0)
+            push_wound(state, unit.slot, NONE, False)
         else:
-            check(state, setup, stages.TOXIN_ROLL, unit, NONE, catalog.GUTS, 0)
+            check(state, setup, stages.TOXIN_ROLL, unit, catalog.GUTS, 0)

@@ -22,17 +22,18 @@ from .stages import push, top
 
 @rule
 def reset(state: State, setup: Setup, table: Table) -> None:
+    """Set up in the order of §25; a campaign first settles its obligation (§26)."""
     state.campaign.obligation = state.campaign.requisition = NONE
     state.campaign.supply = max(setup.supplies[0], setup.best_supply)
     for side in range(2):
         squad.disband(state, setup, side)
     briefing.brief(state, setup, table)
-    push(state, stages.MUSTER, 0, NONE, 0)
+    push(state, stages.MUSTER, 0)
     if setup.mode == CAMPAIGN:
-        push(state, stages.OLD_WOUND, 0, NONE, 0)
+        push(state, stages.OLD_WOUND, 0)
     briefing.gather(state, setup)
     if setup.mode == CAMPAIGN:
-        push(state, stages.OBLIGATION, 0, NONE, 0)
+        push(state, stages.OBLIGATION, 0)
     if top(state).stage == stages.MUSTER:
         _pop(state)
         briefing.muster(state, setup, table)
@@ -49,6 +50,7 @@ def _pop(state: State) -> None:
 
 @rule
 def step(state: State, setup: Setup, table: Table, verb: int, argument: int) -> None:
+    """Take a seat's answer, then play on until a seat must decide again."""
     task, action = state.task, verb + argument
     while state.to_move != OVER:
         if action != NONE:
@@ -125,6 +127,7 @@ def _resolve(state: State, setup: Setup, table: Table, task: Task) -> None:
 
 @rule
 def _proceed(state: State, setup: Setup, table: Table, task: Task) -> None:
+    """Carry out a step that needs no decision."""
     stage = task.stage
     if stage == stages.PERFORM:
         deeds.perform(state, setup, table, task)
@@ -147,8 +150,8 @@ def _proceed(state: State, setup: Setup, table: Table, task: Task) -> None:
     elif stage == stages.ARRIVAL:
         alert.arrive(state, setup, table, task)
     elif stage == stages.CHART:
-        state.mission.charted[task.value] = task.target
-        chart(state.board, task.target, state.fields[task.value])
+        state.mission.charted[task.field] = task.cell
+        chart(state.board, task.cell, state.fields[task.field])
     elif stage == stages.BEGIN:
         turns.begin_activation(state, setup, table, state.units[task.unit])
     elif stage == stages.FINISH:
@@ -173,6 +176,7 @@ def _proceed(state: State, setup: Setup, table: Table, task: Task) -> None:
 
 @rule
 def resample(state: State, setup: Setup, table: Table, seat: int) -> None:
+    """Deal anew what the seat cannot see: a squad not yet shown, and Stealth (rulings 15, 16)."""
     rival = 1 - seat
     if setup.mode <= CAMPAIGN:
         return
@@ -194,10 +198,10 @@ def _rebuild(state: State, setup: Setup, table: Table, side: int) -> None:
         for depth in range(MAX_TASKS):
             clear(state.stack[depth])
         state.depth = 0
-        push(state, stages.MUSTER, 0, NONE, 0)
+        push(state, stages.MUSTER, 0)
         if side == 0 and setup.mode == SKIRMISH and not setup.listed & side_of(1):
-            push(state, stages.RECRUIT, SIDE_SLOTS, NONE, 0)
-        push(state, stages.RECRUIT, side * SIDE_SLOTS, NONE, 0)
+            push(state, stages.RECRUIT, SIDE_SLOTS)
+        push(state, stages.RECRUIT, side * SIDE_SLOTS)
         _pop(state)
     elif not (building and side == 1):  # blue builds after red
         squad.improvise(state, setup, table, side)

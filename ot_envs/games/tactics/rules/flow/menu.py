@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from ot_envs.core import bits
-from ot_envs.core.bits import members
+from ot_envs.core.bits import members, only, only_if
 from ot_envs.core.jit import rule
 from ot_envs.core.records import Array, Record, wide
 from ot_envs.core.spec import NONE
@@ -15,7 +15,7 @@ from ..combat import shooting, support
 from ..mission import alert, objectives
 from ..state import State, Unit
 from ..terrain import movement
-from ..terrain.board import DIRECTIONS, DOOR, HEAVY, WALL, distance, in_cover
+from ..terrain.board import DIRECTIONS, DOOR, distance, in_cover
 from ..terrain.paths import INCH
 from ..units import (
     beside,
@@ -48,6 +48,7 @@ class Menu(Record):
 
 @rule
 def cost(unit: Unit, deed: int) -> int:
+    """In actions (§9), or as Pinned (§19), a Marksman (§5) or Command (§21) change that."""
     if unit.pinned and (deed == actions.MOVE or deed == actions.ESCORT or deed == actions.CLIMB):
         return max(unit.actions, 1)
     if deed == actions.OVERWATCH and unit.cheap_watch:
@@ -59,7 +60,7 @@ def cost(unit: Unit, deed: int) -> int:
 
 @rule
 def may_move(state: State, setup: Setup, unit: Unit) -> bool:
-    """A Pinned unit's Move takes its whole activation."""
+    """A Pinned unit's Move takes its whole activation (§19, §22)."""
     if unit.shot_heavy or (unit.pinned and unit.acted) or mobility(setup, unit) < INCH:
         return False
     if unit.unaware and (unit.acted or not alert.patrol_moves(state)):
@@ -69,11 +70,13 @@ def may_move(state: State, setup: Setup, unit: Unit) -> bool:
 
 @rule
 def may_resume(unit: Unit) -> bool:
+    """A Move can be split around another action (§9)."""
     return unit.may_resume and unit.stride >= INCH and not (unit.shot_heavy or unit.locked)
 
 
 @rule
 def may_search(state: State, setup: Setup, unit: Unit) -> bool:
+    """NPCs look for Stealth once attacked, or from Elevated (ruling 15)."""
     if not state.stealthed & foes(state, unit):
         return False
     provoked = unit.attacker != NONE or state.mission.alert >= catalog.ELEVATED
@@ -82,18 +85,20 @@ def may_search(state: State, setup: Setup, unit: Unit) -> bool:
 
 @rule
 def may_command(state: State, unit: Unit) -> bool:
+    """One Grunt of a group may, in place of acting (§21)."""
     fresh = unit.kind == catalog.GRUNT and not unit.acted and not unit.commanded
     return fresh and state.group & state.ready != 0
 
 
 @rule
 def is_lookout(state: State, unit: Unit) -> bool:
-    """A noncombatant's one weapon is the alarm."""
+    """A noncombatant's one weapon is the alarm (§16, §20)."""
     return not bits.has(state.fighters, unit.slot) and not state.mission.alarm and not unit.unaware
 
 
 @rule
 def fill(state: State, setup: Setup, unit: Unit, menu: Menu) -> None:
+    """Every legal action of §9, with its targets."""
     choices = menu.choices
     choices[actions.END] = 1
     choices[actions.RESUME] = may_resume(unit)
@@ -116,6 +121,7 @@ def fill(state: State, setup: Setup, unit: Unit, menu: Menu) -> None:
 
 @rule
 def _moves(state: State, setup: Setup, unit: Unit, menu: Menu) -> None:
+    """§9; breaking free (§12); climbing (§14); escorting (§25)."""
     choices = menu.choices
     choices[actions.STAND_UP] = unit.prone
     if may_move(state, setup, unit):
@@ -131,13 +137,14 @@ def _moves(state: State, setup: Setup, unit: Unit, menu: Menu) -> None:
 
 @rule
 def _attacks(state: State, setup: Setup, unit: Unit, seen: int, menu: Menu) -> None:
+    """§9, with one Shoot an activation (ruling 4); grenades (§13)."""
     choices = menu.choices
     if not unit.has_shot:
         for slot in members(seen):
             inches = distance(unit.cell, state.units[slot].cell)
-            for hand in members(shooting.hands_in_range(setup, unit, inches, 0)):
-                choices[actions.SHOOT + hand] |= 1 << slot
-                choices[actions.DESPERATION + hand] |= 1 << slot
+            for hand in members(shooting.hands_in_range(setup, unit, inches, False)):
+                choices[actions.SHOOT + hand] |= only(slot)
+                choices[actions.DESPERATION + hand] |= only(slot)
     if not bits.has(state.watching, unit.slot):
         choices[actions.OVERWATCH] = _ANY_DIRECTION
         choices[actions.WATCH_BREACH] = knows(unit, catalog.OVERWATCH_FIRE)
@@ -155,11 +162,13 @@ def _attacks(state: State, setup: Setup, unit: Unit, seen: int, menu: Menu) -> N
 
 @rule
 def _rationed(state: State, setup: Setup, unit: Unit) -> bool:
+    """Strained Supply (§8, ruling 18)."""
     return state.mission.supply == catalog.STRAINED and not is_threat(setup, unit)
 
 
 @rule
 def _fieldcraft(state: State, setup: Setup, unit: Unit, seen: int, menu: Menu) -> None:
+    """Hide and Field Read (§9); Phantom (§27); a flashlight (§15)."""
     choices = menu.choices
     may_hide = not bits.has(state.stealthed, unit.slot)
     if may_hide and not seen and in_cover(state.board, unit.cell):
@@ -169,13 +178,14 @@ def _fieldcraft(state: State, setup: Setup, unit: Unit, seen: int, menu: Menu) -
     if carries(unit, catalog.FLASHLIGHT) and not unit.turned_light:
         choices[actions.SHINE] = _ANY_DIRECTION
     for slot in members(seen):
-        choices[actions.SPOT_WEAKNESS] |= wide(not state.units[slot].exposed) << slot
-        choices[actions.CALL_TARGET] |= wide(not state.units[slot].called) << slot
+        choices[actions.SPOT_WEAKNESS] |= only_if(not state.units[slot].exposed, slot)
+        choices[actions.CALL_TARGET] |= only_if(not state.units[slot].called, slot)
     choices[actions.READ_ROOM] = 1
 
 
 @rule
 def _teamwork(state: State, setup: Setup, unit: Unit, menu: Menu) -> None:
+    """Field Stabilize (§8, §9), and the abilities that help an ally (§5, §21, §27)."""
     choices, allies = menu.choices, friends(state, unit) & state.fighters
     has_kit = support.has_kit(state, unit)
     may_treat = has_kit and not (unit.has_treated and _rationed(state, setup, unit))
@@ -183,11 +193,11 @@ def _teamwork(state: State, setup: Setup, unit: Unit, menu: Menu) -> None:
     for slot in members(beside(state, allies, unit.cell)):
         ally = state.units[slot]
         curable = ally.mw > (0 if unit.kind == catalog.MEDIC else ally.old_wound)
-        choices[actions.STABILIZE] |= wide(may_treat and curable and not ally.last_stand) << slot
-        choices[actions.ASSIST] |= wide(not ally.assisted) << slot
-        choices[actions.BOOST] |= wide(may_boost and not unit.boosted) << slot
+        choices[actions.STABILIZE] |= only_if(may_treat and curable and not ally.last_stand, slot)
+        choices[actions.ASSIST] |= only_if(not ally.assisted, slot)
+        choices[actions.BOOST] |= only_if(may_boost and not unit.boosted, slot)
         if knows(unit, catalog.BATTLE_CHEMIST) and not is_machine(ally):
-            choices[actions.STIM] |= wide(not ally.had_stim) << slot
+            choices[actions.STIM] |= only_if(not ally.had_stim, slot)
     if is_operator(unit):
         choices[actions.IMPROVISE] = state.mission.supply == catalog.CRITICAL and not has_kit
     own_turn = unit.slot == state.mission.active
@@ -200,10 +210,11 @@ def _teamwork(state: State, setup: Setup, unit: Unit, menu: Menu) -> None:
 
 @rule
 def _interactions(state: State, unit: Unit, menu: Menu) -> None:
+    """Doors and walls (ruling 13), the objective (§25) and salvage (§23)."""
     choices = menu.choices
     choices[actions.FORCE] = support.breachable(state, unit, support.breakable(unit))
     if carries(unit, catalog.BREACHING_CHARGES):
-        choices[actions.BLOW] = support.breachable(state, unit, 1 << DOOR | 1 << WALL | 1 << HEAVY)
+        choices[actions.BLOW] = support.breachable(state, unit, support.BREACHABLE)
     for way in members(objectives.ways_to_interact(state, unit)):
         choices[actions.INTERACT + way] = 1
     choices[actions.DETONATE] = objectives.can_detonate(state, unit)
@@ -216,12 +227,13 @@ def _interactions(state: State, unit: Unit, menu: Menu) -> None:
 
 @rule
 def _overrides(state: State, unit: Unit, menu: Menu) -> None:
+    """What a Circuit Override can reach (§5)."""
     choices, board = menu.choices, state.board
     for door in range(board.door_count):
         if board.terrain[board.doors[door]] == DOOR and support.in_reach(unit, board.doors[door]):
-            choices[actions.OVERRIDE_DOOR] |= 1 << door
+            choices[actions.OVERRIDE_DOOR] |= only(door)
     for slot in members(targets(state, unit)):
         if is_machine(state.units[slot]) and support.in_reach(unit, state.units[slot].cell):
-            choices[actions.OVERRIDE_MACHINE] |= 1 << slot
+            choices[actions.OVERRIDE_MACHINE] |= only(slot)
     near = support.in_reach(unit, state.mission.prize)
     choices[actions.OVERRIDE_TERMINAL] = near and objectives.can_override(state, unit)

@@ -18,6 +18,8 @@ from ..terrain.board import DIRECTIONS, PLACE_COUNT, adjacent
 from ..units import roster, targets
 from . import menu, stages, turns
 
+_EITHER = bits.first(2)
+
 
 @rule
 def is_moot(state: State, setup: Setup, task: Task) -> bool:
@@ -47,13 +49,13 @@ def is_moot(state: State, setup: Setup, task: Task) -> bool:
 def survey(state: State, setup: Setup, task: Task) -> None:
     """Work out `state.places`, if the question needs them."""
     if task.stage == stages.DEPLOYMENT:
-        briefing.survey(state, task.target)
+        briefing.survey(state, task.cell)
     elif task.stage == stages.THROW:
         grenades.survey(state, state.units[task.unit])
     elif task.stage == stages.LAUNCH:
         support.survey_launch(state, state.units[task.unit])
     elif task.stage == stages.WIDEN:
-        support.survey_wall(state, task.target, task.value)
+        support.survey_wall(state, task.cell, wide(task.terrain))
     elif task.stage <= stages.REACTION:
         movement.survey(state, setup, task)
 
@@ -61,17 +63,18 @@ def survey(state: State, setup: Setup, task: Task) -> None:
 @rule
 def _hands_on_watch(state: State, setup: Setup, task: Task) -> int:
     unit, target = state.units[task.unit], state.units[task.target]
-    return shooting.hands_for(state, setup, unit, target, shooting.OVERWATCH_SHOT)
+    return shooting.hands_for(state, setup, unit, target, True)
 
 
 @rule
 def may_take_cover(state: State, unit: Unit) -> bool:
+    """Only if there is cover to go to (§10, ruling 10)."""
     return shooting.can_react(unit) and state.choices > 0 and not movement.is_held(state, unit)
 
 
 @rule
 def _allow_units(mask: Mask, block: int, units: int) -> None:
-    """All of one side."""
+    """Allow the actions that name these units, who are all of one side."""
     allow(mask, block, (units | units >> SIDE_SLOTS) & bits.first(SIDE_SLOTS))
 
 
@@ -101,13 +104,14 @@ def _legal_deeds(state: State, setup: Setup, task: Task, mask: Mask) -> None:
         for deed in range(actions.DEEDS):
             mask[deed] = offer.choices[deed] != 0
         return
-    choices = offer.choices[task.value]
-    _allow_units(mask, wide(actions.BLOCK_FOR[actions.NEEDS[task.value]]), choices)
+    choices = offer.choices[task.action]
+    _allow_units(mask, wide(actions.BLOCK_FOR[actions.NEEDS[task.action]]), choices)
     mask[actions.PASS] = not choices  # only in a resampled world, where the unit is elsewhere
 
 
 @rule
 def _legal_in_battle(state: State, setup: Setup, task: Task, mask: Mask) -> None:
+    """Reactions (§10), the order of play (§9) and each ability's "may" (§5, §7)."""
     unit, stage = state.units[task.unit], task.stage
     mask[actions.PASS] = stage not in (stages.ACTIVATION, stages.PRIORITY, stages.DISCIPLINE)
     if stage == stages.REACTION:
@@ -123,7 +127,7 @@ def _legal_in_battle(state: State, setup: Setup, task: Task, mask: Mask) -> None
     elif stage == stages.WATCH:
         allow(mask, actions.FIRE, _hands_on_watch(state, setup, task))
     elif stage == stages.PRIORITY or stage == stages.RAPID:
-        allow(mask, actions.GO, 0b11)
+        allow(mask, actions.GO, _EITHER)
     else:
         mask[actions.ACCEPT] = True
         if stage == stages.DISCIPLINE and bits.has(targets(state, unit), task.target):
@@ -132,8 +136,9 @@ def _legal_in_battle(state: State, setup: Setup, task: Task, mask: Mask) -> None
 
 @rule
 def _legal_in_setup(state: State, setup: Setup, unit: Unit, stage: int, mask: Mask) -> None:
+    """Building a squad (§6) and setting up (§25)."""
     if stage == stages.ZONE:
-        allow(mask, actions.ZONE, 0b11)
+        allow(mask, actions.ZONE, _EITHER)
     elif stage == stages.SECTOR:
         allow(mask, actions.SECTOR, briefing.open_sectors(state, unit.side))
     elif stage == stages.MOTIVATION:
@@ -154,6 +159,7 @@ def _legal_in_setup(state: State, setup: Setup, unit: Unit, stage: int, mask: Ma
 
 @rule
 def _legal_in_campaign(state: State, setup: Setup, unit: Unit, stage: int, mask: Mask) -> None:
+    """The obligation (§26) and the choices between missions (§27)."""
     if stage == stages.OBLIGATION:
         allow(mask, actions.OWE, bits.first(len(catalog.OBLIGATIONS)))
         mask[actions.ACCEPT] = True

@@ -1,7 +1,6 @@
 """The two `advance` actions, each of which picks one of the legal places."""
 
 from ot_envs.core.jit import inlined, rule
-from ot_envs.core.records import wide
 from ot_envs.core.spec import NONE
 
 from ..mission.objectives import goal_of
@@ -25,7 +24,9 @@ def danger(state: State, unit: Unit) -> int:
 @inlined
 def protection(state: State, cell: int, enemy: int) -> int:
     """The level of cover against an enemy's cell; with none, 1 for any cover."""
-    return wide(in_cover(state.board, cell)) if enemy == NONE else cover(state.board, cell, enemy)
+    if enemy != NONE:
+        return cover(state.board, cell, enemy)
+    return 1 if in_cover(state.board, cell) else 0
 
 
 @rule
@@ -37,9 +38,9 @@ def advance(state: State, unit: Unit, manner: int) -> int:
             cell = cell_of(state.origin, place)
             length = way(field, cell)
             if manner == BY_COVER:
-                length += _DETOUR * (
-                    2 * wide(state.board.contaminated[cell]) - protection(state, cell, enemy)
-                )
+                length -= _DETOUR * protection(state, cell, enemy)
+                if state.board.contaminated[cell]:
+                    length += 2 * _DETOUR
             if length < least:
                 best, least = place, length
     return best

@@ -1,7 +1,7 @@
 """Setting a mission up (§25): the scenario, the map, the enemy and deployment."""
 
 from ot_envs.core import bits
-from ot_envs.core.bits import members
+from ot_envs.core.bits import members, only
 from ot_envs.core.dice import roll
 from ot_envs.core.events import report
 from ot_envs.core.jit import inlined, rule
@@ -12,7 +12,7 @@ from ot_envs.core.table import Table
 from ...data import catalog
 from ...data.options import CAMPAIGN, GM, SKIRMISH
 from ...data.setup import Setup
-from .. import events
+from .. import actions, events
 from ..checks import pick, roll_off
 from ..combat import stealth
 from ..flow import stages
@@ -50,7 +50,7 @@ _HOTTEST_START = catalog.ELEVATED
 
 @rule
 def brief(state: State, setup: Setup, table: Table) -> None:
-    """The scenario and the map are known before anybody builds a squad."""
+    """The scenario and the map are known before anybody builds a squad (§25)."""
     mission, campaign = state.mission, state.campaign
     clear(mission)
     mission.supply = campaign.supply
@@ -71,81 +71,86 @@ def brief(state: State, setup: Setup, table: Table) -> None:
 
 @rule
 def gather(state: State, setup: Setup) -> None:
-    """Take the listed squads, and ask for the others; red's first."""
-    for side in range(wide(setup.mode == SKIRMISH), -1, -1):
+    """Take the listed squads, and ask for the others; red's first (§6)."""
+    for side in range(1 if setup.mode == SKIRMISH else 0, -1, -1):
         if setup.listed & side_of(side):
             squad.enlist(state, setup, side)
         else:
-            push(state, stages.RECRUIT, side * SIDE_SLOTS, NONE, 0)
+            push(state, stages.RECRUIT, side * SIDE_SLOTS)
 
 
 @rule
 def muster(state: State, setup: Setup, table: Table) -> None:
-    """The squads are built. Decide who deploys where."""
+    """The squads are built. Decide who deploys where (§25)."""
     if setup.mode == SKIRMISH:
-        push(state, stages.ZONE, roll_off(table) * SIDE_SLOTS, NONE, 0)
+        push(state, stages.ZONE, roll_off(table) * SIDE_SLOTS)
         return
     _post_guards(state, setup, table)
     _ready_squad(state, setup, SQUAD)
-    push(state, stages.ROUND, 0, NONE, 0)
-    push(state, stages.SECTOR, bits.lowest(roster(state, SQUAD)), NONE, 0)
+    push(state, stages.ROUND, 0)
+    push(state, stages.SECTOR, bits.lowest(roster(state, SQUAD)))
     if setup.mode == GM:
-        push(state, stages.MOTIVATION, THREAT * SIDE_SLOTS, NONE, 0)
+        push(state, stages.MOTIVATION, THREAT * SIDE_SLOTS)
     else:
         motivate(state, table, roll(table, catalog.MOTIVATION_COUNT) - 1)
 
 
 @rule
 def motivate(state: State, table: Table, motivation: int) -> None:
+    """The enemy has one motivation for the mission (§21)."""
     state.mission.motivation = motivation
     report(table, events.MOTIVATED, motivation)
 
 
 @rule
-def choose_zone(state: State, setup: Setup, table: Table, side: int, north: int) -> None:
-    """Whoever deploys in the south has the objective. The other player deploys first."""
-    state.mission.attacker = side ^ north
+def choose_zone(state: State, setup: Setup, table: Table, side: int, zone: int) -> None:
+    """The south has the objective (ruling 16). The other player deploys first (§25)."""
+    state.mission.attacker = side if zone == actions.SOUTH else 1 - side
     report(table, events.ATTACKS, state.mission.attacker)
     _place_quarry(state, setup, table)
-    push(state, stages.ROUND, 0, NONE, 0)
-    push(state, stages.DEPLOY, side * SIDE_SLOTS, NONE, 0)
-    push(state, stages.DEPLOY, (1 - side) * SIDE_SLOTS, NONE, 0)
+    push(state, stages.ROUND, 0)
+    push(state, stages.DEPLOY, side * SIDE_SLOTS)
+    push(state, stages.DEPLOY, (1 - side) * SIDE_SLOTS)
 
 
 @rule
 def _place_quarry(state: State, setup: Setup, table: Table) -> None:
+    """The VIP or the HVT starts on the objective (§25)."""
     mission = state.mission
     if mission.scenario == catalog.EXTRACTION or mission.scenario == catalog.ELIMINATION:
         kind = catalog.ASSET if mission.scenario == catalog.EXTRACTION else catalog.HVT
         mission.quarry = spawn(state, setup, table, 1 - mission.attacker, kind, mission.prize)
         if setup.mode == CAMPAIGN and kind == catalog.HVT:
-            state.units[mission.quarry].carried |= 1 << catalog.GENE_FORGED
+            state.units[mission.quarry].carried |= only(catalog.GENE_FORGED)
 
 
 @rule
 def _post_guards(state: State, setup: Setup, table: Table) -> None:
+    """The scenario's force (§25), with what the campaign adds (§26) and the contacts (§28)."""
     mission, campaign, board = state.mission, state.campaign, state.board
     scenario = setup.scenarios[mission.scenario]
     mission.alert = max(scenario.alert, min(campaign.heat, _HOTTEST_START))
     mission.staged = mission.alert >= catalog.ELEVATED
     _place_quarry(state, setup, table)
-    for i in range(scenario.strength + wide(campaign.hunted)):
+    for i in range(scenario.strength + (1 if campaign.hunted else 0)):
         kind = scenario.force[i] if i < scenario.strength else catalog.ELITE
         post = i % board.post_count
         slot = spawn(state, setup, table, THREAT, kind, board.posts[post])
         if slot != NONE:
             state.units[slot].post, state.units[slot].patrols = post, i >= scenario.guards
     if setup.mode != GM and campaign.requisition != catalog.PRE_OP_INTEL:
-        side_job = campaign.obligation == catalog.SIDE_JOB and campaign.job == 0
-        for i in range(min(scenario.contacts + wide(side_job) - campaign.intel, MAX_CONTACTS)):
+        contacts = scenario.contacts - campaign.intel
+        if campaign.obligation == catalog.SIDE_JOB and campaign.job == 0:
+            contacts += 1
+        for i in range(min(contacts, MAX_CONTACTS)):
             mission.contacts[i] = board.posts[board.post_count - 1 - i % board.post_count]
     campaign.intel = 0
 
 
 @rule
 def _ready_squad(state: State, setup: Setup, side: int) -> None:
-    """Everything but an operator's record and its wounds starts afresh."""
-    state.revealed |= 1 << side
+    """Everything but an operator's record and its wounds starts afresh (§7, §8)."""
+    state.revealed |= only(side)
     for slot in members(roster(state, side)):
         unit, record = state.units[slot], scratch(Unit)
         assign(record, unit)
@@ -165,14 +170,15 @@ def _ready_squad(state: State, setup: Setup, side: int) -> None:
         unit.items = unit.carried = record.items
         if state.mission.supply == catalog.CRITICAL:
             unit.carried &= ~catalog.CONSUMABLES
-        unit.edge = 1 + wide(state.campaign.requisition == catalog.EXTRA_EDGE)
+        unit.edge = 2 if state.campaign.requisition == catalog.EXTRA_EDGE else 1
         unit.pressure = setup.pressure
 
 
 @rule
 def begin_deployment(state: State, setup: Setup, side: int) -> None:
+    """A squad is shown as it deploys (ruling 16)."""
     _ready_squad(state, setup, side)
-    push(state, stages.SECTOR, bits.lowest(roster(state, side)), NONE, 0)
+    push(state, stages.SECTOR, bits.lowest(roster(state, side)))
 
 
 @rule
@@ -187,13 +193,14 @@ def _sectors_with_room(state: State, side: int, covered: bool) -> int:
     for sector in range(SECTORS):
         for place in range(PLACE_COUNT):
             if _fits(state, centre_of(state, side, sector), place, covered):
-                sectors |= 1 << sector
+                sectors |= only(sector)
                 break
     return sectors
 
 
 @inlined
 def _fits(state: State, centre: int, place: int, covered: bool) -> bool:
+    """Within 6 inches of the edge, and in cover if `covered` (§25)."""
     east, south = wide(PLACE_EAST[place]), wide(PLACE_SOUTH[place])
     if not (-_WIDTH <= 2 * east < _WIDTH and -DEPLOYMENT_DEPTH <= 2 * south < DEPLOYMENT_DEPTH):
         return False
@@ -204,26 +211,28 @@ def _fits(state: State, centre: int, place: int, covered: bool) -> bool:
 
 @rule
 def open_sectors(state: State, side: int) -> int:
-    """The thirds of the deployment zone with room in cover or, if none has, with room."""
+    """The thirds of the deployment zone with room in cover or, if none has, with room (§25)."""
     return _sectors_with_room(state, side, True) or _sectors_with_room(state, side, False)
 
 
 @rule
 def survey(state: State, centre: int) -> None:
-    """Where in a sector an operator may deploy."""
+    """Where in a sector an operator may deploy (§25)."""
     state.origin, state.choices = centre, 0
     for covered in (True, False):
         if not state.choices:
             for place in range(PLACE_COUNT):
                 state.places[place] = _fits(state, centre, place, covered)
-                state.choices += wide(state.places[place])
+                if state.places[place]:
+                    state.choices += 1
 
 
 @rule
 def deploy(state: State, table: Table, unit: Unit, cell: int) -> None:
+    """Set an operator down, in Stealth with Ghost Protocol (§27), and ask for the next."""
     enter(state, table, unit, cell)
     if state.campaign.requisition == catalog.GHOST_PROTOCOL:
         stealth.conceal(state, table, unit)
     waiting = roster(state, unit.side) & ~state.present
     if waiting:
-        push(state, stages.SECTOR, bits.lowest(waiting), NONE, 0)
+        push(state, stages.SECTOR, bits.lowest(waiting))

@@ -1,7 +1,7 @@
 """The Enemy AI (§28), which answers for the NPCs when no seat does."""
 
 from ot_envs.core import bits
-from ot_envs.core.bits import members
+from ot_envs.core.bits import members, only_if, without
 from ot_envs.core.branchless import where
 from ot_envs.core.jit import inlined, rule
 from ot_envs.core.records import wide
@@ -35,7 +35,7 @@ from ..units import (
 
 @rule
 def preferred(state: State, unit: Unit, among: int) -> int:
-    """Whoever attacked it; else the closest, the most wounded, the nearest to the objective."""
+    """Its attacker; else the closest, the most wounded, the nearest to the objective (§28)."""
     if unit.attacker != NONE and bits.has(among, unit.attacker):
         return unit.attacker
     best, least = NONE, 1 << 30
@@ -68,6 +68,7 @@ def answer(state: State, setup: Setup, task: Task) -> int:
 
 @rule
 def _react(state: State, setup: Setup, unit: Unit, shooter: Unit) -> int:
+    """React if targeted (§28), with an Elite's reactions (§21)."""
     shields = shooting.shields(state, unit)
     if shields and unit.kind == catalog.HVT:
         return actions.FRIEND + bits.lowest(shields) % SIDE_SLOTS
@@ -81,13 +82,13 @@ def _react(state: State, setup: Setup, unit: Unit, shooter: Unit) -> int:
 
 @rule
 def act(state: State, setup: Setup, unit: Unit) -> None:
-    """Take the first valid action: Fight, Shoot, Advance or Hold."""
+    """Take the first valid action: Fight, Shoot, Advance or Hold (§28)."""
     deed, target = actions.END, NONE
     seen = 0 if unit.unaware else in_sight(state, targets(state, unit), unit.cell)
     shootable = 0
     for slot in members(0 if unit.has_shot else seen):
         inches = distance(unit.cell, state.units[slot].cell)
-        shootable |= wide(shooting.hands_in_range(setup, unit, inches, 0) != 0) << slot
+        shootable |= only_if(shooting.hands_in_range(setup, unit, inches, False) != 0, slot)
     engaged, mobile = engaged_with(state, unit), menu.may_move(state, setup, unit)
     fighter = bits.has(state.fighters, unit.slot) and not is_machine(unit)
 
@@ -103,7 +104,7 @@ def act(state: State, setup: Setup, unit: Unit) -> None:
     elif shootable:
         target = preferred(state, unit, shootable)
         inches = distance(unit.cell, state.units[target].cell)
-        deed = actions.SHOOT + bits.lowest(shooting.hands_in_range(setup, unit, inches, 0))
+        deed = actions.SHOOT + bits.lowest(shooting.hands_in_range(setup, unit, inches, False))
     elif seen and menu.is_lookout(state, unit):
         deed = actions.RAISE_ALARM
     elif _suspects(state, setup, unit):
@@ -112,12 +113,13 @@ def act(state: State, setup: Setup, unit: Unit) -> None:
         deed = actions.STAND_UP
     elif mobile and _destination(state, unit, seen) != NONE:
         deed = actions.MOVE
-    push(state, stages.PERFORM, unit.slot, target, deed)
+    task = push(state, stages.PERFORM, unit.slot)
+    task.action, task.target = deed, target
 
 
 @rule
 def _commands(state: State, unit: Unit) -> bool:
-    """Worth a Grunt's activation when two more of its group are near and still to act."""
+    """Worth a Grunt's activation when two more of its group are near and still to act (§21)."""
     if not menu.may_command(state, unit):
         return False
     waiting = state.group & state.ready
@@ -126,6 +128,7 @@ def _commands(state: State, unit: Unit) -> bool:
 
 @rule
 def _suspects(state: State, setup: Setup, unit: Unit) -> bool:
+    """It searches when it may (ruling 15), if there is somebody in sight to find."""
     if not menu.may_search(state, setup, unit):
         return False
     return in_sight(state, foes(state, unit) & state.stealthed, unit.cell) != 0
@@ -133,7 +136,7 @@ def _suspects(state: State, setup: Setup, unit: Unit) -> bool:
 
 @rule
 def _destination(state: State, unit: Unit, seen: int) -> int:
-    """The cell that it heads for, or NONE to hold its ground."""
+    """The cell that it heads for, or NONE to hold its ground (§21, §28)."""
     mission = state.mission
     if is_cornered(unit):
         return state.board.extraction
@@ -163,7 +166,7 @@ def march(state: State, setup: Setup, table: Table, task: Task) -> None:
             mission.charted[field] = goal
             chart(state.board, goal, state.fields[field])
 
-    left, watchers = task.value, 0
+    left, watchers = task.allowance, 0
     while (
         goal != NONE and not watchers and not (seen and field == NONE and adjacent(unit.cell, goal))
     ):
@@ -173,7 +176,7 @@ def march(state: State, setup: Setup, table: Table, task: Task) -> None:
         left -= step_cost(state.board, gait(setup, unit), unit.cell, direction)
         movement.step_onto(state, table, unit, unit.cell + wide(STEPS[direction]))
         watchers = movement.triggered(state, setup, unit)
-    if patrolling and left == task.value:  # the way is blocked
+    if patrolling and left == task.allowance:  # the way is blocked
         unit.post = (unit.post + 1) % state.board.post_count
     if not seen and not unit.unaware and adjacent(unit.cell, mission.trail):
         mission.trail = 0  # it has gone cold
@@ -191,7 +194,7 @@ def _remoteness(state: State, cell: int, goal: int, field: int) -> int:
 @inlined
 def _best_step(state: State, setup: Setup, unit: Unit, goal: int, field: int, left: int) -> int:
     best, least = NONE, min(_remoteness(state, unit.cell, goal, field), FAR)
-    neighbours = beside(state, state.present & ~(1 << unit.slot), unit.cell)
+    neighbours = beside(state, without(state.present, unit.slot), unit.cell)
     for direction in range(len(STEPS)):
         cell = unit.cell + wide(STEPS[direction])
         remoteness = _remoteness(state, cell, goal, field)

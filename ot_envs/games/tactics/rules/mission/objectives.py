@@ -1,10 +1,9 @@
 """The six scenarios (§25): working on the objective, and who wins."""
 
 from ot_envs.core import bits
-from ot_envs.core.bits import members
+from ot_envs.core.bits import members, only
 from ot_envs.core.events import report
 from ot_envs.core.jit import rule
-from ot_envs.core.records import wide
 from ot_envs.core.spec import NOBODY, NONE
 from ot_envs.core.table import Table
 
@@ -14,7 +13,7 @@ from ...data.setup import Setup
 from .. import events
 from ..checks import EVEN, UNLIKELY, YES, check, oracle
 from ..flow import stages
-from ..flow.stages import push
+from ..flow.stages import push, push_chart
 from ..state import (
     CHARGES_SET,
     OVERRIDDEN,
@@ -41,6 +40,7 @@ from ..units import (
 )
 
 BY_TACT, BY_OPINT = range(2)
+_EITHER_WAY = bits.of((BY_TACT, BY_OPINT))
 _FULL_ROUND = 2  # End Phases in a row
 
 
@@ -53,21 +53,22 @@ def decide(state: State, victor: int) -> None:
 
 @rule
 def ways_to_interact(state: State, unit: Unit) -> int:
-    """A set of BY_TACT and BY_OPINT."""
+    """A set of BY_TACT and BY_OPINT (§25)."""
     mission, attacking = state.mission, unit.side == state.mission.attacker
     if not adjacent(unit.cell, mission.prize):
         return 0
     if mission.scenario == catalog.RECOVERY:
-        return 0b11 if attacking and mission.carrier == NONE and is_operator(unit) else 0
+        return _EITHER_WAY if attacking and mission.carrier == NONE and is_operator(unit) else 0
     if mission.scenario != catalog.SABOTAGE:
         return 0
     if attacking:
-        return 1 << BY_TACT if mission.armed != CHARGES_SET and is_operator(unit) else 0
-    return 0b11 if mission.armed != UNARMED else 0
+        return only(BY_TACT) if mission.armed != CHARGES_SET and is_operator(unit) else 0
+    return _EITHER_WAY if mission.armed != UNARMED else 0
 
 
 @rule
 def can_override(state: State, unit: Unit) -> bool:
+    """A Tech may sabotage by Override (§25)."""
     mission = state.mission
     mine = mission.scenario == catalog.SABOTAGE and unit.side == mission.attacker
     return mine and mission.armed == UNARMED
@@ -75,7 +76,7 @@ def can_override(state: State, unit: Unit) -> bool:
 
 @rule
 def can_detonate(state: State, unit: Unit) -> bool:
-    """Not while the blast would catch a friend."""
+    """Not while the blast would catch a friend (§25)."""
     mission = state.mission
     if mission.armed != CHARGES_SET or unit.side != mission.attacker or not is_operator(unit):
         return False
@@ -85,21 +86,24 @@ def can_detonate(state: State, unit: Unit) -> bool:
 @rule
 def teamwork(state: State, unit: Unit) -> int:
     """§2: an adjacent teammate helps with an objective check."""
-    return wide(beside(state, friends(state, unit) & state.fighters, unit.cell) != 0)
+    return 1 if beside(state, friends(state, unit) & state.fighters, unit.cell) else 0
 
 
 @rule
 def interact(state: State, setup: Setup, unit: Unit, way: int) -> None:
-    bonus = teamwork(state, unit) + wide(way == BY_OPINT and knows(unit, catalog.ELECTRONIC_GHOST))
+    """TACT or OPINT 4+ (§25). Demo Charges are a Breacher's trade."""
+    bonus = teamwork(state, unit)
+    if way == BY_OPINT and knows(unit, catalog.ELECTRONIC_GHOST):
+        bonus += 1
     planting = state.mission.scenario == catalog.SABOTAGE and unit.side == state.mission.attacker
     if planting and unit.kind != catalog.BREACHER:
         bonus -= setup.house.untrained_demolition
-    check(state, setup, stages.OBJECTIVE_ROLL, unit, NONE, catalog.TACT + way, bonus)
+    check(state, setup, stages.OBJECTIVE_ROLL, unit, catalog.TACT + way, bonus)
 
 
 @rule
 def achieve(state: State, table: Table, unit: Unit, armed: int) -> None:
-    """A check on the objective has succeeded. `armed` is how, if it is sabotage."""
+    """A check on the objective has succeeded (§25). `armed` is how, if it is sabotage."""
     mission = state.mission
     if unit.side != mission.attacker:
         mission.armed = UNARMED
@@ -116,6 +120,7 @@ def achieve(state: State, table: Table, unit: Unit, armed: int) -> None:
 
 @rule
 def mark(state: State, unit: Unit, target: Unit) -> None:
+    """Field Read marks an enemy (§25)."""
     if not target.marked and unit.side == state.mission.attacker:
         target.marked = True
         state.mission.marks += 1
@@ -125,11 +130,11 @@ def mark(state: State, unit: Unit, target: Unit) -> None:
 
 @rule
 def note_loss(state: State, unit: Unit, source: int) -> None:
-    """A unit has left the table."""
+    """A unit has left the board (§25, ruling 17)."""
     mission = state.mission
     if unit.slot == mission.carrier:
         mission.carrier, mission.prize = NONE, unit.cell
-        push(state, stages.CHART, 0, unit.cell, TO_OBJECTIVE)
+        push_chart(state, unit.cell, TO_OBJECTIVE)
     if unit.slot == mission.quarry and mission.scenario == catalog.ELIMINATION:
         if bits.count(mission.quarry_hurt_by) == 1 and source != NONE:
             state.units[source].distinguished = True
@@ -151,6 +156,7 @@ def at_extraction(state: State, setup: Setup, cell: int) -> bool:
 
 @rule
 def check_escape(state: State, setup: Setup, table: Table, unit: Unit) -> None:
+    """A Cornered HVT attempts escape (§21)."""
     if is_cornered(unit) and not unit.last_stand and at_extraction(state, setup, unit.cell):
         report(table, events.ESCAPED, unit.slot)
         decide(state, unit.side)
@@ -161,12 +167,20 @@ def holder(state: State, setup: Setup) -> int:
     """The side with more combatants in the Objective zone, or NOBODY."""
     inside = within(state, state.fighters, state.board.objective, setup.house.objective_radius)
     lead = bits.count(inside & side_of(0)) - bits.count(inside & side_of(1))
-    return NOBODY if lead == 0 else wide(lead < 0)
+    return _leader(lead)
+
+
+@rule
+def _leader(lead: int) -> int:
+    """The side that is ahead, given side 0's lead."""
+    if lead == 0:
+        return NOBODY
+    return 0 if lead > 0 else 1
 
 
 @rule
 def score(state: State, setup: Setup, table: Table) -> None:
-    """The last part of the End Phase."""
+    """The last part of the End Phase: objectives and the clock (§9, §25, ruling 17)."""
     mission, scenario = state.mission, setup.scenarios[state.mission.scenario]
     holding, lead = holder(state, setup), mission.eliminated[0] - mission.eliminated[1]
     mission.held = mission.held + 1 if holding == mission.attacker else 0
@@ -179,17 +193,18 @@ def score(state: State, setup: Setup, table: Table) -> None:
     if done:
         decide(state, mission.attacker)
     elif mission.turn < scenario.rounds:
-        push(state, stages.ROUND, 0, NONE, 0)
+        push(state, stages.ROUND, 0)
     elif mission.scenario != catalog.FIREFIGHT:
         decide(state, 1 - mission.attacker)
     elif setup.mode != SKIRMISH:  # NPCs have nothing to take, so the squad must do both
         decide(state, SQUAD if lead > 0 and holding == SQUAD else THREAT)
     else:
-        decide(state, wide(lead < 0) if lead else holding)
+        decide(state, _leader(lead) if lead else holding)
 
 
 @rule
 def _ready_to_leave(state: State, setup: Setup) -> bool:
+    """The VIP or the objective is in the Extraction zone (§25)."""
     mission = state.mission
     if mission.scenario == catalog.EXTRACTION:
         cell = state.units[mission.quarry].cell
@@ -202,7 +217,7 @@ def _ready_to_leave(state: State, setup: Setup) -> bool:
 
 @rule
 def _way_is_clear(state: State, setup: Setup, table: Table) -> bool:
-    """With NPCs on the hunt, pursuit may hold the extraction up for a round."""
+    """With NPCs on the hunt, pursuit may hold the extraction up for a round (§5, §28)."""
     alert = state.mission.alert
     if setup.mode == SKIRMISH or alert < setup.house.pursuit_alert:
         return True

@@ -1,7 +1,7 @@
 """Building a squad (§6): a class, a specialization, two weapons, then armor and items."""
 
 from ot_envs.core import bits
-from ot_envs.core.bits import members
+from ot_envs.core.bits import members, only, only_if, without
 from ot_envs.core.events import confide
 from ot_envs.core.jit import rule
 from ot_envs.core.records import assign, clear, wide
@@ -21,13 +21,18 @@ _OUT_OF_REACH = 1 << 20  # points
 
 
 @rule
+def _role(kind: int) -> int:
+    return wide(catalog.ROLE_OF[kind])
+
+
+@rule
 def _reserve(state: State, setup: Setup, side: int, kind: int) -> int:
     """The fewest points that make the squad legal, once it has one more of `kind` (or NONE)."""
     count, missing = bits.count(roster(state, side)), setup.roles
     for slot in members(roster(state, side)):
-        missing &= ~(1 << wide(catalog.ROLE_OF[state.units[slot].kind]))
+        missing = without(missing, _role(state.units[slot].kind))
     if kind != NONE:
-        count, missing = count + 1, missing & ~(1 << wide(catalog.ROLE_OF[kind]))
+        count, missing = count + 1, without(missing, _role(kind))
     count += bits.count(missing)
     if count > MAX_OPERATORS:
         return _OUT_OF_REACH
@@ -41,9 +46,10 @@ def _reserve(state: State, setup: Setup, side: int, kind: int) -> int:
 
 @rule
 def is_complete(state: State, setup: Setup, side: int) -> bool:
+    """It has the format's minimum, and its roles (§6)."""
     roles = 0
     for slot in members(roster(state, side)):
-        roles |= 1 << wide(catalog.ROLE_OF[state.units[slot].kind])
+        roles |= only(_role(state.units[slot].kind))
     return bits.count(roster(state, side)) >= setup.minimum and not setup.roles & ~roles
 
 
@@ -58,59 +64,64 @@ def spare(state: State, setup: Setup, unit: Unit) -> int:
 
 @rule
 def price(state: State, setup: Setup, points: int) -> int:
-    """Between jobs, the worse the Supply State, the dearer things are."""
+    """Between jobs, the worse the Supply State, the dearer things are (§27)."""
     markup = setup.house.scarcity_markup * state.mission.supply if state.campaign.job else 0
     return points * (100 + markup) // 100
 
 
 @rule
 def classes_for(state: State, setup: Setup, side: int) -> int:
+    """Those that the budget and the format still allow (§6)."""
     classes = 0
     for kind in range(catalog.CLASS_COUNT):
         alike = 0
         for slot in members(roster(state, side)):
-            alike += wide(state.units[slot].kind == kind)
+            if state.units[slot].kind == kind:
+                alike += 1
         cost = setup.profiles[kind].model.points + setup.cheapest_sidearm
         affordable = cost + _reserve(state, setup, side, kind) <= state.funds[side]
-        classes |= wide(affordable and alike < setup.per_class) << kind
+        classes |= only_if(affordable and alike < setup.per_class, kind)
     return classes
 
 
 @rule
 def weapons_for(state: State, setup: Setup, unit: Unit, hand: int) -> int:
+    """One primary and one sidearm, within the budget (§6, ruling 3)."""
     points = spare(state, setup, unit) + (setup.cheapest_sidearm if hand == catalog.SIDEARM else 0)
     weapons = 0
     for number in range(setup.weapon_count):
         weapon = setup.weapons[number]
-        weapons |= (
-            wide(weapon.sidearm == (hand == catalog.SIDEARM) and weapon.cost <= points) << number
-        )
+        if weapon.sidearm == (hand == catalog.SIDEARM) and weapon.cost <= points:
+            weapons |= only(number)
     return weapons
 
 
 @rule
 def upgrade_price(state: State, setup: Setup, unit: Unit, level: int) -> int:
+    """The difference from the armor that it has (ruling 3)."""
     return price(state, setup, max(setup.armor[level].cost - setup.armor[unit.ar].cost, 0))
 
 
 @rule
 def armor_for(state: State, setup: Setup, unit: Unit) -> int:
+    """The upgrades that it can afford (§23, ruling 3)."""
     levels, points = 0, spare(state, setup, unit)
     for level in range(unit.ar + 1, catalog.ARMOR_LEVELS):
-        levels |= wide(upgrade_price(state, setup, unit, level) <= points) << level
+        levels |= only_if(upgrade_price(state, setup, unit, level) <= points, level)
     return levels
 
 
 @rule
 def items_for(state: State, setup: Setup, unit: Unit) -> int:
+    """Up to four slots of gear (§24), and one of each item (ruling 3)."""
     items, points, slots = 0, spare(state, setup, unit), catalog.GEAR_SLOTS
     for item in members(unit.items):
         slots -= setup.items[item].slots
     for item in members(setup.profiles[unit.kind].may_take & ~unit.items):
         goods = setup.items[item]
-        items |= wide(goods.slots <= slots and price(state, setup, goods.cost) <= points) << item
+        items |= only_if(goods.slots <= slots and price(state, setup, goods.cost) <= points, item)
     # Nobody becomes Gene-Forged between jobs.
-    return items & ~(wide(state.campaign.job > 0) << catalog.GENE_FORGED)
+    return without(items, catalog.GENE_FORGED) if state.campaign.job else items
 
 
 @rule
@@ -121,11 +132,12 @@ def _pay(state: State, unit: Unit, points: int) -> None:
 
 @rule
 def recruit(state: State, setup: Setup, table: Table, side: int, kind: int) -> int:
+    """A class's price includes its armor (§5, ruling 3)."""
     slot = side * SIDE_SLOTS + bits.count(roster(state, side))
     unit = state.units[slot]
     assign(unit, setup.profiles[kind].model)
     unit.slot, unit.side = slot, side
-    state.operators |= 1 << slot
+    state.operators |= only(slot)
     state.funds[side] -= unit.points
     confide(table, side, events.RECRUITED, slot, kind)
     return slot
@@ -133,20 +145,23 @@ def recruit(state: State, setup: Setup, table: Table, side: int, kind: int) -> i
 
 @rule
 def specialize(table: Table, unit: Unit, number: int) -> None:
+    """One of the class's four (§5)."""
     specialization = unit.kind * catalog.SPECS_PER_CLASS + number
-    unit.specs = 1 << specialization
+    unit.specs = only(specialization)
     confide(table, unit.side, events.SPECIALIZED, unit.slot, specialization)
 
 
 @rule
 def arm(state: State, setup: Setup, table: Table, unit: Unit, number: int) -> None:
-    unit.weapons[wide(setup.weapons[number].sidearm)] = number
+    """Weapons count against the budget (§6)."""
+    unit.weapons[catalog.SIDEARM if setup.weapons[number].sidearm else catalog.PRIMARY] = number
     _pay(state, unit, setup.weapons[number].cost)
     confide(table, unit.side, events.ARMED, unit.slot, number)
 
 
 @rule
 def armor_up(state: State, setup: Setup, table: Table, unit: Unit, level: int) -> None:
+    """Heavy Plate costs an inch of MOBI (§23)."""
     _pay(state, unit, upgrade_price(state, setup, unit, level))
     unit.mobi += setup.armor[level].mobi - setup.armor[unit.ar].mobi
     unit.ar = level
@@ -155,18 +170,19 @@ def armor_up(state: State, setup: Setup, table: Table, unit: Unit, level: int) -
 
 @rule
 def equip(state: State, setup: Setup, table: Table, unit: Unit, item: int) -> None:
+    """Take an item (§24)."""
     _pay(state, unit, price(state, setup, setup.items[item].cost))
-    unit.items |= 1 << item
-    unit.carried |= 1 << item
+    unit.items |= only(item)
+    unit.carried |= only(item)
     confide(table, unit.side, events.EQUIPPED, unit.slot, item)
 
 
 @rule
 def outfit(state: State, slot: int) -> None:
     """Ask the rest of a recruit's questions, and then for the next recruit."""
-    push(state, stages.RECRUIT, slot, NONE, 0)
+    push(state, stages.RECRUIT, slot)
     for stage in range(stages.KIT, stages.RECRUIT, -1):
-        push(state, stage, slot, NONE, 0)
+        push(state, stage, slot)
 
 
 @rule
@@ -174,7 +190,7 @@ def enlist(state: State, setup: Setup, side: int) -> None:
     """Take the squad that the options list."""
     for slot in members(setup.listed & side_of(side)):
         assign(state.units[slot], setup.squads[slot])
-        state.operators |= 1 << slot
+        state.operators |= only(slot)
         state.funds[side] -= state.units[slot].points
 
 

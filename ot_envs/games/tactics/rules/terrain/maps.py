@@ -1,6 +1,6 @@
 """Maps made from one number (§25).
 
-The table is six blocks by six. From the south: Insertion, Approach, the open Kill zone, and a
+The board is six blocks by six. From the south: Insertion, Approach, the open Kill zone, and a
 walled compound that is the Objective zone. Extraction is on a flank. A piece of terrain keeps to
 the middle of its block, so the lanes between blocks always join everything up.
 """

@@ -1,12 +1,14 @@
 """Moving (§9, §14): where a unit can go, and what happens on the way."""
 
+from typing import Annotated
+
 import numpy as np
 
 from ot_envs.core import bits
-from ot_envs.core.bits import members
+from ot_envs.core.bits import members, only, only_if, without
 from ot_envs.core.events import report
 from ot_envs.core.jit import rule
-from ot_envs.core.records import scratch, wide
+from ot_envs.core.records import Array, Record, scratch, wide
 from ot_envs.core.spec import NONE
 from ot_envs.core.table import Table
 
@@ -15,9 +17,9 @@ from ...data.setup import Setup
 from .. import events
 from ..checks import check, tell
 from ..combat import stealth
-from ..combat.shooting import OVERWATCH_SHOT, hands_for
+from ..combat.shooting import hands_for
 from ..flow import stages
-from ..flow.stages import push
+from ..flow.stages import push, push_move, push_wound
 from ..state import State, Task, Unit
 from ..units import (
     beside,
@@ -52,6 +54,7 @@ from .board import (
     height,
     in_arc,
     is_any,
+    is_blocked,
     lay,
     row,
     sees,
@@ -66,6 +69,11 @@ for _place, (_east, _south) in enumerate(PLACES):
     _PLACE_AT[_south + RADIUS, _east + RADIUS] = _place
 
 
+class _Path(Record):
+    length: int
+    steps: Annotated[Array[int], RADIUS]  # directions, the last step first
+
+
 @rule
 def place_of(origin: int, cell: int) -> int:
     return wide(_PLACE_AT[row(cell) - row(origin) + RADIUS, column(cell) - column(origin) + RADIUS])
@@ -73,18 +81,19 @@ def place_of(origin: int, cell: int) -> int:
 
 @rule
 def is_held(state: State, unit: Unit) -> bool:
+    """The loser of a Fight stays in contact (§12, ruling 6)."""
     return unit.locked and engaged_with(state, unit) != 0
 
 
 @rule
 def _escorted(state: State, unit: Unit) -> int:
-    """The VIP as a set, if it follows the unit's steps."""
+    """The VIP as a set, if it follows the unit's steps (§25)."""
     return beside(state, vip(state), unit.cell) if unit.escorting else 0
 
 
 @rule
 def obstacles(state: State, unit: Unit) -> int:
-    """The units that it knows to be in its way. An escort changes places with the VIP."""
+    """The units that it knows to be in its way (ruling 1). An escort swaps with the VIP."""
     return state.present & ~hidden_from(state, unit.side) & ~_escorted(state, unit)
 
 
@@ -93,7 +102,7 @@ def explore(
     state: State, setup: Setup, unit: Unit, allowance: int, field: Field, work: Search
 ) -> None:
     """Afterwards, `field.left` is above 0 exactly where the unit can get to."""
-    in_the_way = obstacles(state, unit) & ~(1 << unit.slot)
+    in_the_way = without(obstacles(state, unit), unit.slot)
     for slot in members(in_the_way):
         field.left[state.units[slot].cell] = FAR
     spread(state.board, gait(setup, unit), unit.cell, allowance, field, work)
@@ -103,7 +112,7 @@ def explore(
 
 @rule
 def can_charge(state: State, setup: Setup, unit: Unit) -> int:
-    """The foes that a Fight action can get into contact with."""
+    """The foes that a Fight action can get into contact with (§12)."""
     allowance = (
         0 if unit.pinned or unit.shot_heavy or is_held(state, unit) else mobility(setup, unit)
     )
@@ -115,7 +124,7 @@ def can_charge(state: State, setup: Setup, unit: Unit) -> int:
     reached = 0
     for slot in members(near):
         for direction in range(len(STEPS)):
-            reached |= wide(field.left[state.units[slot].cell + STEPS[direction]] > 0) << slot
+            reached |= only_if(field.left[state.units[slot].cell + STEPS[direction]] > 0, slot)
     return reached
 
 
@@ -124,7 +133,7 @@ def survey(state: State, setup: Setup, task: Task) -> None:
     """Work out the answers to a question of where to move."""
     unit, field, work = state.units[task.unit], scratch(Field), scratch(Search)
     taking_cover = task.stage == stages.COVER or task.stage == stages.REACTION
-    allowance = min(DASH, mobility(setup, unit)) if taking_cover else min(task.value, LEG)
+    allowance = min(DASH, mobility(setup, unit)) if taking_cover else min(task.allowance, LEG)
     explore(state, setup, unit, allowance, field, work)
     state.origin, state.choices = unit.cell, 0
     for place in range(PLACE_COUNT):
@@ -146,7 +155,7 @@ def _shelter(state: State, cell: int, shooter: int) -> int:
 
 @rule
 def _keep_nearest_cover(state: State, field: Field, shooter: int) -> None:
-    """Cover is any place that shelters the unit better than where it stands."""
+    """Cover is any place that shelters the unit better than where it stands (§10, ruling 10)."""
     now, most_left = _shelter(state, state.origin, shooter), 0
     for place in range(PLACES_WITHIN[DASH // INCH]):
         cell = cell_of(state.origin, place)
@@ -156,7 +165,8 @@ def _keep_nearest_cover(state: State, field: Field, shooter: int) -> None:
     for place in range(PLACES_WITHIN[DASH // INCH]):
         nearest = field.left[cell_of(state.origin, place)] == most_left
         state.places[place] = state.places[place] and nearest
-        state.choices += wide(state.places[place])
+        if state.places[place]:
+            state.choices += 1
     state.places[0] = not state.choices
 
 
@@ -164,29 +174,34 @@ def _keep_nearest_cover(state: State, field: Field, shooter: int) -> None:
 def _keep_contact(state: State, foe: int) -> None:
     """Where contact is more than one leg away, or has been cut off, any place will do."""
     for place in range(PLACE_COUNT):
-        state.choices += wide(state.places[place] and adjacent(cell_of(state.origin, place), foe))
+        if state.places[place] and adjacent(cell_of(state.origin, place), foe):
+            state.choices += 1
     for place in range(PLACE_COUNT if state.choices else 0):
         state.places[place] = state.places[place] and adjacent(cell_of(state.origin, place), foe)
 
 
 @rule
 def walk(state: State, setup: Setup, table: Table, task: Task, place: int) -> None:
-    """Follow the cheapest path to a place, until something stops the unit."""
-    unit = state.units[task.unit]
-    cell, path = cell_of(state.origin, place), 1  # three bits a step, the first step lowest
+    """Follow the cheapest path to a place (ruling 1), until something stops the unit."""
+    unit, path = state.units[task.unit], scratch(_Path)
+    cell = cell_of(state.origin, place)
     while cell != state.origin:
         direction = wide(state.came[place_of(state.origin, cell)])
-        path, cell = path << 3 | direction, cell - wide(STEPS[direction])
+        path.steps[path.length] = direction
+        path.length += 1
+        cell -= wide(STEPS[direction])
     if bits.has(state.stealthed, unit.slot):
         unit.drift += RADIUS
-    left, watchers = task.value, 0
-    while path > 1 and not watchers:
-        cost = step_cost(state.board, gait(setup, unit), unit.cell, path & 7)
-        if not step_onto(state, table, unit, unit.cell + wide(STEPS[path & 7])):
+    left, watchers = task.allowance, 0
+    while path.length and not watchers:
+        direction = path.steps[path.length - 1]
+        cost = step_cost(state.board, gait(setup, unit), unit.cell, direction)
+        if not step_onto(state, table, unit, unit.cell + wide(STEPS[direction])):
             break
-        left, path = left - cost, path >> 3
+        left -= cost
+        path.length -= 1
         watchers = triggered(state, setup, unit) if task.stage != stages.COVER else 0
-    unfinished = path > 1 or (place != 0 and task.value > LEG)
+    unfinished = path.length > 0 or (place != 0 and task.allowance > LEG)
     halt(state, table, task, left, unfinished and task.stage != stages.COVER, watchers)
 
 
@@ -194,22 +209,22 @@ def walk(state: State, setup: Setup, table: Table, task: Task, place: int) -> No
 def halt(
     state: State, table: Table, task: Task, left: int, unfinished: bool, watchers: int
 ) -> None:
-    """End a leg. Overwatch fires first; then an unfinished move chooses its destination again."""
+    """End a leg. Overwatch fires first; then an unfinished move chooses again (ruling 11)."""
     unit = state.units[task.unit]
-    if left != task.value:
+    if left != task.allowance:
         tell(state, table, unit, events.MOVED, unit.cell)
     if task.stage == stages.MOVEMENT and unit.stride:
         unit.stride = left
     if unfinished and left >= INCH:
-        push(state, task.stage, unit.slot, task.target, left)
+        push_move(state, task.stage, unit.slot, task.target, left)
     for slot in members(watchers):
-        push(state, stages.WATCH, slot, unit.slot, 0)
-    push(state, stages.LOOK, unit.slot, NONE, 0)
+        push(state, stages.WATCH, slot).target = unit.slot
+    push(state, stages.LOOK, unit.slot)
 
 
 @rule
 def step_onto(state: State, table: Table, unit: Unit, cell: int) -> bool:
-    """Returns False, without moving, if somebody turns out to be there."""
+    """One step, and all that moving ends (§5, §19). False if somebody turns out to be there."""
     blocker = standing_on(state, state.present & ~_escorted(state, unit), cell)
     if blocker != NONE:
         stealth.give_away(state.units[blocker])
@@ -223,7 +238,7 @@ def step_onto(state: State, table: Table, unit: Unit, cell: int) -> bool:
         lay(state.board, cell, THRESHOLD)
     unit.cell, unit.moved = cell, True
     unit.aimed = unit.locked = False
-    state.watching &= ~(1 << unit.slot)
+    state.watching = without(state.watching, unit.slot)
     if bits.has(state.stealthed, unit.slot):
         stealth.creep(state, table, unit)
     if unit.escorting or not bits.has(state.stealthed, unit.slot):
@@ -233,7 +248,7 @@ def step_onto(state: State, table: Table, unit: Unit, cell: int) -> bool:
 
 @rule
 def triggered(state: State, setup: Setup, unit: Unit) -> int:
-    """The foes whose Overwatch the unit has just walked into."""
+    """The foes whose Overwatch the unit has just walked into (§9, ruling 11)."""
     watchers = 0
     for slot in members(state.watching & foes(state, unit) & ~state.holding_fire):
         watcher = state.units[slot]
@@ -243,57 +258,58 @@ def triggered(state: State, setup: Setup, unit: Unit) -> int:
             covered = in_arc(
                 watcher.cell, watcher.arc, unit.cell, knows(watcher, catalog.LONG_WATCH)
             )
-        if covered and hands_for(state, setup, watcher, unit, OVERWATCH_SHOT):
-            watchers |= 1 << slot
+        if covered and hands_for(state, setup, watcher, unit, True):
+            watchers |= only(slot)
     return watchers
 
 
 @rule
 def can_climb(state: State, unit: Unit) -> int:
-    """The directions in which a roof can be climbed without stairs, or jumped from."""
+    """The directions in which a roof can be climbed without stairs, or jumped from (§14)."""
     board, directions = state.board, 0
     for direction in range(len(STEPS)):
         cell = unit.cell + wide(STEPS[direction])
         if (
             (board.terrain[cell] == ROOF or board.terrain[unit.cell] == ROOF)
-            and board.terrain[cell] < DOOR
+            and not is_blocked(board, cell)
             and height(board, cell) != height(board, unit.cell)
             and not squeezed(board, unit.cell, direction)
             and standing_on(state, obstacles(state, unit), cell) == NONE
         ):
-            directions |= 1 << direction
+            directions |= only(direction)
     return directions
 
 
 @rule
 def climb(state: State, setup: Setup, table: Table, unit: Unit, direction: int) -> None:
+    """With no clear route, it takes TACT 4+ (§14)."""
     cell = unit.cell + wide(STEPS[direction])
     if state.board.terrain[cell] == ROOF:
-        check(state, setup, stages.CLIMB_ROLL, unit, cell, catalog.TACT, 0)
+        check(state, setup, stages.CLIMB_ROLL, unit, catalog.TACT, 0).cell = cell
     else:
         scramble(state, setup, table, unit, cell)
 
 
 @rule
 def scramble(state: State, setup: Setup, table: Table, unit: Unit, cell: int) -> None:
-    """Get up onto a roof, or jump from it."""
+    """Get up onto a roof, or jump from it (§14)."""
     start = unit.cell
     if step_onto(state, table, unit, cell):
         stealth.give_away(unit)
         for slot in members(triggered(state, setup, unit)):
-            push(state, stages.WATCH, slot, unit.slot, 0)
+            push(state, stages.WATCH, slot).target = unit.slot
         _land(state, table, unit, height(state.board, start) - height(state.board, cell))
 
 
 @rule
 def shove(state: State, table: Table, unit: Unit, direction: int) -> None:
-    """Line of Timestep Discipline. A wall, a ledge or another unit stops the push."""
+    """Line of Sight Discipline (§5). A wall, a ledge or another unit stops the push."""
     board, start, moved = state.board, unit.cell, unit.moved
     unit.escorting, drop = False, 0
     for _ in range(_PUSH):
         cell = unit.cell + wide(STEPS[direction])
         fall = height(board, unit.cell) - height(board, cell)
-        if board.terrain[cell] >= DOOR or fall < 0 or squeezed(board, unit.cell, direction):
+        if is_blocked(board, cell) or fall < 0 or squeezed(board, unit.cell, direction):
             break
         if distance(start, cell) > _PUSH or not step_onto(state, table, unit, cell):
             break
@@ -304,8 +320,9 @@ def shove(state: State, table: Table, unit: Unit, direction: int) -> None:
 
 @rule
 def _land(state: State, table: Table, unit: Unit, drop: int) -> None:
+    """A fall deals 1 FW for each full 3 inches (§14)."""
     report(table, events.MOVED, unit.slot, unit.cell)
-    push(state, stages.LOOK, unit.slot, NONE, 0)
+    push(state, stages.LOOK, unit.slot)
     for _ in range(drop // _FALL):
         report(table, events.FELL, unit.slot, drop)
-        push(state, stages.WOUND, unit.slot, NONE, 0)
+        push_wound(state, unit.slot, NONE, False)
