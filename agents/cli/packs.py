@@ -8,7 +8,7 @@ from pydantic import ValidationError
 
 from ot_envs import InputError, game_names
 from ot_envs.config.documents import Document, Place
-from ot_envs.config.files import PathLike, expanded, read_toml, replacing
+from ot_envs.config.files import PathLike, creating, read_toml
 from ot_envs.config.models import Model, parse, problems_in, spelt
 from ot_envs.config.names import find_name
 from ot_envs.core.spec import Component, GameSpec
@@ -28,11 +28,9 @@ def built_in(game: str) -> bytes:
     return find_game(game).load().rules.pack_file.read_bytes()
 
 
-def write_built_in(game: str, out: Path) -> None:
+def write_built_in(game: str, out: Path, *, force: bool = False) -> None:
     contents = built_in(game)
-    if expanded(out).exists():
-        raise InputError(f"{out} already exists; choose another name")
-    with replacing(out) as draft:
+    with creating(out, force=force) as draft:
         draft.write_bytes(contents)
 
 

@@ -44,11 +44,13 @@ def test_the_shown_pack_is_commented_and_is_the_one_that_plays(name, pack, tmp_p
     assert len(report["stand_ins"]) == len(re.findall(r"(?m)^[^#\n]*stand_in = true", text))
 
 
-def test_show_never_writes_over_a_file(pack, tmp_path):
+def test_show_writes_over_a_file_only_when_forced(pack, tmp_path):
     (path := tmp_path / "mine.toml").write_text("an evening's work")
     code, out = pack("show", "hvt", "--out", path)
     assert (code, path.read_text()) == (2, "an evening's work")
     assert "already exists" in out
+    assert pack("show", "hvt", "--out", path, "--force")[0] == 0
+    assert path.read_text(encoding="utf-8") == pack("show", "hvt")[1]
 
 
 def test_the_stand_ins_that_remain_are_listed(pack, tmp_path):

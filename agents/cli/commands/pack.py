@@ -9,7 +9,7 @@ import typer
 
 from ...reporting.report import Report
 from .. import output
-from ..arguments import AsJson, GameName
+from ..arguments import AsJson, Force, GameName
 
 command = typer.Typer(help="Copy a game's components for editing, and check your edits.")
 
@@ -17,7 +17,8 @@ command = typer.Typer(help="Copy a game's components for editing, and check your
 @command.command()
 def show(
     game: GameName,
-    out: Annotated[Path | None, typer.Option(help="A new file to write, not stdout.")] = None,
+    out: Annotated[Path | None, typer.Option(help="A file to write, not stdout.")] = None,
+    force: Force = False,
 ) -> None:
     """Print the built-in pack, with its comments."""
     from .. import packs
@@ -25,7 +26,7 @@ def show(
     if out is None:
         sys.stdout.buffer.write(packs.built_in(game))  # UTF-8, whatever the console's encoding
     else:
-        packs.write_built_in(game, out)
+        packs.write_built_in(game, out, force=force)
         print(f"wrote {out}; edit it, then run: ot-envs pack check {out}")
 
 
