@@ -12,7 +12,7 @@ from .data.setup import Setup
 from .rules import actions, events
 from .rules.flow import loop, questions
 from .rules.state import State
-from .view import observation, picture, text
+from .view import observation, picture, planes, text
 
 RULES = Rules(
     name="tactics",
@@ -23,6 +23,7 @@ RULES = Rules(
     prepare=lists.prepare,
     state=State,
     observation=observation.Observation,
+    planes=planes.Planes,
     actions=actions.ACTIONS,
     events=events.EVENTS,
     decks=(),
@@ -30,6 +31,7 @@ RULES = Rules(
     legal=questions.legal,
     step=loop.step,
     observe=observation.observe,
+    observe_planes=planes.observe_planes,
     resample=loop.resample,
     scripted=scripted.choose,
     names=text.names,
