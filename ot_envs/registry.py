@@ -37,7 +37,17 @@ RELEASED_WIDTHS: dict[str, tuple[int, int]] = {
 
 
 def register_game(name: str, id: str, entry_point: str, *, solo: bool = False) -> None:
-    """Give a game every adapter. `entry_point` is the "module:attribute" of its `GameSpec`."""
+    """Give a game of your own every adapter, and a name that the tools know.
+
+    Args:
+        name: What `new_game` and the command line call it.
+        id: Its Gymnasium and PettingZoo id.
+        entry_point: The "module:attribute" of its `GameSpec`, imported when the game is first used.
+        solo: It has one seat, and so gets no PettingZoo id.
+
+    Example:
+        >>> ot_envs.register_game("pig", "example/Pig-v0", "pig:SPEC")  # doctest: +SKIP
+    """
     entry = Entry(name, id, entry_point, solo)
     if _ENTRIES.setdefault(name, entry) != entry:
         raise InputError(f"the name {name!r} already belongs to {_ENTRIES[name].entry_point}")
@@ -47,7 +57,8 @@ def register_game(name: str, id: str, entry_point: str, *, solo: bool = False) -
         id,
         entry_point="ot_envs.adapters.single:GameEnv",
         vector_entry_point="ot_envs.adapters.vector:GameVectorEnv",
-        kwargs={"game": name},
+        # A stored spec keeps these. Having no `widths` marks one that 0.1.0 stored.
+        kwargs={"game": name, "widths": None},
         # The env checks its own call order, and the test suite runs the checker on every game.
         order_enforce=False,
         disable_env_checker=True,
@@ -57,7 +68,15 @@ def register_game(name: str, id: str, entry_point: str, *, solo: bool = False) -
 
 
 def game_names() -> tuple[str, ...]:
-    """The name of every registered game."""
+    """The name of every registered game.
+
+    Returns:
+        The names, in the order of their registration.
+
+    Example:
+        >>> ot_envs.game_names()[:2]
+        ('hvt', 'hvt-duel')
+    """
     return tuple(_ENTRIES)
 
 

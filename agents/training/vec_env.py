@@ -1,24 +1,32 @@
 """The native batch as a Stable-Baselines3 `VecEnv`."""
 
-from collections.abc import Sequence
+import time
+from collections.abc import Mapping, Sequence
 from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
 from gymnasium import spaces
+from gymnasium.error import ResetNeeded
 from numpy.typing import NDArray
 from stable_baselines3.common.vec_env import VecEnv
 from stable_baselines3.common.vec_env.base_vec_env import VecEnvIndices
 
-from ot_envs import Game, InputError
-from ot_envs.adapters import common
-from ot_envs.adapters.seating import ALL, Opponent, Seating
-from ot_envs.engine.arrays import check_actions
+from ot_envs import InputError
+from ot_envs.adapters import rendering
+from ot_envs.adapters.host import NO_GAME, Host, check_step_limit
+from ot_envs.adapters.observer import Observer
+from ot_envs.adapters.seating import ALL, Opponent, Opponents, Seating, SeatingPlan
+from ot_envs.adapters.settings import HostedBatch, exclusive
+from ot_envs.config.numbers import plain_number
+from ot_envs.engine.arrays import check_actions, check_rows
 from ot_envs.engine.batch import Batch, Timestep, check_size
 from ot_envs.engine.config import Config, configure
 from ot_envs.engine.kernels import Flags, Ints, Masks, Observations
 from ot_envs.engine.seeds import check_seed, purpose_keys
-from ot_envs.engine.single import Single
+
+Info = dict[str, Any]
+Step = tuple[Any, NDArray[np.float32], Flags, list[Info]]
 
 
 def make_sb3_env(
@@ -28,165 +36,262 @@ def make_sb3_env(
     seat: str | None = None,
     opponent: Opponent = None,
     seed: int | None = None,
+    planes: bool = False,
     strict: bool = False,
     render_mode: str | None = None,
+    max_episode_steps: int | None = None,
     **options: Any,
 ) -> VecEnv:
-    """Flat observations for "MlpPolicy", with the masks where MaskablePPO looks for them."""
-    config = configure(game, options)
-    table = Matchup(config, seat or config.seat_names[0], opponent)
-    return BatchVecEnv([table], num_envs, seed, strict=strict, render_mode=render_mode)
+    """Many games as a Stable-Baselines3 `VecEnv`, with the masks where MaskablePPO looks for them.
+
+    `set_options` changes the game's options from each env's next deal, and
+    `set_attr("opponent", player)` changes the opponent at once.
+
+    Args:
+        game: A name from `game_names()`, or an env id.
+        num_envs: How many games are played at once.
+        seat: The seat that learns; by default the first. "all" needs seats that share one side.
+        opponent: A player for the other seats, or `{seat: player}`. The default plays at random.
+        seed: Decides every game, unless the model seeds the env itself.
+        planes: Observations are a dict of "observation" and "planes", for "MultiInputPolicy".
+        strict: An illegal action raises `InputError`, where it would otherwise forfeit.
+        render_mode: "ansi", "human" or "rgb_array".
+        max_episode_steps: Truncate an episode after this many of the learner's steps.
+        **options: The game's options, and `pack`.
+
+    Returns:
+        An env whose observations are float32 of shape (envs, features), for "MlpPolicy".
+
+    Example:
+        >>> env = ot_agents.make_sb3_env("hvt-duel", 4, seat="hvt", opponent="scripted", seed=0)
+        >>> seen = env.reset()
+        >>> seen, rewards, dones, infos = env.step(env.action_masks().argmax(axis=1))
+    """
+    return BatchVecEnv(
+        [Matchup(configure(game, options), seat, opponent)],
+        num_envs,
+        seed,
+        planes=planes,
+        strict=strict,
+        render_mode=render_mode,
+        max_episode_steps=max_episode_steps,
+    )
 
 
 class Matchup(NamedTuple):
     config: Config
-    seat: str  # the learner's
+    seat: str | None  # the learner's
     opponent: Opponent
-    share: float = 1  # of the envs, against the other tables' shares
+    share: float = 1  # of the envs, against the other matchups' shares
 
 
-class BatchVecEnv(VecEnv):
+class BatchVecEnv(HostedBatch, VecEnv):
     """Two seeds share no episode, and no seed deals one that evaluation does.
 
-    The tables' games follow one rulebook, so they can lie in one array.
-    With `with_mask`, the mask is appended to the observation.
+    The matchups' games follow one rulebook. With `with_mask`, the mask is appended to the
+    observation.
     """
 
     def __init__(
         self,
-        tables: Sequence[Matchup],
+        matchups: Sequence[Matchup],
         num_envs: int,
         seed: int | None,
         purpose: str = "train",
         *,
         with_mask: bool = False,
+        planes: bool = False,
         strict: bool = False,
         render_mode: str | None = None,
+        max_episode_steps: int | None = None,
     ) -> None:
-        num_envs = check_size("num_envs", num_envs, tables[0].config)
-        self._purpose, self._with_mask = purpose, with_mask
-        config = tables[0].config
-        self.batch = Batch.of(config, purpose_keys(check_seed(seed), purpose, 0, num_envs))
-        self._parts: list[tuple[slice, Seating]] = []
-        for rows, (config, seat, opponent, _) in zip(_split(num_envs, tables), tables, strict=True):
-            seating = Seating(Batch(config, self.batch.slots[rows]), seat, opponent, strict)
-            if seating.plays_all and len({seat.side for seat in config.seats}) > 1:
-                raise InputError(
-                    f"SB3 learns one side's return, so seat={ALL!r} will not do; "
-                    f"choose from: {', '.join(config.seat_names)}"
-                )
-            self._parts.append((rows, seating))
-        self.render_mode = common.check_render_mode(render_mode)
-        lows = np.pad(config.kernels.lows, (0, len(config.actions) * with_mask))
-        super().__init__(num_envs, spaces.Box(lows, 1.0), spaces.Discrete(len(config.actions)))
+        config = matchups[0].config
+        observer = Observer(config, planes=planes)
+        num_envs = check_size("num_envs", num_envs, config, observer.planes_bytes)
+        limit = check_step_limit("max_episode_steps", max_episode_steps)
+        self._purpose, self._with_mask, self._born = purpose, with_mask, time.time()
+        self._parts = _split(num_envs, matchups)
+        counts = [part.stop - part.start for part in self._parts]
+        plan = SeatingPlan.of(map(_seating, matchups), counts)
+        batch = Batch.of(config, purpose_keys(check_seed(seed), purpose, 0, num_envs))
+        host = Host(batch, plan, strict, limit)
+        self._set_up(host, observer, render_mode, max_episode_steps=limit)
+        super().__init__(num_envs, self._space(), spaces.Discrete(len(config.actions)))
+        self.metadata = rendering.metadata()
 
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        self.__dict__.update(state)
-        for rows, seating in self._parts:  # copied, they are no longer views of the one batch
-            seating.batch = Batch(seating.batch.config, self.batch.slots[rows])
+    @property
+    def batch(self) -> Batch:
+        """Every env's game, under the first env's config."""
+        return self._host.batch
 
     @property
     def batches(self) -> list[Batch]:
-        """One for each table."""
-        return [seating.batch for _, seating in self._parts]
+        """Each matchup's games, numbered apart from the others'."""
+        seatings, slots = self._host.plan.current, self.batch.slots
+        return [Batch(seatings[p.start].config, slots[p], p.start << 40) for p in self._parts]
 
-    def reset(self) -> Observations:
+    def seed(self, seed: int | None = None) -> Sequence[int | None]:
+        return super().seed(None if seed is None else check_seed(seed))
+
+    @exclusive
+    def set_options(self, options: list[Info] | Info | None = None) -> None:
+        """From each env's next deal, whether `reset` or the end of its game brings it."""
+        if options is None or isinstance(options, Mapping):
+            self._change(self.batch.rows, options)
+        elif isinstance(options, list | tuple) and len(options) == self.num_envs:
+            self._change_each(options)
+        else:
+            raise InputError(f"options are a dict, or a list of {self.num_envs} dicts")
+
+    @exclusive
+    def reset(self) -> Any:
+        host, rows = self._host, self.batch.rows
         if (seed := self._seeds[0]) is not None:
-            self.batch.rekey(self.batch.rows, purpose_keys(seed, self._purpose, 0, self.num_envs))
+            host.rekey(rows, purpose_keys(seed, self._purpose, 0, self.num_envs))
         self._reset_seeds()
-        self._reset_options()
-        return self._deal(np.ones(self.num_envs, np.bool_), self._new_timestep())
+        return self._deal(rows, host.new_timestep())
 
+    @exclusive
+    def step(self, actions: NDArray[Any]) -> Step:
+        self.step_async(actions)
+        return self.step_wait()
+
+    @exclusive
     def step_async(self, actions: NDArray[Any]) -> None:
-        self._actions = check_actions(actions, self.num_envs, len(self.batch.config.actions))
+        if not self._host.has_dealt:
+            raise ResetNeeded(NO_GAME)
+        self._actions = check_actions(actions, self.num_envs, self._observer.actions)
 
-    def step_wait(self) -> tuple[Any, NDArray[Any], NDArray[Any], list[dict[str, Any]]]:
-        timestep = self._advance(self._actions)
-        infos = self._infos(timestep)
-        return *self._carry_on(timestep), infos
+    @exclusive
+    def step_wait(self) -> Step:
+        timestep, rewards, dones = self._advance(self._actions)
+        rows = np.flatnonzero(dones)
+        infos = self._infos(rows, timestep)
+        return self._deal(rows, timestep), rewards, dones, infos
 
+    @exclusive
     def play(self, actions: Ints) -> tuple[Observations, NDArray[np.float32], Flags]:
         """`step` for actions that are known to be in the table, without the infos."""
-        return self._carry_on(self._advance(actions))
+        timestep, rewards, dones = self._advance(actions)
+        return self._deal(np.flatnonzero(dones), timestep), rewards, dones
 
-    def look(self) -> Observations:
+    @exclusive
+    def look(self) -> Any:
         """The observations that the last step returned."""
-        observations = np.concatenate([batch.observe(batch.rows) for batch in self.batches])
-        return self._shown(observations, self.batch.legal)
-
-    def action_masks(self) -> NDArray[np.bool_]:
-        return self.batch.legal.astype(np.bool_)
+        rows, timestep = self.batch.rows, self._host.new_timestep()
+        self._host.look(rows, timestep)
+        return self._shown(rows, timestep.observations, timestep.masks)
 
     def env_method(
         self, method_name: str, *args: Any, indices: VecEnvIndices = None, **kwargs: Any
     ) -> Any:
-        if method_name != "action_masks":
-            raise AttributeError(f"the batch's envs have action_masks, but no {method_name!r}")
-        masks = self.action_masks()
-        return masks if indices is None else masks[list(self._get_indices(indices))]
+        if method_name == "action_masks" and indices is None:  # asked at every step
+            return self.action_masks()
+        return self._call(method_name, self._rows(indices), args, kwargs)
 
     def get_attr(self, attr_name: str, indices: VecEnvIndices = None) -> list[Any]:
-        return [getattr(self, attr_name)] * len(list(self._get_indices(indices)))
+        return self._get(attr_name, self._rows(indices).tolist())
+
+    def has_attr(self, attr_name: str) -> bool:
+        try:
+            self._get(attr_name, [])
+        except AttributeError:
+            return False
+        return True
 
     def set_attr(self, attr_name: str, value: Any, indices: VecEnvIndices = None) -> None:
-        if indices is not None:
-            raise AttributeError(f"the batch's envs share {attr_name!r}; set it without indices")
-        setattr(self, attr_name, value)
+        rows = self._rows(indices)
+        self._set(attr_name, rows, [value] * len(rows))
 
     def env_is_wrapped(self, wrapper_class: type, indices: VecEnvIndices = None) -> list[bool]:
-        return [False for _ in self._get_indices(indices)]
+        return [False] * len(self._rows(indices))
 
-    def get_images(self) -> Sequence[NDArray[np.uint8]]:
-        return [
-            Game(Single.copy_of(batch, row)).picture()
-            for batch in self.batches
-            for row in batch.rows
-        ]
+    @exclusive
+    def get_images(self) -> Sequence[Any]:
+        return [self._frame_of(row, "rgb_array") for row in range(self.num_envs)]
 
+    @exclusive
     def close(self) -> None:
-        """There is nothing to release."""
+        """Tell the opponents that the games in play are abandoned."""
+        self._host.tell_ended(self.batch.rows)
 
-    def _new_timestep(self) -> Timestep:
-        config = self.batch.config
-        return Timestep.empty(self.num_envs, len(config.features), len(config.actions))
+    def _shared_members(self) -> dict[str, Any]:
+        names = "observation_space", "action_space", "metadata"
+        return {name: getattr(self, name) for name in names} | {"spec": None}
 
-    def _advance(self, actions: Ints) -> Timestep:
-        timestep = self._new_timestep()
-        for rows, seating in self._parts:
-            seating.advance(seating.batch.rows, actions[rows], timestep.part(rows))
-        return timestep
+    def _rows(self, indices: VecEnvIndices) -> Ints:
+        if indices is None:
+            return self.batch.rows
+        given = plain_number(indices)
+        return check_rows([given] if isinstance(given, int) else list(given), self.num_envs)
 
-    def _carry_on(self, timestep: Timestep) -> tuple[Observations, NDArray[np.float32], Flags]:
-        rewards, dones = timestep.rewards.astype(np.float32), timestep.ended
-        return self._deal(dones, timestep), rewards, dones
+    def _space(self) -> spaces.Space[Any]:
+        padding = 0, self._observer.actions * self._with_mask
+        numbers = spaces.Box(np.pad(self.batch.config.kernels.lows, padding), 1.0)
+        if not self._observer.planes:
+            return numbers
+        return spaces.Dict(observation=numbers, planes=self._observer.planes_space())
 
-    def _deal(self, chosen: Flags, timestep: Timestep) -> Observations:
-        for rows, seating in self._parts:
-            seating.deal(np.flatnonzero(chosen[rows]), timestep.part(rows))
-        return self._shown(timestep.observations, timestep.masks)
+    def _advance(self, actions: Ints) -> tuple[Timestep, NDArray[np.float32], Flags]:
+        timestep = self._host.new_timestep()
+        self._host.step(actions, timestep)
+        dones = timestep.ended | self._host.truncated()
+        return timestep, timestep.rewards.astype(np.float32), dones
 
-    def _shown(self, observations: Observations, masks: Masks) -> Observations:
-        return np.hstack([observations, masks]) if self._with_mask else observations
+    def _deal(self, rows: Ints, timestep: Timestep) -> Any:
+        self._host.deal(rows, timestep)
+        if self.render_mode == "human":
+            self.render()
+        return self._shown(self.batch.rows, timestep.observations, timestep.masks)
 
-    def _infos(self, timestep: Timestep) -> list[dict[str, Any]]:
-        infos: list[dict[str, Any]] = [{} for _ in range(self.num_envs)]
-        ended = np.flatnonzero(timestep.ended)
-        last = self._shown(timestep.observations[ended], timestep.masks[ended])
-        columns = last, timestep.rewards[ended] > 0, self.batch.forfeited[ended]
-        for row, observation, won, forfeited in zip(ended.tolist(), *columns, strict=True):
+    def _shown(self, rows: Ints, observations: Observations, masks: Masks) -> Any:
+        numbers = np.hstack([observations, masks]) if self._with_mask else observations
+        if not self._observer.planes:
+            return numbers
+        return {"observation": numbers, "planes": self._host.planes(rows)}
+
+    def _infos(self, rows: Ints, timestep: Timestep) -> list[Info]:
+        """What a `DummyVecEnv` of monitored envs gives, where `rows` have finished."""
+        infos: list[Info] = [
+            {"TimeLimit.truncated": False, "illegal_action": False} for _ in range(self.num_envs)
+        ]
+        if not len(rows):
+            return infos
+        last = self._shown(rows, timestep.observations[rows], timestep.masks[rows])
+        if self._observer.planes:
+            last = [
+                dict(zip(last, parts, strict=True)) for parts in zip(*last.values(), strict=True)
+            ]
+        elapsed = round(time.time() - self._born, 6)
+        columns = timestep.ended, timestep.rewards, self._host.lengths(), self.batch.forfeited
+        for row, seen, over, reward, length, forfeited in zip(
+            rows.tolist(), last, *(column[rows].tolist() for column in columns), strict=True
+        ):
             infos[row] = {
-                "terminal_observation": observation,
-                "TimeLimit.truncated": False,
-                "is_success": bool(won),
-                "illegal_action": bool(forfeited),
+                "terminal_observation": seen,
+                "TimeLimit.truncated": not over,
+                "is_success": reward > 0,
+                "illegal_action": forfeited,
+                "episode": {"r": reward, "l": length, "t": elapsed},  # only the last step is paid
             }
         return infos
 
 
-def _split(num_envs: int, tables: Sequence[Matchup]) -> list[slice]:
-    """Each table gets one env, and its share of the rest."""
-    if num_envs < len(tables):
-        raise InputError(f"num_envs {num_envs} is too few for {len(tables)} games and seats")
-    shares = np.cumsum([0, *(table.share for table in tables)])
-    edges = np.arange(len(shares)) + np.rint((num_envs - len(tables)) * shares / shares[-1])
+def _seating(matchup: Matchup) -> Seating:
+    config = matchup.config
+    seating = Seating(config, matchup.seat, Opponents.load(matchup.opponent))
+    if seating.plays_all and len({seat.side for seat in config.seats}) > 1:
+        raise InputError(
+            f"SB3 learns one side's return, so seat={ALL!r} will not do; "
+            f"choose from: {', '.join(config.seat_names)}"
+        )
+    return seating
+
+
+def _split(num_envs: int, matchups: Sequence[Matchup]) -> list[slice]:
+    """Each matchup gets one env, and its share of the rest."""
+    if num_envs < len(matchups):
+        raise InputError(f"num_envs {num_envs} is too few for {len(matchups)} games and seats")
+    shares = np.cumsum([0, *(matchup.share for matchup in matchups)])
+    edges = np.arange(len(shares)) + np.rint((num_envs - len(matchups)) * shares / shares[-1])
     return [slice(*pair) for pair in pairwise(edges.astype(int).tolist())]

@@ -32,10 +32,10 @@ def make_batch(name: str, size: int, **settings: Any) -> Any:
     for _ in range(_SETTLING_STEPS):
         small.step(ot_envs.sample_actions(small.action_masks(), small.np_random))
     envs.reset(seed=0)
-    envs._batch.slots.view(np.uint8).reshape(size // small.num_envs, -1)[:] = (
-        small._batch.slots.view(np.uint8)
+    envs._host.batch.slots.view(np.uint8).reshape(size // small.num_envs, -1)[:] = (
+        small._host.batch.slots.view(np.uint8)
     )
-    envs._batch.reseed(seed_keys(1, size))
+    envs._host.batch.reseed(seed_keys(1, size))
     return envs
 
 

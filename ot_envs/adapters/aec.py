@@ -2,90 +2,186 @@
 
 from typing import Any
 
+import numpy as np
 from gymnasium import spaces
 from gymnasium.error import ResetNeeded
+from numpy.typing import NDArray
 from pettingzoo import AECEnv
 
+from ot_envs.engine.batch import UNSEEN
 from ot_envs.engine.config import configure
 from ot_envs.engine.game import Game, action_number
 from ot_envs.engine.kernels import Observation
 from ot_envs.engine.seeds import seed_keys
-from ot_envs.engine.single import Single
 
-from . import common
+from . import rendering
+from .host import NO_GAME, SingleHost, check_step_limit
+from .observer import Observer
+from .seating import ALL, Opponents, Seating
+from .settings import HostedEnv, exclusive
+
+_UNSEEN = tuple(UNSEEN)  # a plain tuple is the quicker to unpack
 
 
-class GameAECEnv(AECEnv):  # type: ignore[misc]
-    """One agent for each seat. An agent may be selected many times in a row."""
+class GameAECEnv(HostedEnv, AECEnv):  # type: ignore[misc]
+    """One game as a PettingZoo env, with an agent for each seat. `pettingzoo.make` gives it.
 
-    metadata: dict[str, Any] = {**common.metadata(), "is_parallelizable": False}  # noqa: RUF012
+    An agent may be selected many times in a row.
+
+    Args:
+        game: A name from `game_names()`, or an env id.
+        planes, strict, render_mode: As in `GameEnv`.
+        max_cycles: Truncate a game after this many moves for each seat, whichever seats made them.
+        **options: The game's options, and `pack`.
+
+    Example:
+        >>> import pettingzoo
+        >>> env = pettingzoo.make("aec", "ot_envs/HVTDuel-v0")
+        >>> env.reset(seed=0)
+        >>> seen, reward, terminated, truncated, info = env.last()
+        >>> env.step(seen["action_mask"].argmax())
+    """
+
+    metadata: dict[str, Any] = {**rendering.metadata(), "is_parallelizable": False}  # noqa: RUF012
+    _host: SingleHost
 
     def __init__(
-        self, game: str, *, strict: bool = False, render_mode: str | None = None, **options: Any
+        self,
+        game: str,
+        *,
+        planes: bool = False,
+        strict: bool = False,
+        render_mode: str | None = None,
+        max_cycles: int | None = None,
+        **options: Any,
     ) -> None:
         super().__init__()
         config = configure(game, options)
-        self._batch = Single.seeded(config, None)
-        self._referee = common.Referee(strict)
-        self.game = Game(self._batch)
+        observer, seats = Observer(config, planes=planes), config.seat_names
+        cycles = check_step_limit("max_cycles", max_cycles)
+        self._max_moves = cycles and cycles * len(seats)
         self.metadata = {**self.metadata, "name": config.name}
-        self.render_mode = common.check_render_mode(render_mode)
-        self.possible_agents = list(config.seat_names)
-        self.agents: list[str] = []
-        self.observation_spaces = {a: common.observation_space(config) for a in config.seat_names}
-        self.action_spaces = {a: spaces.Discrete(len(config.actions)) for a in config.seat_names}
+        self.possible_agents = list(seats)
+        self.observation_spaces = {agent: observer.space() for agent in seats}
+        self.action_spaces = {agent: spaces.Discrete(observer.actions) for agent in seats}
+        lows = np.pad(np.tile(config.kernels.lows, len(seats)), (0, len(seats)))
+        self.state_space = spaces.Box(lows, 1.0, dtype=np.float32)
+        self._seat_agents([])
+        host = SingleHost.of(Seating(config, ALL, Opponents.load(None)), None, strict)
+        self._set_up(host, observer, render_mode, max_cycles=cycles)
+
+    @property
+    def game(self) -> Game:
+        """The game in play. Assign one to play on from a copy of it."""
+        return self._host.game
+
+    @game.setter
+    @exclusive
+    def game(self, game: Game) -> None:
+        self._host.restore(game)
+        self._seat_agents(self.possible_agents)
+        self._follow_game()
 
     def observation_space(self, agent: str) -> spaces.Space[Any]:
+        """An agent's observation space, which is the same for every seat."""
         return self.observation_spaces[agent]
 
     def action_space(self, agent: str) -> spaces.Space[Any]:
+        """An agent's action space, which is the same for every seat."""
         return self.action_spaces[agent]
 
+    @exclusive
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
-        if seed is not None:
-            self._batch.rekey(self._batch.rows, seed_keys(seed))
-        self._batch.deal()
-        self.agents = self.possible_agents.copy()
-        self.rewards = dict.fromkeys(self.agents, 0.0)
-        self._cumulative_rewards = self.rewards.copy()
-        self.terminations = dict.fromkeys(self.agents, False)
-        self.truncations = self.terminations.copy()
-        self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
-        self._select()
+        """Deal a game.
 
+        Args:
+            seed: Decides this game, and those of later resets that give none.
+            options: The game's options, and `pack`. They last until they are changed.
+        """
+        host, rows = self._host, self._host.batch.rows
+        keys = None if seed is None else seed_keys(seed)
+        self._change(rows, options)
+        if keys is not None:
+            host.rekey(rows, keys)
+        host.deal(rows, UNSEEN)
+        self._seat_agents(self.possible_agents)
+        self._follow_game()
+
+    @exclusive
     def step(self, action: Any) -> None:
+        """Play the selected agent's action.
+
+        Args:
+            action: A number or a name, as in `Game.apply`; None once the agent has finished.
+        """
         if not self.agents:
-            raise ResetNeeded("no game is in progress; call reset()")
-        game, batch = self.game, self._batch
-        if game.is_over:
+            raise ResetNeeded(NO_GAME)
+        host, agent = self._host, self.agent_selection
+        if self.terminations[agent] or self.truncations[agent]:
             self._was_dead_step(action)
             return
-        self._referee.play(batch, action_number(game, action))
+        game = host.game
         if game.is_over:
-            self.rewards = game.returns
-            self._cumulative_rewards = game.returns
-            self.terminations = dict.fromkeys(self.agents, True)
-            if batch.forfeited[0]:
-                self.infos[self.agent_selection] = {"illegal_action": True}
-        self._select()
+            raise ResetNeeded(NO_GAME)
+        host.play(action_number(game, action), _UNSEEN)
+        self._follow_game()
 
+    @exclusive
     def observe(self, agent: str) -> Observation:
+        """An agent's observation, as in `Game.observe`, and its "planes" if the env has them."""
         self._require_deal()
-        return self.game.observe(agent)
+        game = self._host.game
+        seen = game.observe(agent)
+        if self._observer.planes:
+            seen["planes"] = game.planes(agent)
+        return seen
 
-    def render(self) -> common.Frame:
-        """The view of the selected agent."""
+    @exclusive
+    def state(self) -> NDArray[np.float32]:
+        """What all the agents know together, secrets included, for a centralised critic.
+
+        Returns:
+            Each agent's "observation" in the order of `possible_agents`, and then a 1 for the agent
+            to move and a 0 for the others: shape (agents * features + agents,).
+
+        Example:
+            >>> import pettingzoo
+            >>> env = pettingzoo.make("aec", "ot_envs/HVTDuel-v0")
+            >>> env.reset(seed=0)
+            >>> env.state() in env.state_space
+            True
+        """
         self._require_deal()
-        return common.render(self.game, self.agent_selection, self.render_mode)
+        batch, seats = self._host.batch, np.arange(len(self.possible_agents))
+        return np.concatenate([*map(batch.look, seats.tolist()), seats == batch.to_move.item()])
+
+    @exclusive
+    def render(self) -> rendering.Frame:
+        """The selected agent's view, as in `GameEnv.render`."""
+        self._require_deal()
+        return rendering.render(self.game, self.agent_selection, self.render_mode)
 
     def close(self) -> None:
         """There is nothing to release; PettingZoo wants the method beside `render`."""
 
-    def _select(self) -> None:
-        self.agent_selection = self.possible_agents[self._batch.movers.item()]
+    def _seat_agents(self, agents: list[str]) -> None:
+        self.agents = agents.copy()
+        self.rewards = dict.fromkeys(agents, 0.0)
+        self._cumulative_rewards = self.rewards.copy()
+        self.terminations = dict.fromkeys(agents, False)
+        self.truncations = self.terminations.copy()
+        self.infos = {agent: {"illegal_action": False} for agent in agents}
+        self._skip_agent_selection = None  # left over if a game is abandoned among its dead steps
+
+    def _follow_game(self) -> None:
+        """Bring PettingZoo's members up to date with the game."""
+        game, batch = self._host.game, self._host.batch
+        self.agent_selection = agent = self.possible_agents[batch.movers.item()]
+        if game.is_over:
+            self.rewards, self._cumulative_rewards = game.returns, game.returns
+            self.terminations = dict.fromkeys(self.agents, True)
+            self.infos[agent] = {"illegal_action": batch.forfeited.item()}
+        elif self._max_moves and batch.episodes["moves"].item() >= self._max_moves:
+            self.truncations = dict.fromkeys(self.agents, True)
         if self.render_mode == "human":
             self.render()
-
-    def _require_deal(self) -> None:
-        if not self._batch.history:
-            raise ResetNeeded("no game has been dealt; call reset()")

@@ -1,86 +1,120 @@
-"""A batch of games seen from the learner's seat, with opponents in the other seats."""
+"""What each env deals, which seat its learner plays, and who plays the others."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any, NamedTuple
 
 import numpy as np
-from gymnasium.error import ResetNeeded
+from numpy.typing import NDArray
 
 from ot_envs.config.names import find_name
-from ot_envs.core.spec import OVER
-from ot_envs.engine.batch import Batch, Timestep
+from ot_envs.engine.config import Config, reconfigure
 from ot_envs.engine.kernels import MOVER, Ints
-from ot_envs.engine.players import Lineup, PlayerLike
-from ot_envs.engine.single import TO_MOVE, Single
+from ot_envs.engine.players import Lineup, Player, PlayerLike, as_player
 from ot_envs.errors import InputError
 
-from .common import Referee
-
 Opponent = PlayerLike | Mapping[str, PlayerLike] | None
+Request = tuple[Ints, Mapping[str, Any]]  # some envs, and new settings for them
 ALL = "all"
-_MAX_DEALS = 1000
-_INTERRUPTED = "an opponent failed in the middle of its turn; call reset()"
+
+
+class Opponents(NamedTuple):
+    """An `opponent` setting, loaded once: no later change of options reads its files again."""
+
+    given: Opponent
+    players: Player | Mapping[str, Player] | None
+
+    @classmethod
+    def load(cls, given: Opponent) -> "Opponents":
+        if not isinstance(given, Mapping):
+            return cls(given, None if given is None else as_player(given))
+        distinct = {id(player): player for player in given.values()}
+        loaded = {key: as_player(player) for key, player in distinct.items()}
+        return cls(given, {seat: loaded[id(player)] for seat, player in given.items()})
 
 
 class Seating:
-    """Every call returns once each game waits for the learner or is over."""
+    """Immutable, and shared by all the envs that it describes."""
 
-    def __init__(self, batch: Batch, seat: str | None, opponent: Opponent, strict: bool) -> None:
-        config = batch.config
+    def __init__(self, config: Config, seat: str | None, opponents: Opponents) -> None:
         choices = (*config.seat_names, ALL)
-        chosen = choices[0 if seat is None else find_name("seat", seat, choices, partial=False)]
-        self.batch = batch
-        self.plays_all = chosen == ALL
-        self.seat = None if self.plays_all else chosen
-        self._viewer = MOVER if self.plays_all else choices.index(chosen)
-        others = (
-            [] if self.plays_all else [s for s in range(len(config.seats)) if s != self._viewer]
-        )
-        if opponent is not None and not others:
-            raise InputError(f"{config.name} with seat={chosen!r} leaves no seat for an opponent")
-        self._opponents = Lineup(config, others, opponent) if others else None
-        self.referee = Referee(strict)
+        index = 0 if seat is None else find_name("seat", seat, choices, partial=False)
+        self.config, self.seat, self.opponents = config, choices[index], opponents
+        self.plays_all = self.seat == ALL
+        self.viewer = MOVER if self.plays_all else index
+        others = [] if self.plays_all else [s for s in range(len(config.seats)) if s != index]
+        if opponents.given is not None and not others:
+            raise InputError(
+                f"{config.name} with seat={self.seat!r} leaves no seat for an opponent"
+            )
+        self.lineup = Lineup(config, others, opponents.players) if others else None
+        self.needs_history = bool(self.lineup and self.lineup.needs_history)
 
-    def new_timestep(self) -> Timestep:
-        config = self.batch.config
-        return Timestep.empty(len(self.batch.slots), len(config.features), len(config.actions))
+    def changed(self, options: Mapping[str, Any], opponents: Opponents | None) -> "Seating":
+        config = reconfigure(self.config, options)
+        if config.seats != self.config.seats:
+            raise InputError(
+                f"these options seat {', '.join(config.seat_names)}, but this env was made for "
+                f"{', '.join(self.config.seat_names)}; make a new env"
+            )
+        return Seating(config, self.seat, opponents or self.opponents)
 
-    def advance(self, rows: Ints, actions: Ints, timestep: Timestep) -> None:
-        """Play the learner's actions, dealing again where the game was over, and show `rows`."""
-        batch, referee, view = self.batch, self.referee, (self._viewer, timestep)
-        if self._opponents is None:
-            referee.advance(batch, rows, actions, *view)
-            return
-        if len(self._opponents.waiting(batch, rows)):
-            raise ResetNeeded(_INTERRUPTED)
-        dealt = rows[batch.to_move[rows] == OVER]
-        for _ in range(_MAX_DEALS):
-            referee.advance(batch, rows, actions, *view)
-            while len(rows := self._opponents.waiting(batch, rows)):
-                referee.advance(batch, rows, self._opponents.choose(batch, rows), *view)
-            # A game that ends before the learner's first decision is no episode.
-            rows = dealt = dealt[timestep.ended[dealt]]
-            if not len(rows):
-                return
-            actions = np.zeros_like(rows)
-        raise InputError(f"{_MAX_DEALS} games in a row ended before seat {self.seat!r} had a move")
+    def is_like(self, other: "Seating") -> bool:
+        same_players = self.opponents.players is other.opponents.players
+        return same_players and self.seat == other.seat and self.config.is_like(other.config)
 
-    def play(self, batch: Single, action: int, timestep: Timestep) -> None:
-        """`advance` where its batch is a single game that is not over."""
-        opponents, view = self._opponents, (self._viewer, timestep)
-        if opponents is None:
-            self.referee.play(batch, action, *view)
-            return
-        if batch.words[TO_MOVE] != self._viewer:
-            raise ResetNeeded(_INTERRUPTED)
-        self.referee.play(batch, action, *view)
-        while batch.words[TO_MOVE] not in (self._viewer, OVER):
-            self.referee.play(batch, opponents.choose(batch, batch.rows).item(), *view)
 
-    def deal(self, rows: Ints, timestep: Timestep) -> None:
-        self.batch.abandon(rows)
-        self.advance(rows, np.zeros(len(rows), np.int64), timestep)
+class SeatingPlan:
+    """For each env, the seating of its game in progress and that of its next. Immutable."""
 
-    def look(self, rows: Ints, timestep: Timestep) -> None:
-        """Show the observations and masks of `rows` without a move."""
-        timestep.observations[rows] = self.batch.observe(rows, self._viewer)
-        timestep.masks[rows] = self.batch.legal[rows]
+    def __init__(self, current: NDArray[Any], upcoming: NDArray[Any]) -> None:
+        self.current, self.upcoming = current, upcoming
+        self.has_changes = bool((current != upcoming).any())
+
+    @classmethod
+    def of(cls, seatings: Iterable[Seating], counts: Iterable[int]) -> "SeatingPlan":
+        """So many envs of each seating, in order."""
+        each = np.repeat(np.array(list(seatings), object), list(counts))
+        return cls(each, each)
+
+    def changed(
+        self, requests: Iterable[Request], *, at_once: bool, has_history: bool
+    ) -> "SeatingPlan":
+        """With these settings from each env's next deal.
+
+        `at_once` also hands the games in progress to a new opponent, unless it needs a history that
+        they lack.
+        """
+        current, upcoming = self.current.copy(), self.upcoming.copy()
+        known = list(dict.fromkeys([*current, *upcoming]))
+
+        def shared(seating: Seating) -> Seating:
+            """Envs that share a seating are stepped in one call."""
+            if (twin := next(filter(seating.is_like, known), None)) is None:
+                known.append(seating)
+            return twin or seating
+
+        for rows, settings in requests:
+            options = {name: value for name, value in settings.items() if name != "opponent"}
+            opponents = Opponents.load(settings["opponent"]) if "opponent" in settings else None
+            for old, its in by_seating(upcoming, rows):
+                upcoming[its] = shared(old.changed(options, opponents))
+            for old, its in by_seating(current, rows) if at_once and opponents else ():
+                new = old.changed({}, opponents)
+                if has_history or old.needs_history or not new.needs_history:
+                    current[its] = shared(new)
+        return SeatingPlan(current, upcoming)
+
+    def dealt(self, rows: Ints) -> "SeatingPlan":
+        """Once these envs have begun their next games."""
+        current = self.current.copy()
+        current[rows] = self.upcoming[rows]
+        return SeatingPlan(current, self.upcoming)
+
+
+def by_seating(seatings: NDArray[Any], rows: Ints) -> Iterator[tuple[Seating, Ints]]:
+    """Each distinct seating among `rows`, with its rows."""
+    while len(rows):
+        seating = seatings[rows[0]]
+        its = seatings[rows] == seating
+        yield seating, rows[its]
+        rows = rows[~its]

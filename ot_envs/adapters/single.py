@@ -1,32 +1,53 @@
 """Any game as a Gymnasium environment."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import gymnasium
 import numpy as np
 from gymnasium.error import ResetNeeded
-from numpy.typing import NDArray
 
-from ot_envs.engine.batch import Timestep
 from ot_envs.engine.config import configure
 from ot_envs.engine.game import Game, action_number
-from ot_envs.engine.seeds import seed_keys
-from ot_envs.engine.single import Single
+from ot_envs.engine.kernels import Flags
+from ot_envs.engine.seeds import check_seed, seed_keys
 
-from . import common
-from .seating import Opponent, Seating
+from . import rendering
+from .gym_members import GymnasiumEnv
+from .host import NO_GAME, SingleHost
+from .observer import Observer
+from .seating import Opponent, Opponents, Seating
+from .settings import exclusive
 
 Info = dict[str, Any]
 
 
-class GameEnv(gymnasium.Env[Any, Any]):
-    """You play `seat`, by default the first, and `opponent` plays the others.
+class GameEnv(GymnasiumEnv, gymnasium.Env[Any, Any]):
+    """One game as a Gymnasium env, in which you play one seat or all. `gymnasium.make` gives it.
 
-    With `seat="all"` you play every seat, and info has `to_move` and `rewards`. With `flat=True`
-    the observation is the bare array, and the mask is in info.
+    Each argument can be read as an attribute. `opponent`, `strict`, `render_mode`, `pack` and the
+    game's options can be assigned too.
+
+    Args:
+        game: A name from `game_names()`, or an env id.
+        seat: The seat that you play; by default the first. With "all" you play every seat, and info
+            has `to_move` and `rewards`.
+        opponent: A player for the other seats, or `{seat: player}`. The default plays at random.
+        flat: The observation is the bare array, and the mask is `info["action_mask"]`.
+        planes: The observation also has "planes": uint8 of shape (channels, height, width).
+        strict: An illegal action raises `InputError`, where it would otherwise forfeit.
+        render_mode: "ansi", "human" or "rgb_array".
+        widths: Show only the first so many features and actions.
+        **options: The game's options, and `pack`.
+
+    Example:
+        >>> env = gym.make("ot_envs/HVTDuel-v0", seat="operators", opponent="scripted")
+        >>> seen, info = env.reset(seed=0)
+        >>> seen, reward, terminated, truncated, info = env.step(seen["action_mask"].argmax())
     """
 
-    metadata = common.metadata()
+    metadata = rendering.metadata()
+    _host: SingleHost
 
     def __init__(
         self,
@@ -35,57 +56,128 @@ class GameEnv(gymnasium.Env[Any, Any]):
         seat: str | None = None,
         opponent: Opponent = None,
         flat: bool = False,
+        planes: bool = False,
         strict: bool = False,
         render_mode: str | None = None,
+        widths: Sequence[int] | None = None,
         **options: Any,
     ) -> None:
-        config = configure(game, options)
-        self._batch = Single.seeded(config, None)
-        self._seating = Seating(self._batch, seat, opponent, strict)
-        self._timestep = self._seating.new_timestep()
-        self._flat = flat
-        self.game = Game(self._batch)
-        self.render_mode = common.check_render_mode(render_mode)
-        self.observation_space = common.observation_space(config, flat)
-        self.action_space = gymnasium.spaces.Discrete(len(config.actions))
+        config, seed = configure(game, options), check_seed(None)
+        observer = Observer(config, flat, planes, widths)
+        host = SingleHost.of(Seating(config, seat, Opponents.load(opponent)), seed, strict)
+        self._set_up(host, observer, render_mode)
+        self._set_spaces()
+        self._timestep = host.new_timestep()
+        super().reset(seed=seed)  # so that `np_random_seed` deals these games again
 
+    @property
+    def game(self) -> Game:
+        """The game in play. Assign one that waits for your seat, to play on from a copy of it.
+
+        Example:
+            >>> env = gym.make("ot_envs/HVT-v0").unwrapped
+            >>> seen, info = env.reset(seed=0)
+            >>> kept = env.game.clone()
+            >>> _ = env.step(seen["action_mask"].argmax())
+            >>> env.game = kept
+        """
+        return self._host.game
+
+    @game.setter
+    @exclusive
+    def game(self, game: Game) -> None:
+        self._host.restore(game)
+
+    @exclusive
     def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Any, Info]:
-        if seed is not None:
-            self._batch.rekey(self._batch.rows, seed_keys(seed))
-        super().reset(seed=None if seed is None else int(seed))
-        self._seating.deal(self._batch.rows, self._timestep)
-        return self._show(self._timestep)
+        """Deal a game, and play the opponent's moves up to your first.
 
+        Args:
+            seed: Decides this game, and those of later resets that give none.
+            options: The game's options, `pack` or `opponent`. They last until they are changed.
+
+        Returns:
+            The observation and the info.
+
+        Example:
+            >>> env = gym.make("ot_envs/HVT-v0")
+            >>> seen, info = env.reset(seed=0, options={"difficulty": "hard"})
+            >>> env.unwrapped.difficulty
+            'hard'
+        """
+        host, rows = self._host, self._host.batch.rows
+        seed = None if seed is None else check_seed(seed)
+        self._change(rows, options)
+        super().reset(seed=seed)
+        if (seed := self._seed_to_deal(seed)) is not None:
+            host.rekey(rows, seed_keys(seed))
+        host.deal(rows, self._timestep)
+        return self._show()
+
+    @exclusive
     def step(self, action: Any) -> tuple[Any, float, bool, bool, Info]:
-        game, batch, timestep = self.game, self._batch, self._timestep
+        """Play an action, and the opponent's replies.
+
+        Args:
+            action: A number or a name, as in `Game.apply`.
+
+        Returns:
+            The observation, the reward, whether the game has ended, False, and the info.
+
+        Example:
+            >>> env = gym.make("ot_envs/HVT-v0")
+            >>> seen, info = env.reset(seed=0)
+            >>> env.step(seen["action_mask"].argmax())[-1]
+            {'illegal_action': False}
+        """
+        host, timestep = self._host, self._timestep
+        game = host.game
         if game.is_over:
-            raise ResetNeeded("no game is in progress; call reset()")
-        self._seating.play(batch, action_number(game, action), timestep)
-        observation, info = self._show(timestep)
+            raise ResetNeeded(NO_GAME)
+        host.play(action_number(game, action), timestep)
+        observation, info = self._show()
         if not game.is_over:
             return observation, 0.0, False, False, info
-        if batch.forfeited[0]:
-            info["illegal_action"] = True
+        info["illegal_action"] = host.batch.forfeited.item()
         return observation, timestep.rewards.item(), True, False, info
 
-    def action_masks(self) -> NDArray[np.bool_]:
-        """The legal actions, where MaskablePPO looks for them."""
-        mask: NDArray[np.bool_] = self._batch.mask.astype(np.bool_)
+    def action_masks(self) -> Flags:
+        """The legal actions, where MaskablePPO looks for them.
+
+        Returns:
+            Booleans of shape (actions,).
+        """
+        mask: Flags = self._host.batch.mask[: self._observer.actions].astype(np.bool_)
         return mask
 
+    @exclusive
     def render(self) -> Any:
-        if not self._batch.history:
-            raise ResetNeeded("there is nothing to render; call reset()")
-        return common.render(self.game, self._seating.seat, self.render_mode)
+        """Your seat's view: as text, printed, or as uint8 pixels of shape (height, width, 3)."""
+        self._require_deal()
+        seating = self._host.seating
+        seat = None if seating.plays_all else seating.seat
+        return rendering.render(self.game, seat, self.render_mode)
 
-    def _show(self, timestep: Timestep) -> tuple[Any, Info]:
-        observation, mask = timestep.observations[0].copy(), self._batch.mask.copy()
+    @exclusive
+    def close(self) -> None:
+        """Tell the opponent that the game in play is abandoned."""
+        self._host.tell_ended(self._host.batch.rows)
+
+    def _set_spaces(self) -> None:
+        self.observation_space = self._observer.space()
+        self.action_space = gymnasium.spaces.Discrete(self._observer.actions)
+
+    def _show(self) -> tuple[Any, Info]:
+        host, observer = self._host, self._observer
+        batch = host.batch
         if self.render_mode == "human":
             self.render()
-        info: Info = {}
-        if self._seating.plays_all:
-            info = {"to_move": self._batch.to_move.item(), "rewards": self._batch.returns()[0]}
-        if self._flat:
-            info["action_mask"] = mask
-            return observation, info
-        return {"observation": observation, "action_mask": mask}, info
+        mask = batch.mask.copy()
+        planes = host.planes(batch.rows)[0] if observer.planes else None
+        # Every info has the same keys, which recorders such as Minari's rely on.
+        info: Info = {"illegal_action": False}
+        if host.seating.plays_all:
+            info["to_move"], info["rewards"] = batch.to_move.item(), batch.returns()[0]
+        if observer.flat:
+            info["action_mask"] = mask[: observer.actions] if observer.narrow else mask
+        return observer.pack(self._timestep.observations[0].copy(), mask, planes), info

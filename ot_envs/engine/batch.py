@@ -242,10 +242,11 @@ def _restore(kind: type[Batch], config: Config, raw: bytes, *rest: Any) -> Batch
     return kind(config, np.frombuffer(bytearray(raw), config.kernels.slot.dtype), *rest)
 
 
-def check_size(what: str, size: object, config: Config) -> int:
-    """A number of games that fits in memory, with two steps' observations and masks."""
+def check_size(what: str, size: object, config: Config, planes_bytes: int = 0) -> int:
+    """A number of games that fits in memory, with two steps' observations, masks and planes."""
     count = whole_number(what, size, 1, MAX_GAMES)
-    each = config.kernels.slot.dtype.itemsize + 2 * (4 * len(config.features) + len(config.actions))
+    shown = 4 * len(config.features) + len(config.actions) + planes_bytes
+    each = config.kernels.slot.dtype.itemsize + 2 * shown
     if count * each > (free := psutil.virtual_memory().available):
         raise InputError(
             f"{what}={count:,} needs {count * each / 1e9:.1f} GB for {config.name}, and "

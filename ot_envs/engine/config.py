@@ -96,6 +96,23 @@ def configure(game: str, settings: Mapping[str, Any] | None = None) -> Config:
     return _with_built_in_pack(entry.name, options)
 
 
+def reconfigure(config: Config, settings: Mapping[str, Any]) -> Config:
+    """The same game with some settings changed. The rest stay, and no file is read again."""
+    spec, changes = find_game(config.name).load(), dict(settings)
+    pack = config.pack
+    for key in [key for key in changes if words(key) == ("pack",)]:
+        path = changes.pop(key)
+        pack = _built_in_pack(spec.rules) if path is None else read_pack(spec.rules, path)
+    changed = {"_".join(words(key)) for key in changes}
+    kept = config.options.model_dump(exclude=changed, exclude_unset=True)
+    options = _read_options(config.name, spec, kept | changes) if changes else config.options
+    if (options, pack) == (config.options, config.pack):
+        return config
+    if pack == _built_in_pack(spec.rules):
+        return _with_built_in_pack(config.name, options)
+    return Config(config.name, options, pack)
+
+
 def _read_options(name: str, spec: GameSpec, settings: Mapping[str, Any]) -> Options:
     for key in settings:
         if "_".join(words(key)) not in spec.options.model_fields:

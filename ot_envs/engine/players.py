@@ -191,10 +191,14 @@ class Lineup:
             actions[mine] = self._act(player, batch, rows[mine])
         return actions
 
-    def tell_ended(self, batch: Batch, rows: Ints) -> None:
-        """Call it once for each game that has ended or is abandoned, before the next deal."""
+    def tell_ended(self, batch: Batch, rows: Ints, staying: Sequence[Player] = ()) -> None:
+        """Call it once for each game that has ended or is abandoned, before the next deal.
+
+        Where other players take the games over, those `staying` are not told.
+        """
         for player in self.players if len(rows) else ():
-            if listen := getattr(player, "games_ended", None):
+            listen = getattr(player, "games_ended", None)
+            if listen and not any(player is other for other in staying):
                 listen(batch.episode_numbers(rows) + self._episode_offset, batch.returns()[rows])
 
     def _act(self, player: Player, batch: Batch, rows: Ints) -> Ints:

@@ -32,7 +32,7 @@ def test_an_episode_is_what_the_recovered_env_gives(name, tmp_path, monkeypatch)
     assert dataset.storage.metadata["ot_envs"]["first_episode"] == results[0]["episode"] > 0
 
     env = dataset.recover_environment()
-    batch = env.unwrapped._batch
+    batch = env.unwrapped.game._batch
     for episode, result in zip(dataset.iterate_episodes(), results, strict=True):
         batch.rekey(batch.rows, purpose_keys(0, "rollout", result["episode"], 1))
         first = env.reset()
@@ -49,7 +49,7 @@ def test_an_episode_is_what_the_recovered_env_gives(name, tmp_path, monkeypatch)
 def test_the_recovered_env_has_the_options_and_the_pack(tmp_path):
     pack = edited_pack(configure("hvt").rules, tmp_path, ("Gregor Vanchev", "Gregor Other"))
     report = ot_agents.rollout("hvt", episodes=2, dataset="own-v0", difficulty="hard", pack=pack)
-    config = minari.load_dataset("own-v0").recover_environment().unwrapped._batch.config
+    config = minari.load_dataset("own-v0").recover_environment().unwrapped.game.config
     assert config.options.difficulty == "hard"
     assert config.pack_hash == report["pack_hash"] != configure("hvt").pack_hash
 

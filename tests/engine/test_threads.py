@@ -36,7 +36,7 @@ def test_any_number_of_threads_gives_the_same_games(name, helpers):
     def play(count):
         opponent = "scripted" if len(seats(name)) > 1 else None
         envs = gym.make_vec(env_id(name), 23, opponent=opponent, threads=count)
-        return envs.reset(seed=0), steps(envs, 40, threads=count), envs._batch.slots.tobytes()
+        return envs.reset(seed=0), steps(envs, 40, threads=count), envs._host.batch.slots.tobytes()
 
     alone = play(1)
     assert not helpers

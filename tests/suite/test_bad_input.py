@@ -79,7 +79,7 @@ def test_a_forfeit_is_a_win_for_the_other_side(name):
     with pytest.warns(ot_envs.IllegalActionWarning):
         env.step(masked_action(env.game))
     assert env.rewards == {a: -1 if side == sides[offender] else 1 for a, side in sides.items()}
-    assert env.infos[offender] == {"illegal_action": True}
+    assert env.infos == {agent: {"illegal_action": agent == offender} for agent in sides}
 
 
 @every_game
@@ -102,7 +102,7 @@ def test_strict_envs_raise_and_change_nothing(name):
 
     envs = gym.make_vec(env_id(name), num_envs=2, strict=True)
     masks = envs.reset(seed=0)[0]["action_mask"]
-    before = envs._batch.slots.tobytes()
+    before = envs._host.batch.slots.tobytes()
     for actions, cause in [
         ([masks[0].argmax(), masks[1].argmin()], "env 1"),
         ([masks[0].argmax(), -1], "action -1"),
@@ -112,7 +112,7 @@ def test_strict_envs_raise_and_change_nothing(name):
     ]:
         with refusal(cause):
             envs.step(actions)
-    assert envs._batch.slots.tobytes() == before
+    assert envs._host.batch.slots.tobytes() == before
 
 
 @every_game

@@ -70,7 +70,7 @@ def test_results_are_fresh_arrays_unless_copy_is_off(name):
         actions = first["action_mask"].argmax(axis=1)
         first["action_mask"][:] = 0  # the env must not rely on what it handed out
         second, *_, info = envs.step(actions)
-        assert "illegal_action" not in info
+        assert not info["illegal_action"].any()
         assert np.shares_memory(first["observation"], second["observation"]) != copy
 
 
@@ -80,7 +80,7 @@ def test_a_single_env_never_writes_over_what_it_returned():
     action, kept = first["action_mask"].argmax(), first["observation"].copy()
     first["action_mask"][:] = 0
     second, *_, info = env.step(action)
-    assert "illegal_action" not in info
+    assert info == {"illegal_action": False}
     assert (first["observation"] == kept).all()
     assert (second["observation"] != kept).any()
 
@@ -119,7 +119,7 @@ def test_every_aec_agent_gets_its_result_once(name):
     env, rng = pettingzoo.make("aec", env_id(name)), np.random.default_rng(0)
     for seed in range(4):
         env.reset(seed=seed)
-        assert env.infos == {agent: {} for agent in env.agents}
+        assert env.infos == {agent: {"illegal_action": False} for agent in env.agents}
         totals = dict.fromkeys(env.agents, 0)
         for agent in env.agent_iter():
             seen, reward, over, _, _ = env.last()

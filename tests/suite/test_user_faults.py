@@ -51,7 +51,7 @@ def test_the_learner_is_paid_when_another_seats_move_ends_the_game(name, seat):
         forfeiting.append(True)
         actions = ot_envs.sample_actions(envs.action_masks(), envs.np_random)
         _, rewards, over, _, info = envs.step(actions)
-        by_the_other = info.get("illegal_action", np.zeros(8, bool))
+        by_the_other = info["illegal_action"]
         assert (rewards[by_the_other] == (1 if rivals else -1)).all()
         assert not rewards[~over].any()
         if (paid := paid + by_the_other.sum()) >= 4:
@@ -80,7 +80,7 @@ def test_an_envs_info_and_renders_hold_no_secret(name):
         env = gym.make(env_id(name), seat=seat, opponent=opponent, flat=True)
         _, info = env.reset(seed=0)
         for move in range(400):
-            assert info.keys() == {"action_mask"}
+            assert info.keys() == {"action_mask", "illegal_action"}
             world = env.game.resample(seat, seed=move)
             if state_of(world).tobytes() != state_of(env.game).tobytes():
                 seen = shown(env, seat)

@@ -74,6 +74,7 @@ class DatasetWriter:
     def _new_storage(self, path: Path) -> MinariStorage:
         config, heading = self._match.config, self._match.heading
         settings = {"game": config.name, "seat": "all", **heading["options"]}
+        settings["widths"] = [len(config.features), len(config.actions)]
         if self._pack is not None:
             settings["pack"] = os.fspath(expanded(self._pack).resolve())
         spec = replace(gymnasium.spec(find_game(config.name).id), kwargs=settings)

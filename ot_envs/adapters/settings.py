@@ -1,0 +1,212 @@
+"""An env's settings as its attributes, so that assigning one takes effect or is refused."""
+
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from functools import partial, wraps
+from typing import Any, Concatenate, ParamSpec, TypeVar
+
+import numpy as np
+from gymnasium.error import ResetNeeded
+
+from ot_envs.config.names import words
+from ot_envs.engine.batch import TWO_THREADS
+from ot_envs.engine.game import Game
+from ot_envs.engine.kernels import Flags, Ints
+from ot_envs.errors import InputError, quoted, unknown
+
+from . import rendering
+from .host import Host
+from .observer import Observer
+from .seating import Request
+
+Env = TypeVar("Env", bound="HostedEnv")
+P = ParamSpec("P")
+T = TypeVar("T")
+
+
+def exclusive(method: Callable[Concatenate[Env, P], T]) -> Callable[Concatenate[Env, P], T]:
+    """Refuses a second thread, which could send a game's rules out of bounds."""
+
+    @wraps(method)
+    def guarded(self: Env, /, *args: P.args, **kwargs: P.kwargs) -> T:
+        lock = self._host.lock
+        if not lock.acquire(False):
+            raise InputError(TWO_THREADS)
+        try:
+            return method(self, *args, **kwargs)
+        finally:
+            lock.release()
+
+    return guarded
+
+
+class HostedEnv:
+    """What every adapter has. Its `setting_names` are read and assigned as attributes."""
+
+    setting_names: frozenset[str] = frozenset()
+
+    def _set_up(
+        self, host: Host, observer: Observer, render_mode: str | None, **fixed: Any
+    ) -> None:
+        """`fixed` holds the adapter's own arguments, none of which can change."""
+        self._host, self._observer = host, observer
+        self.render_mode = rendering.check_render_mode(render_mode)
+        self._fixed = {"flat": observer.flat, "planes": observer.planes, **fixed}
+        # An option of a game from outside may share its name with a member of the env.
+        options = type(host.batch.config.options).model_fields.keys() - dir(self)
+        own = "opponent", "pack", "strict", "render_mode", "seat", "widths"
+        self.setting_names = frozenset([*options, *own, *self._fixed])
+
+    def __getattr__(self, name: str) -> Any:
+        if name not in self.setting_names:
+            raise AttributeError(f"{type(self).__name__} has no attribute {name!r}")
+        return self._setting(name, 0)
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        if name in self.setting_names:
+            self._assign(name, [(self._host.batch.rows, value)])
+        else:
+            object.__setattr__(self, name, value)
+
+    def _setting(self, name: str, row: int) -> Any:
+        seating = self._host.plan.upcoming[row]
+        own = {
+            "opponent": seating.opponents.given,
+            "pack": seating.config.pack,
+            "seat": seating.seat,
+            "strict": self._host.referee.strict,
+            "render_mode": self.render_mode,
+            "widths": self._observer.widths,
+            **self._fixed,
+        }
+        return own[name] if name in own else getattr(seating.config.options, name)
+
+    @exclusive
+    def _assign(self, name: str, values: Sequence[tuple[Ints, Any]]) -> None:
+        """Give some envs each of these values."""
+        host = self._host
+        if name not in ("strict", "render_mode"):
+            requests = [(rows, self._read({name: value})) for rows, value in values]
+            host.change(requests, at_once=True)
+            return
+        if len(values) > 1 or len(np.unique(values[0][0])) < len(host.batch.slots):
+            raise InputError(f"the envs share {name}; give them all the same value")
+        if name == "strict":
+            host.referee.strict = bool(values[0][1])
+        else:
+            object.__setattr__(self, name, rendering.check_render_mode(values[0][1]))
+
+    def _read(self, options: Mapping[str, Any] | None) -> dict[str, Any]:
+        """The settings in a `reset`'s options. The host checks their values."""
+        if options is not None and not isinstance(options, Mapping):
+            raise InputError(f"options are a dict of settings by name, not {quoted(options)}")
+        fixed = {"seat", "widths", *self._fixed}
+        settings = {}
+        for key, value in (options or {}).items():
+            name = "_".join(words(str(key)))
+            if name in fixed:
+                raise InputError(f"{name} is fixed when an env is made; make a new env")
+            if name in ("strict", "render_mode"):
+                raise InputError(f"{name} is no option of the game; assign env.{name}")
+            if not _is_foreign(key, value):
+                settings[name if name == "opponent" else key] = value
+        return settings
+
+    def _change(self, rows: Ints, options: Mapping[str, Any] | None) -> None:
+        if options is not None and (settings := self._read(options)):
+            self._host.change([(rows, settings)])
+
+    def _require_deal(self) -> None:
+        if not self._host.has_dealt:
+            raise ResetNeeded("no game has been dealt; call reset()")
+
+
+class HostedBatch(HostedEnv):
+    """An adapter for many envs, whose members can be reached one env at a time."""
+
+    def action_masks(self) -> Flags:
+        """The legal actions, where MaskablePPO looks for them.
+
+        Returns:
+            Booleans of shape (envs, actions).
+        """
+        return self._host.batch.legal[:, : self._observer.actions].astype(np.bool_)
+
+    def _shared_members(self) -> dict[str, Any]:
+        """Those that a single env has too, and that are the same in every env."""
+        raise NotImplementedError
+
+    @exclusive
+    def _get(self, name: str, rows: Iterable[int]) -> list[Any]:
+        """A member of each of these envs. A method comes as a function."""
+        if name in self.setting_names:
+            return [self._setting(name, row) for row in rows]
+        if name in (shared := self._shared_members()):
+            return [shared[name] for _ in rows]
+        if name == "game":
+            return [self._game_in(row) for row in rows]
+        methods: dict[str, Callable[..., Any]] = {
+            "action_masks": self._mask_of,
+            "render": self._frame_of,
+            "get_wrapper_attr": lambda row, name: self._get(name, [row])[0],
+        }
+        if name not in methods:
+            members = sorted({*self.setting_names, *shared, "game", *methods})
+            raise AttributeError(str(unknown("member of a batch's env", name, members)))
+        return [partial(methods[name], row) for row in rows]
+
+    def _call(self, name: str, rows: Ints, args: Sequence[Any], kwargs: Any) -> list[Any]:
+        """`_get`, with each method called."""
+        if name == "set_wrapper_attr":  # SB3's way past its wrappers
+            self._set(args[0], rows, [args[1]] * len(rows))
+            return [True] * len(rows)
+        members = self._get(name, rows.tolist())
+        if name in self.setting_names:  # an opponent may be a function
+            return members
+        return [member(*args, **kwargs) if callable(member) else member for member in members]
+
+    def _set(self, name: str, rows: Ints, values: Sequence[Any]) -> None:
+        """Set a setting in each of these envs."""
+        if name not in self.setting_names:
+            raise unknown("setting", name, sorted(self.setting_names))
+        if len(rows):
+            self._assign(name, _grouped(rows, values, _identity))
+
+    def _change_each(self, options: Sequence[Mapping[str, Any] | None]) -> None:
+        """Give each env its own options."""
+        settings = [self._read(each) for each in options]
+        requests: list[Request] = _grouped(
+            self._host.batch.rows,
+            settings,
+            lambda each: tuple((name, _identity(value)) for name, value in each.items()),
+        )
+        self._host.change(requests)
+
+    def _game_in(self, row: int) -> Game:
+        self._require_deal()
+        return self._host.game_in(row)
+
+    def _mask_of(self, row: int) -> Flags:
+        return self._host.batch.legal[row, : self._observer.actions].astype(np.bool_)
+
+    @exclusive
+    def _frame_of(self, row: int, mode: str | None = None) -> rendering.Frame:
+        seating = self._host.plan.current[row]
+        seat = None if seating.plays_all else seating.seat
+        return rendering.render(self._game_in(row), seat, mode or self.render_mode)
+
+
+def _is_foreign(key: str, value: Any) -> bool:
+    """Minari's collector passes its own option on, and PettingZoo's `api_test` makes one up."""
+    return key == "minari_autoseed" or (key == "options" and isinstance(value, int))
+
+
+def _identity(value: Any) -> Hashable:
+    return (type(value), value) if isinstance(value, str | int | float) else id(value)
+
+
+def _grouped(rows: Ints, values: Sequence[T], key: Callable[[T], Hashable]) -> list[tuple[Ints, T]]:
+    """Each distinct value with its rows, so that a file is read once for all of them."""
+    groups: dict[Hashable, tuple[list[int], T]] = {}
+    for row, value in zip(rows.tolist(), values, strict=True):
+        groups.setdefault(key(value), ([], value))[0].append(row)
+    return [(np.array(its, np.int64), value) for its, value in groups.values()]
