@@ -50,7 +50,5 @@ def refuse(batch: Batch, row: int, action: int) -> None:
 
 def _depth_of_caller() -> int:
     """The `stacklevel` of the line that stepped the env, whichever adapter it went through."""
-    depth, frame = 0, inspect.currentframe()
-    while frame and frame.f_globals.get("__name__", "").startswith("ot_envs."):
-        depth, frame = depth + 1, frame.f_back
-    return depth
+    modules = [frame.frame.f_globals.get("__package__") for frame in inspect.stack(0)]
+    return len(modules) - modules[::-1].index(__package__)

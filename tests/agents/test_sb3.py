@@ -1,6 +1,7 @@
 """Stock Stable-Baselines3 on our envs."""
 
 import copy
+import csv
 from functools import partial
 
 import gymnasium as gym
@@ -10,6 +11,7 @@ import torch
 from sb3_contrib import MaskablePPO
 from stable_baselines3.common.callbacks import BaseCallback
 from stable_baselines3.common.env_util import make_vec_env
+from stable_baselines3.common.logger import configure
 from stable_baselines3.common.vec_env import SubprocVecEnv, VecMonitor
 
 import ot_agents
@@ -73,6 +75,46 @@ def test_the_sb3_env_resets_in_the_same_step_and_keeps_the_last_observation():
             assert seen[row, features["challenges_left"].position] == 1
     assert endings > 64
     assert env.render().ndim == 3
+
+
+@every_game
+@pytest.mark.filterwarnings("ignore::ot_envs.IllegalActionWarning")
+def test_the_sb3_envs_infos_are_those_of_a_monitor(name):
+    """A twin with no step limit shows what a truncated game's last observation was."""
+    env = ot_agents.make_sb3_env(name, 3, seed=0, max_episode_steps=3)
+    monitored = VecMonitor(ot_agents.make_sb3_env(name, 3, seed=0, max_episode_steps=3))
+    unlimited = ot_agents.make_sb3_env(name, 3, seed=0)
+    for each in (env, monitored, unlimited):
+        each.reset()
+    endings = []
+    for step in range(1, 9):
+        actions = env.action_masks().argmax(axis=1)
+        if step == 2:
+            actions[0] = env.action_masks()[0].argmin()
+        _, rewards, dones, infos = env.step(actions)
+        seen = unlimited.step(actions)[0] if step <= 3 else None
+        for row, (info, theirs) in enumerate(zip(infos, monitored.step(actions)[-1], strict=True)):
+            if not dones[row]:
+                assert info == {"TimeLimit.truncated": False, "illegal_action": False}
+                continue
+            endings.append((step, row, info["TimeLimit.truncated"], info["illegal_action"]))
+            assert info["episode"]["r"] == theirs["episode"]["r"] == rewards[row]
+            assert info["episode"]["l"] == theirs["episode"]["l"]
+            if step == 3:
+                assert np.array_equal(info["terminal_observation"], seen[row])
+    cut = [(3, 1), (3, 2), (5, 0), (6, 1), (6, 2), (8, 0)]
+    assert endings == [(2, 0, False, True), *((*when, True, False) for when in cut)]
+
+
+def test_sb3s_log_has_the_episodes_statistics(tmp_path):
+    model = MaskablePPO("MlpPolicy", ot_agents.make_sb3_env("hvt", 16), seed=0, **SMALL)
+    model.set_logger(logger := configure(str(tmp_path), ["csv"]))
+    model.learn(256)
+    logger.close()
+    *_, last = csv.DictReader((tmp_path / "progress.csv").read_text().splitlines())
+    logged = {name: float(value) for name, value in last.items()}
+    assert logged["rollout/ep_rew_mean"] == pytest.approx(2 * logged["rollout/success_rate"] - 1)
+    assert 1 < logged["rollout/ep_len_mean"] <= 16
 
 
 @pytest.mark.parametrize("flat", [True, False])

@@ -1,5 +1,7 @@
 """Each example trains. Their envs are strict, so one illegal action would fail its test."""
 
+import gymnasium as gym
+import minari
 import numpy as np
 import pytest
 import torch
@@ -8,6 +10,7 @@ from torchrl.envs import check_env_specs
 import ot_agents
 import ot_envs
 from examples import cleanrl_ppo, rllib_ppo, tianshou_dqn, torchrl_ppo
+from tests.suite.games import env_id, every_game
 from tests.support import refusal
 
 solo_and_duel = pytest.mark.parametrize("game", ["hvt", "hvt-duel"])
@@ -110,3 +113,91 @@ def test_an_adapter_takes_every_game_and_refuses_bad_settings(library):
         make("hvt", flat=True)
     with refusal("'brutal'"):
         make("hvt", difficulty="brutal")
+
+
+def first_legal(seen):
+    return seen["action_mask"].argmax(axis=1)
+
+
+@pytest.mark.parametrize("make", [ot_agents.make_rllib_env, ot_agents.make_tianshou_env])
+def test_a_renamed_env_takes_a_step_limit_options_and_an_opponent(make):
+    asked = []
+    env = make("hvt-duel", seat="operators", max_episode_steps=2)
+    env.set_wrapper_attr("opponent", lambda seen: asked.append(1) or first_legal(seen))
+    assert env.reset(seed=0, options={"difficulty": "hard"})[0] in env.observation_space
+    truncations = [env.step(env.unwrapped.action_masks().argmax())[3] for _ in range(2)]
+    assert truncations == [False, True]
+    assert env.unwrapped.game.config.options.difficulty == "hard"
+    assert asked
+
+
+def test_rllibs_env_of_all_seats_takes_settings_truncates_and_renders():
+    env = ot_agents.make_rllib_env("hvt-duel", seat="all", max_cycles=1, render_mode="ansi")
+    env.balanced_draw = True
+    seen, _ = env.reset(seed=0, options={"difficulty": "easy"})
+    game = env.env.game
+    assert (game.config.options.difficulty, game.config.options.balanced_draw) == ("easy", True)
+    assert env.render() == game.describe()
+    for _ in range(2):
+        seen, _, over, truncated, _ = env.step({game.to_move: game.legal_actions()[0]})
+    assert (over["__all__"], truncated["__all__"]) == (False, True)
+    assert seen.keys() == set(game.seats)
+
+
+def test_the_torchrl_env_takes_a_step_limit_options_and_an_opponent():
+    asked = []
+    env = ot_agents.make_torchrl_env("hvt-duel", 3, max_episode_steps=2, render_mode="ansi")
+    check_env_specs(env)
+    env.opponent = lambda seen: asked.append(1) or first_legal(seen)
+    env.reset(options={"difficulty": "hard"})
+    played = env.rollout(12, break_when_any_done=False)["next"]
+    assert played["truncated"].squeeze(-1).tolist() == [[False, True] * 6] * 3
+    assert (played["done"] == played["truncated"] | played["terminated"]).all()
+    assert env.difficulty == "hard"
+    assert len(env.render()) == 3
+    assert asked
+    with refusal("'dificulty'"):
+        env.reset(dificulty="easy")
+    with refusal("num_envs"):
+        ot_agents.make_torchrl_env("hvt", 10**9)
+
+
+def test_a_torchrl_seed_waits_for_each_envs_next_reset():
+    env = ot_agents.make_torchrl_env("hvt", 2)
+    seeded, seen = env.reset(seed=torch.tensor(4))["observation"], env.reset()
+    env.set_seed(4)
+    for chosen in torch.eye(2, dtype=torch.bool):
+        seen = env.reset(seen.set("_reset", chosen[:, None]))
+    assert torch.equal(seen["observation"], seeded)
+
+
+def test_every_adapter_shows_planes():
+    planes = ot_envs.new_game("tactics", seed=0).planes()
+    for library, key in [("tianshou", "obs"), ("rllib", "observations")]:
+        env = getattr(ot_agents, f"make_{library}_env")("tactics", planes=True)
+        seen, _ = env.reset(seed=0)
+        assert seen in env.observation_space
+        assert np.array_equal(seen[key]["planes"], planes)
+    env = ot_agents.make_torchrl_env("tactics", 2, planes=True)
+    check_env_specs(env)
+    assert np.array_equal(env.reset(seed=0)["planes"][0], planes)
+
+
+@every_game
+@pytest.mark.filterwarnings("ignore::ot_envs.IllegalActionWarning")
+@pytest.mark.filterwarnings("ignore:`.*` is set to None")  # Minari asks for an author and so on
+def test_minaris_collector_records_infos_forfeits_and_the_spec(name, tmp_path, monkeypatch):
+    monkeypatch.setenv("MINARI_DATASETS_PATH", str(tmp_path))
+    opponent = "scripted" if len(ot_envs.new_game(name).seats) > 1 else None
+    env = gym.make(env_id(name), flat=True, opponent=opponent)
+    collector = minari.DataCollector(env, record_infos=True)
+    collector.reset(options={"minari_autoseed": True})
+    collector.step(env.action_masks().argmax())
+    collector.step(env.action_masks().argmin())
+    dataset = collector.create_dataset("mine-v0")
+    collector.close()
+    (episode,), (notes,) = dataset, dataset.storage.get_episode_metadata([0])
+    assert episode.infos["illegal_action"].tolist() == [False, False, True]
+    again = dataset.recover_environment()
+    seen = [again.reset(seed=notes["seed"])[0], *(again.step(a)[0] for a in episode.actions)]
+    assert np.array_equal(seen, episode.observations)

@@ -21,9 +21,14 @@ from tests.suite.games import (
 @every_game
 @pytest.mark.parametrize("mode", list(AutoresetMode))
 @pytest.mark.parametrize("flat", [False, True], ids=["dict-last-seat", "flat-all-seats"])
+@pytest.mark.parametrize("limit", [None, 9])
 @pytest.mark.filterwarnings("ignore::ot_envs.IllegalActionWarning")
-def test_the_vector_env_equals_sync_vector_env(name, mode, flat):
-    settings = {"flat": flat, "seat": "all" if flat else seats(name)[-1]}
+def test_the_vector_env_equals_sync_vector_env(name, mode, flat, limit):
+    settings = {
+        "flat": flat,
+        "seat": "all" if flat else seats(name)[-1],
+        "max_episode_steps": limit,
+    }
     ours = gym.make_vec(env_id(name), 4, autoreset_mode=mode, **settings)
     theirs = gym.make_vec(env_id(name), 4, "sync", {"autoreset_mode": mode}, **settings)
     assert ours.observation_space == theirs.observation_space
@@ -41,11 +46,11 @@ def test_the_vector_env_equals_sync_vector_env(name, mode, flat):
 
     rng, endings = np.random.default_rng(0), 0
     both(lambda envs: envs.reset(seed=11))
-    for step in range(120):
+    for step in range(40 if limit else 120):
         actions = ot_envs.sample_actions(ours.action_masks(), rng)
         if step % 25 == 24:  # a forfeit ends even the longest game
             actions[step % 4] = np.argmin(ours.action_masks()[step % 4])
-        over = both(lambda envs, actions=actions: envs.step(actions))[2]
+        over = np.logical_or(*both(lambda envs, actions=actions: envs.step(actions))[2:4])
         endings += over.sum()
         if mode is AutoresetMode.DISABLED and over.any():
             both(lambda envs, over=over: envs.reset(options={"reset_mask": over.copy()}))
