@@ -50,10 +50,9 @@ class Observer:
         numbers = spaces.Box(self._config.kernels.lows[: self.features], 1.0, dtype=np.float32)
         if self.flat:
             return numbers
-        parts = {"observation": numbers, "action_mask": spaces.Box(0, 1, (self.actions,), np.int8)}
-        if self.planes:
-            parts["planes"] = self.planes_space()
-        return spaces.Dict({**parts})
+        mask = spaces.Box(0, 1, (self.actions,), np.int8)
+        planes = {"planes": self.planes_space()} if self.planes else {}
+        return spaces.Dict({"observation": numbers, "action_mask": mask, **planes})
 
     def pack(self, observations: Observations, masks: Masks, planes: Planes | None = None) -> Any:
         """A member of `space`, or a batch of them."""

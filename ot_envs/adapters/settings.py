@@ -201,7 +201,7 @@ def _is_foreign(key: str, value: Any) -> bool:
 
 
 def _identity(value: Any) -> Hashable:
-    return (type(value), value) if isinstance(value, str | int | float) else id(value)
+    return repr(value) if isinstance(value, str | int | float) else id(value)
 
 
 def _grouped(rows: Ints, values: Sequence[T], key: Callable[[T], Hashable]) -> list[tuple[Ints, T]]:

@@ -120,17 +120,16 @@ class GameVectorEnv(GymnasiumEnv, HostedBatch, VectorEnv[Any, Any, Any]):
             options = dict(options)
             chosen = self._reset_mask(options.pop("reset_mask"))
         rows = np.flatnonzero(chosen)
-        if isinstance(seed, Sequence) or getattr(seed, "ndim", 0):
+        if isinstance(seed, Sequence) or np.ndim(seed):
             seeded = self._listed_keys(seed, rows)
             self._change(rows, options)
+            host.rekey(*seeded)
         else:
             seed = None if seed is None else check_seed(seed)
             self._change(rows, options)
             super().reset(seed=seed)
-            seed = self._seed_to_deal(seed)
-            seeded = None if seed is None else (rows, seed_keys(seed, self.num_envs)[rows])
-        if seeded:
-            host.rekey(*seeded)
+            if (seed := self._seed_to_deal(seed)) is not None:
+                host.rekey(rows, seed_keys(seed, self.num_envs)[rows])
         timestep = self._new_timestep()
         host.deal(rows, timestep)
         if len(rows) < self.num_envs:
@@ -216,7 +215,7 @@ class GameVectorEnv(GymnasiumEnv, HostedBatch, VectorEnv[Any, Any, Any]):
         self._set(name, self._host.batch.rows, values)
 
     @exclusive
-    def close_extras(self, **kwargs: Any) -> None:
+    def close_extras(self, /, **kwargs: Any) -> None:
         """Tell the opponents that the games in play are abandoned."""
         self._host.tell_ended(self._host.batch.rows)
 
