@@ -2,7 +2,7 @@
 
 import json
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import Annotated, Any, Literal, Self
 
@@ -15,6 +15,10 @@ from ot_envs.config.files import PathLike
 from ot_envs.config.models import Model, parse
 from ot_envs.engine.config import Config
 from ot_envs.engine.kernels import Ints, Masks, Observations
+from ot_envs.engine.networks import network
+from ot_envs.engine.networks.forward import scores_of
+from ot_envs.engine.networks.network import Dense, Network
+from ot_envs.engine.players import act_compiled
 
 from .layout import Layout
 from .pointers import Pointer, queries
@@ -35,10 +39,6 @@ def _usable(temperature: float) -> float:
 
 Temperature = Annotated[float, AfterValidator(_usable)]  # 0 takes the best action
 Activation = Literal["relu", "tanh"]
-_ACTIVATIONS: dict[Activation, Callable[[Floats], Floats]] = {
-    "relu": lambda x: np.maximum(x, 0, out=x),
-    "tanh": lambda x: np.tanh(x, out=x),
-}
 
 
 class Manifest(Model):
@@ -94,6 +94,7 @@ class NetworkPlayer(ABC):
     def __init__(self, manifest: Manifest, source: str) -> None:
         self.manifest = manifest
         self.source = source
+        self._fits: set[str] = set()
 
     @property
     @abstractmethod
@@ -160,11 +161,16 @@ class NetworkPlayer(ABC):
                 f"{self.source} plays the {' or '.join(manifest.roles)} side of {manifest.game}, "
                 f"not the seat {config.seat_names[seat]!r}"
             )
-        manifest.layout.check(config, self.source)
+        self._check_layout(config)
+
+    def _check_layout(self, config: Config) -> None:
+        if config.name not in self._fits:  # comparing every name takes longer than many moves
+            self.manifest.layout.check(config, self.source)
+            self._fits.add(config.name)
 
 
 class Policy(NetworkPlayer):
-    """A multilayer perceptron that plays with NumPy alone."""
+    """A multilayer perceptron that plays in compiled code, without torch."""
 
     def __init__(
         self, manifest: Manifest, layers: Sequence[Layer], source: str = "the policy"
@@ -187,19 +193,44 @@ class Policy(NetworkPlayer):
             if pointer.actions.stop > actions or pointer.positions.max() >= len(manifest.features):
                 raise InputError(f"{source} has a pointer past its actions or features")
 
+    @cached_property
+    def network(self) -> Network:
+        manifest, (*hidden, (weights, biases)) = self.manifest, self.layers
+        features, actions = manifest.layout.widths
+        inputs = np.arange(features + actions * manifest.mask_is_input)
+
+        def outputs(part: slice) -> Dense:
+            return Dense(weights[:, part], biases[part])
+
+        return Network(
+            features=features,
+            reads_mask=manifest.mask_is_input,
+            inputs=np.roll(inputs, len(inputs) - features),  # the file has the mask's rows first
+            hidden=[Dense(*layer) for layer in hidden],
+            activation=manifest.activation,
+            scores=outputs(slice(actions)),
+            pointers=[
+                network.Pointer(
+                    np.arange(actions)[pointer.actions], pointer.positions, outputs(query)
+                )
+                for pointer, query in queries(manifest.pointers, actions)
+            ],
+            temperature=manifest.temperature,
+        )
+
+    def as_compiled(self, config: Config, seat: int) -> Network:
+        return self.network
+
+    def act(self, turn: Turn) -> Ints:
+        self._check_layout(turn.config)
+        return act_compiled(self.network, turn)
+
+    def scores(self, observations: Observations, masks: Masks) -> Floats:
+        """Logits, or a DQN's advantages, shaped like `masks`. An illegal action's is -inf."""
+        return scores_of(self.network, observations, masks)[0]
+
     def _forward(self, observations: Observations, masks: Masks) -> Floats:
-        x = observations
-        if self.manifest.mask_is_input:
-            x = np.concatenate([masks, x], axis=1, dtype=np.float32)
-        *hidden, (last_weights, last_biases) = self.layers
-        for weights, biases in hidden:
-            x = _ACTIVATIONS[self.manifest.activation](x @ weights + biases)
-        out, actions = x @ last_weights + last_biases, len(self.manifest.actions)
-        for pointer, query in queries(self.manifest.pointers, actions):
-            rows = masks[:, pointer.actions].any(axis=1)
-            features = observations[rows].take(pointer.positions, axis=1)
-            out[rows, pointer.actions] += (features @ out[rows, query, None])[..., 0]
-        logits = np.where(masks, out[:, :actions], np.float32(-np.inf))
+        logits = self.scores(observations, masks)
         logits -= logits.max(axis=1, keepdims=True)
         shares = np.exp(logits / np.float32(self.manifest.temperature or 1))
         return np.asarray(shares / shares.sum(axis=1, keepdims=True))

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -39,7 +40,8 @@ def play_out(
     """Deal each game of the batch and play it to its end. `watch` is called before every move."""
     batch.deal()
     rows, moves = batch.rows, []
-    while len(rows := lineup.waiting(batch, rows)):
+    play_on = lineup.waiting if record else partial(lineup.play_compiled, watch=watch)
+    while len(rows := play_on(batch, rows)):
         if watch:
             watch()
         actions = lineup.choose(batch, rows)
@@ -69,6 +71,11 @@ def episode_batch(config: Config, seed: int, purpose: str, first: int, count: in
 def play_chunk(
     config: Config, lineup: Lineup, seed: int, purpose: str, chunk: range, *, record: bool = False
 ) -> Results:
+    if lineup.is_compiled and not record:
+        keys = purpose_keys(seed, purpose, chunk.start, len(chunk))
+        winners, moves = lineup.autoplay.play_episodes(keys)
+        returns, forfeited = config.payoffs.take(winners, axis=0), np.zeros(len(chunk), np.bool_)
+        return Results(np.arange(chunk.start, chunk.stop), returns, moves, forfeited)
     batch = episode_batch(config, seed, purpose, chunk.start, len(chunk))
     return play_out(batch, lineup, record=record)
 

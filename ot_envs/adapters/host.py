@@ -149,7 +149,7 @@ class Host:
         dealt = rows[batch.to_move[rows] == OVER]
         for _ in range(_MAX_DEALS):
             waiting, forfeits = rows, batch.advance(rows, actions, *view)
-            while len(waiting := lineup.waiting(batch, waiting)):
+            while len(waiting := lineup.play_compiled(batch, waiting, *view)):
                 replies = lineup.choose(batch, waiting)
                 referee.check(batch, waiting, replies)
                 forfeits += batch.advance(waiting, replies, *view)

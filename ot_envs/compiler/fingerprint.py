@@ -28,7 +28,10 @@ def fingerprint(function: Callable[..., Any]) -> str:
 def _compiler_source() -> str:
     """The intrinsics and passes shape all code, though no rule names them."""
     folder = Path(__file__).parent
-    sources = [folder / "pipeline.py", *sorted(folder.glob("intrinsics/*.py"))]
+    sources = [
+        folder / "pipeline.py",
+        *sorted(p for p in folder.glob("intrinsics/*.py") if p.stem not in ("floats", "calls")),
+    ]
     return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()
 
 
@@ -60,7 +63,7 @@ class _Walk:
             self._code(value, None)
         elif hasattr(value, "__wrapped__"):
             self.value(value.__wrapped__, names)
-        elif type(value).__repr__ is object.__repr__ and hasattr(value, "__dict__"):
+        elif repr(value) == object.__repr__(value) and hasattr(value, "__dict__"):
             self.note(type(value).__qualname__, vars(value))
         else:
             self.note(value)  # an address in its `repr` only makes the cache miss

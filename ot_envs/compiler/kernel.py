@@ -2,7 +2,8 @@
 
 import re
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from types import FunctionType
 from typing import Any
 
@@ -11,6 +12,8 @@ from numba.core import event
 
 from .cache import KernelCache
 from .fingerprint import fingerprint
+from .intrinsics import compiled_as
+from .intrinsics.calls import CALL
 from .pipeline import OPTIONS
 
 
@@ -34,12 +37,26 @@ class Kernel:
         self.run: Callable[..., Any] = self._run_first
         self.run_again: Callable[..., Any] = self._settle_types
 
-    def _run_first(self, *args: object) -> Any:
-        if not numba.config.DISABLE_JIT:
-            self._dispatcher._cache = KernelCache(
-                self._clone.__qualname__, fingerprint(self._clone)
-            )
+    def address(self, *args: object) -> Any:
+        """What `call` takes, to run this from another kernel on arguments of these types."""
+        if numba.config.DISABLE_JIT:
+            return self._clone
+        kinds = tuple(map(numba.typeof, args))
+        with self._compiling():
+            self._dispatcher.compile(kinds)
+        compiled = self._dispatcher.overloads[kinds]
+        return compiled.library.get_pointer_to_function(compiled.fndesc.llvm_func_name)
+
+    @contextmanager
+    def _compiling(self) -> Iterator[None]:
+        if not numba.config.DISABLE_JIT and not isinstance(self._dispatcher._cache, KernelCache):
+            name = self._clone.__qualname__
+            self._dispatcher._cache = KernelCache(name, fingerprint(self._clone))
         with event.install_listener("numba:compile", _Announcer(self._label)):
+            yield
+
+    def _run_first(self, *args: object) -> Any:
+        with self._compiling():
             result = self._dispatcher(*args)
         self.run = self._dispatcher
         return result
@@ -50,6 +67,12 @@ class Kernel:
         if not numba.config.DISABLE_JIT:
             self.run_again = self._dispatcher.get_overload(tuple(map(numba.typeof, args)))
         return result
+
+
+@compiled_as(CALL)
+def call(address: Any, arguments: tuple[Any, ...]) -> Any:
+    """Run the kernel at an `address`. It returns an int or nothing. No type is checked."""
+    return address(*arguments)
 
 
 class _Announcer(event.Listener):  # type: ignore[misc]

@@ -26,3 +26,9 @@ def below(key: Any, index: int, limit: int) -> int:
     """That same number scaled into `range(limit)`. Each chance is within 2**-32 of exact."""
     high = stream(np.uint64(key), index) >> np.uint64(32)
     return np.int64(high * np.uint64(limit) >> np.uint64(32))  # type: ignore[return-value]
+
+
+@rule
+def uniform(key: Any, index: Any) -> Any:
+    """That same number scaled into [0, 1). Takes scalars or arrays."""
+    return (stream(key, index) >> np.uint64(11)) * 2.0**-53

@@ -191,6 +191,7 @@ class Kernels:
     """One rulebook's clones. Each is compiled, or loaded from the cache, on its first call."""
 
     def __init__(self, rules: Rules[Any, Any, Any]) -> None:
+        self.name, self.setup = rules.name, rules.setup
         self.features = layout(rules.observation)
         self.lows = np.array([f.low for f in self.features.values()], np.float32)
         self.slot = make_record(

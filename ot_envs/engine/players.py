@@ -1,7 +1,7 @@
 """What a player is, the two that every game has, and seating them."""
 
 import os
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache
 from importlib.metadata import entry_points
 from typing import Protocol, runtime_checkable
@@ -13,9 +13,10 @@ from ot_envs.config.files import PathLike
 from ot_envs.errors import InputError, quoted, unknown
 
 from .arrays import check_actions
-from .batch import Batch
+from .autoplay import Autoplay, Compiled, Watch, autoplay
+from .batch import UNSEEN, Batch, Timestep
 from .config import Config
-from .kernels import Ints, Observation
+from .kernels import MOVER, Ints, Observation
 from .sampling import pick_legal
 from .turn import Turn
 
@@ -60,6 +61,9 @@ class RandomPlayer:
 
     name = "random"
 
+    def as_compiled(self, config: Config, seat: int) -> Compiled:
+        return "random"
+
     def act(self, turn: Turn) -> Ints:
         return pick_legal(turn.masks, turn.uniforms)
 
@@ -68,6 +72,9 @@ class ScriptedPlayer:
     """The game's own rules of thumb. They read only what the seat can see."""
 
     name = "scripted"
+
+    def as_compiled(self, config: Config, seat: int) -> Compiled:
+        return "scripted"
 
     def act(self, turn: Turn) -> Ints:
         return turn._batch.scripted_actions(turn._rows)
@@ -111,13 +118,30 @@ def _loader() -> Callable[[PathLike], Player]:
     return refuse
 
 
-def seated(given: PlayerLike, config: Config, seats: ArrayLike) -> Player:
+def seated(given: PlayerLike, config: Config, seats: Iterable[int]) -> Player:
     """The player, once it has agreed to each of these seats."""
     player = as_player(given)
     if check := getattr(player, "check_seat", None):
-        for seat in np.unique(seats).tolist():
+        for seat in seats:
             check(config, seat)
     return player
+
+
+def compiled_form(player: Player, config: Config, seat: int) -> Compiled | None:
+    """What plays as it does without Python, if anything. A subclass with its own `act` has none."""
+    for owner in (player, *type(player).__mro__):
+        members = getattr(owner, "__dict__", {})
+        if "as_compiled" in members:
+            form: Compiled = members["as_compiled"](player, config, seat)
+            return form
+        if "act" in members:
+            break
+    return None
+
+
+def act_compiled(form: Compiled, turn: Turn) -> Ints:
+    """For a compiled player's `act`."""
+    return autoplay(turn.config, (form,) * len(turn.config.seats)).choose(turn._batch, turn._rows)
 
 
 def act(player: Player, turn: Turn) -> Ints:
@@ -129,7 +153,10 @@ def act(player: Player, turn: Turn) -> Ints:
 
 def ask(given: PlayerLike, batch: Batch, rows: Ints) -> Ints:
     """A legal action for each of these unfinished games."""
-    player = seated(given, batch.config, batch.to_move[rows])
+    config, seats = batch.config, set(batch.to_move[rows].tolist())
+    player = seated(given, config, seats)
+    if len(seats) == 1 and (form := compiled_form(player, config, *seats)):
+        return autoplay(config, (form,) * len(config.seats)).choose(batch, rows)
     actions = act(player, Turn(batch, rows, player))
     for action in actions[batch.legal[rows, actions] == 0][:1]:
         raise InputError(f"the player chose {batch.config.actions[action]}, which is illegal here")
@@ -173,15 +200,46 @@ class Lineup:
                 self.players.append(as_player(given))
             self._player_of[seat] = indices[id(given)]
             seated(self.players[indices[id(given)]], config, [seat])
+        forms = [
+            None if index < 0 else compiled_form(self.players[index], config, seat)
+            for seat, index in enumerate(self._player_of[:-1].tolist())
+        ]
+        self._config, self._forms = config, tuple(forms)
+        self.is_compiled = all(forms[seat] for seat in seats)
         self.needs_history = any(getattr(p, "needs_history", False) for p in self.players)
         self.hears_endings = any(hasattr(player, "games_ended") for player in self.players)
+
+    @property
+    def autoplay(self) -> Autoplay:
+        """It is not kept, so that a line-up can be pickled."""
+        return autoplay(self._config, self._forms)
 
     def waiting(self, batch: Batch, rows: Ints) -> Ints:
         """Those of `rows` in which one of these players is to move."""
         return rows[self._player_of[batch.to_move[rows]] >= 0]
 
+    def play_compiled(
+        self,
+        batch: Batch,
+        rows: Ints,
+        viewer: int = MOVER,
+        timestep: Timestep = UNSEEN,
+        watch: Watch = None,
+    ) -> Ints:
+        """Let the compiled players make their moves. Returns the rows that are still `waiting`.
+
+        A batch with a history needs each move by itself, so there they are left to `choose`.
+        """
+        if any(self._forms) and type(batch) is Batch:
+            self.autoplay.play_on(batch, rows, viewer, timestep, watch)
+            if self.is_compiled:
+                return rows[:0]
+        return self.waiting(batch, rows)
+
     def choose(self, batch: Batch, rows: Ints) -> Ints:
         """An action for each of the waiting `rows`."""
+        if self.is_compiled:
+            return self.autoplay.choose(batch, rows)
         if len(self.players) == 1:
             return self._act(self.players[0], batch, rows)
         actions = np.empty(len(rows), np.int64)

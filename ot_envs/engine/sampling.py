@@ -60,23 +60,28 @@ WIDTH: Any = None  # each clone gets its own, so that the loops over a row are u
 
 
 def pick(flags: Masks, uniforms: NDArray[np.float64], out: Ints) -> None:
-    """As sets, a row is a few words to count instead of many bytes to walk."""
     for row in range(len(out)):
-        start, legal = row * WIDTH, 0
-        for offset in range(0, WIDTH, bits.MAX_MEMBERS):
-            legal += bits.count(_read(flags, start + offset, WIDTH - offset))
-        rank, action = int(uniforms[row] * legal), 0
-        # No early exit: which word holds the action is a coin toss, and so would be the branch.
-        for offset in range(0, WIDTH, bits.MAX_MEMBERS):
-            word = _read(flags, start + offset, WIDTH - offset)
-            here = (rank >= 0) & (rank < bits.count(word))
-            action = where(here, offset + bits.nth(word, where(here, rank, 0)), action)
-            rank -= bits.count(word)
-        out[row] = action
+        out[row] = pick_one(flags, row * WIDTH, WIDTH, uniforms[row])
 
 
 @inlined
-def _read(flags: Masks, start: int, length: int) -> int:
+def pick_one(flags: Masks, start: int, width: int, uniform: float) -> int:
+    """From the mask at `start`. As sets, it is a few words to count, not many bytes to walk."""
+    legal = 0
+    for offset in range(0, width, bits.MAX_MEMBERS):
+        legal += bits.count(read_flags(flags, start + offset, width - offset))
+    rank, action = int(uniform * legal), 0
+    # No early exit: which word holds the action is a coin toss, and so would be the branch.
+    for offset in range(0, width, bits.MAX_MEMBERS):
+        word = read_flags(flags, start + offset, width - offset)
+        here = (rank >= 0) & (rank < bits.count(word))
+        action = where(here, offset + bits.nth(word, where(here, rank, 0)), action)
+        rank -= bits.count(word)
+    return action
+
+
+@inlined
+def read_flags(flags: Masks, start: int, length: int) -> int:
     """The set of up to `length` flags from `start`. It never reads past the last flag."""
     inside = min(start, len(flags) - FLAGS)
     return from_flags(flags, inside) >> start - inside & bits.first(min(length, bits.MAX_MEMBERS))

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ot_envs.core.streams import stream
+from ot_envs.core.streams import stream, uniform
 from ot_envs.errors import InputError
 
 from . import history
@@ -89,8 +89,7 @@ class Turn:
     @property
     def uniforms(self) -> NDArray[np.float64]:
         """A number in [0, 1) that depends only on the episode's seed and the move's number."""
-        noise = stream(self.seeds, self._batch.episodes["moves"][self._rows])
-        return np.asarray((noise >> np.uint64(11)) * 2.0**-53)
+        return np.asarray(uniform(self.seeds, self._batch.episodes["moves"][self._rows]))
 
     @property
     def keys(self) -> Keys:
@@ -186,7 +185,7 @@ class Turn:
         """
         from .players import act, seated
 
-        return act(seated(player, self.config, self.seats), self)
+        return act(seated(player, self.config, set(self.seats.tolist())), self)
 
     def _copies(self) -> Batch:
         if getattr(self._player, "needs_history", False):

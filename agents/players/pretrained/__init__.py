@@ -8,6 +8,7 @@ import numpy as np
 from ot_envs import InputError, Turn
 from ot_envs.engine.config import Config
 from ot_envs.engine.kernels import Ints
+from ot_envs.engine.networks.network import Network
 
 from ...networks.policy import Policy
 
@@ -32,6 +33,9 @@ class PretrainedPlayer:
 
     def check_seat(self, config: Config, seat: int) -> None:
         self.policy_for(config, seat).check_seat(config, seat)
+
+    def as_compiled(self, config: Config, seat: int) -> Network:
+        return self.policy_for(config, seat).network
 
     def act(self, turn: Turn) -> Ints:
         actions = np.empty(len(turn), np.int64)
