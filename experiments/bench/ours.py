@@ -32,10 +32,9 @@ def make_batch(name: str, size: int, **settings: Any) -> Any:
     for _ in range(_SETTLING_STEPS):
         small.step(ot_envs.sample_actions(small.action_masks(), small.np_random))
     envs.reset(seed=0)
-    envs._host.batch.slots.view(np.uint8).reshape(size // small.num_envs, -1)[:] = (
-        small._host.batch.slots.view(np.uint8)
-    )
-    envs._host.batch.reseed(seed_keys(1, size))
+    few, many = (each._host.batch for each in (small, envs))  # noqa: SLF001 (users never need this)
+    many.slots.view(np.uint8).reshape(size // small.num_envs, -1)[:] = few.slots.view(np.uint8)
+    many.reseed(seed_keys(1, size))
     return envs
 
 
