@@ -1,8 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
+GAME ?= hvt
 RUN := runs/demo-$(shell date +%Y%m%d-%H%M%S)
 
-.PHONY: demo test test-ecosystem test-install test-javascript test-manual coverage lint bench install
+.PHONY: ci compiled quick demo test test-ecosystem test-install test-javascript test-manual coverage lint bench install
 
 demo: install
 	@echo "== 1. Train the operators on Medium, and score them on fresh deals"
@@ -15,41 +16,59 @@ demo: install
 	$(BIN)/ot-envs rollout hvt-duel --agent hvt=$(RUN)/hvt.onnx --agent operators=$(RUN)/operators --episode 0
 	$(BIN)/ot-envs eval hvt-duel --agent hvt=$(RUN)/hvt.onnx --agent operators=$(RUN)/operators --episodes 50000
 
-# Compiling first, two games at a time, keeps the workers from each compiling the same one.
-test: install
+# With `make -j2`, what needs no compiled game runs beside the compile.
+ci: compiled .venv-ecosystem/installed coverage lint test-manual test test-ecosystem test-install test-javascript
+
+# After an edit to one game: its rule tests run as plain Python, so nothing has to compile.
+quick: install
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/lint-imports
+	NUMBA_DISABLE_JIT=1 $(BIN)/pytest -q -n 2 -m "not many_games" tests/games/$(GAME)
+
+# Compiling first, two games at a time, keeps the tests' workers from each compiling the same one.
+compiled: install
 	echo tactics operators phobos hvt | NUMBA_BOUNDSCHECK=1 xargs -n 1 -P 2 $(BIN)/ot-envs compile
+
+test: compiled
 	$(BIN)/pytest -q -n auto --maxprocesses 4
 
 # RLlib holds Gymnasium at 1.2.2, so the frameworks get an environment of their own.
-test-ecosystem: .venv-ecosystem/installed
+test-ecosystem: compiled .venv-ecosystem/installed
 	PYTHONDONTWRITEBYTECODE= .venv-ecosystem/bin/pytest -q tests/ecosystem
 
 test-install: install
 	$(BIN)/pytest -q -n 2 tests/install
 
-test-javascript: install
+test-javascript: compiled
 	npm ci --prefix examples/javascript --ignore-scripts --no-audit --no-fund
 	$(BIN)/pytest -q tests/javascript
 
 # The manual's long commands: the demo, the experiments, the examples and the benchmark.
-test-manual: install .venv-ecosystem/installed
+test-manual: compiled .venv-ecosystem/installed
 	PYTHONDONTWRITEBYTECODE= .venv-ecosystem/bin/pytest -q -n 2 tests/manual
 
 # Of the rules. Compiled code can't be traced, so they run as plain Python.
 coverage: install
 	NUMBA_DISABLE_JIT=1 $(BIN)/coverage run -m pytest -q -m "not many_games" \
-		tests/games tests/suite/test_golden.py tests/suite/test_bad_input.py
+		tests/games tests/plain tests/suite/test_bad_input.py
 	$(BIN)/coverage report
 
 lint: install
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
+	$(BIN)/lint-imports
 	$(BIN)/mypy --strict ot_envs agents
 
 # The peers get an environment of their own: JAX is large, and nothing else needs it.
-bench: .venv-bench/installed
+bench: .venv-bench/installed .venv-release/installed
 	.venv-bench/bin/ot-envs compile
 	.venv-bench/bin/python -m experiments.bench
+
+.venv-release/installed:
+	$(PYTHON) -m venv .venv-release
+	.venv-release/bin/pip install -q -c requirements.txt "ot-envs[train] @ git+file://$(CURDIR)@ddb0586"
+	@touch $@
 
 install: .venv/installed
 

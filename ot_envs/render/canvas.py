@@ -48,11 +48,11 @@ class Canvas:
     """An image to draw on. A colour such as "#00000080" lets what is below show through."""
 
     def __init__(self, width: int, height: int, background: str = FELT) -> None:
-        self._image = Image.new("RGB", (width * _FINE, height * _FINE), background)
-        self._draw = ImageDraw.Draw(self._image, "RGBA")
+        self.surface = Image.new("RGB", (width * _FINE, height * _FINE), background)
+        self._draw = ImageDraw.Draw(self.surface, "RGBA")
 
     def finish(self) -> Image.Image:
-        return self._image.reduce(_FINE)
+        return self.surface.reduce(_FINE)
 
     def card(
         self, box: Box, fill: str | None, outline: str | None = None, line: float = 2.5
@@ -106,9 +106,9 @@ class Canvas:
 
     def lay(self, other: "Canvas", at: Point, *, turned: bool = False) -> None:
         """Put another canvas down with its centre here, perhaps on its side."""
-        image = other._image.rotate(90, expand=True) if turned else other._image
+        image = other.surface.rotate(90, expand=True) if turned else other.surface
         x, y = _pixels(at[0]) - image.width // 2, _pixels(at[1]) - image.height // 2
-        self._image.paste(image, (x, y))
+        self.surface.paste(image, (x, y))
 
     def text(
         self,
@@ -129,7 +129,7 @@ class Canvas:
             text = _shortened(text, size, width)
         (left, top), stencil = _stencil(text, size, anchor)
         for shift in range(1 + bold):
-            self._image.paste(
+            self.surface.paste(
                 colour, (_pixels(at[0]) + left + shift, _pixels(at[1]) + top), stencil
             )
 
@@ -161,7 +161,7 @@ class Canvas:
 
     def header(self, title: str, status: str, margin: float) -> None:
         """The top line of every game's picture."""
-        right = self._image.width / _FINE - margin
+        right = self.surface.width / _FINE - margin
         self.text((margin, 26), title, 21, anchor="lm", width=0.46 * right, bold=True)
         self.text((right, 27), status, 16, AMBER, "rm", width=0.51 * right)
 
