@@ -8,17 +8,19 @@ from gymnasium.error import ResetNeeded
 from numpy.typing import NDArray
 from pettingzoo import AECEnv
 
-from ot_envs.engine.batch import UNSEEN
+from ot_envs.engine.batch import TWO_THREADS, UNSEEN
 from ot_envs.engine.config import configure
-from ot_envs.engine.game import Game, action_number
+from ot_envs.engine.game import Game
 from ot_envs.engine.kernels import Observation
 from ot_envs.engine.seeds import seed_keys
+from ot_envs.errors import InputError
 
 from . import rendering
-from .host import NO_GAME, SingleHost, check_step_limit
+from .host import NO_GAME, check_step_limit
 from .observer import Observer
 from .seating import ALL, Opponents, Seating
 from .settings import HostedEnv, exclusive
+from .single_host import SingleHost
 
 _UNSEEN = tuple(UNSEEN)  # a plain tuple is the quicker to unpack
 
@@ -66,6 +68,7 @@ class GameAECEnv(HostedEnv, AECEnv):  # type: ignore[misc]
         self.action_spaces = {agent: spaces.Discrete(observer.actions) for agent in seats}
         lows = np.pad(np.tile(config.kernels.lows, len(seats)), (0, len(seats)))
         self.state_space = spaces.Box(lows, 1.0, dtype=np.float32)
+        self.agent_selection: str = seats[0]
         self._seat_agents([])
         host = SingleHost.of(Seating(config, ALL, Opponents.load(None)), None, strict)
         self._set_up(host, observer, render_mode, max_cycles=cycles)
@@ -80,7 +83,7 @@ class GameAECEnv(HostedEnv, AECEnv):  # type: ignore[misc]
     def game(self, game: Game) -> None:
         self._host.restore(game)
         self._seat_agents(self.possible_agents)
-        self._follow_game()
+        self._follow_game(self.game.is_over)
 
     def observation_space(self, agent: str) -> spaces.Space[Any]:
         """An agent's observation space, which is the same for every seat."""
@@ -105,36 +108,41 @@ class GameAECEnv(HostedEnv, AECEnv):  # type: ignore[misc]
             host.rekey(rows, keys)
         host.deal(rows, UNSEEN)
         self._seat_agents(self.possible_agents)
-        self._follow_game()
+        self._follow_game(self.game.is_over)
 
-    @exclusive
     def step(self, action: Any) -> None:
         """Play the selected agent's action.
 
         Args:
             action: A number or a name, as in `Game.apply`; None once the agent has finished.
         """
-        if not self.agents:
-            raise ResetNeeded(NO_GAME)
-        host, agent = self._host, self.agent_selection
-        if self.terminations[agent] or self.truncations[agent]:
-            self._was_dead_step(action)
-            return
-        game = host.game
-        if game.is_over:
-            raise ResetNeeded(NO_GAME)
-        host.play(action_number(game, action), _UNSEEN)
-        self._follow_game()
+        host = self._host
+        if not host.lock.acquire(False):
+            raise InputError(TWO_THREADS)
+        try:
+            if not self.agents:
+                raise ResetNeeded(NO_GAME)
+            if self.terminations[agent := self.agent_selection] or self.truncations[agent]:
+                self._was_dead_step(action)
+            else:
+                self._follow_game(host.play(action, _UNSEEN))
+        finally:
+            host.lock.release()
 
-    @exclusive
     def observe(self, agent: str) -> Observation:
         """An agent's observation, as in `Game.observe`, and its "planes" if the env has them."""
-        self._require_deal()
-        game = self._host.game
-        seen = game.observe(agent)
-        if self._observer.planes:
-            seen["planes"] = game.planes(agent)
-        return seen
+        host = self._host
+        if not host.lock.acquire(False):
+            raise InputError(TWO_THREADS)
+        try:
+            if not self.agents:
+                self._require_deal()
+            seen = host.game.observe(agent)
+            if self.planes:
+                seen["planes"] = host.game.planes(agent)
+            return seen
+        finally:
+            host.lock.release()
 
     @exclusive
     def state(self) -> NDArray[np.float32]:
@@ -173,11 +181,12 @@ class GameAECEnv(HostedEnv, AECEnv):  # type: ignore[misc]
         self.infos = {agent: {"illegal_action": False} for agent in agents}
         self._skip_agent_selection = None  # left over if a game is abandoned among its dead steps
 
-    def _follow_game(self) -> None:
+    def _follow_game(self, is_over: bool) -> None:
         """Bring PettingZoo's members up to date with the game."""
         game, batch = self._host.game, self._host.batch
-        self.agent_selection = agent = self.possible_agents[batch.movers.item()]
-        if game.is_over:
+        if (agent := self.possible_agents[batch.movers.item()]) != self.agent_selection:
+            self.agent_selection = agent
+        if is_over:
             self.rewards, self._cumulative_rewards = game.returns, game.returns
             self.terminations = dict.fromkeys(self.agents, True)
             self.infos[agent] = {"illegal_action": batch.forfeited.item()}

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
 from gymnasium.envs.registration import EnvSpec
 
 from ot_envs.engine.config import first_pack_file
@@ -20,6 +21,8 @@ class GymnasiumEnv(HostedEnv):
     """`gymnasium.make` and `make_vec` assign the spec as soon as the env is made."""
 
     _spec: EnvSpec | None = None
+    _np_random: np.random.Generator | None
+    _np_random_seed: int | None
 
     @property
     def spec(self) -> EnvSpec | None:
@@ -39,8 +42,8 @@ class GymnasiumEnv(HostedEnv):
 
     def _seed_to_deal(self, seed: int | None) -> int | None:
         """Without a seed, a generator that was assigned to `np_random` decides the games."""
-        if seed is None and self.np_random_seed == _ASSIGNED:
-            return int(self.np_random.integers(2**63))
+        if seed is None and self._np_random_seed == _ASSIGNED and self._np_random:
+            return int(self._np_random.integers(2**63))
         return seed
 
     def _set_spaces(self) -> None:
@@ -59,6 +62,7 @@ class GymnasiumEnv(HostedEnv):
             self._change(batch.rows, {"pack": first_pack_file(rules)})
         self._observer = Observer(batch.config, old.flat, old.planes, RELEASED_WIDTHS[rules.name])
         self._set_spaces()
+        self._publish()
 
 
 def _storable(value: Any) -> Any:

@@ -10,20 +10,20 @@ from gymnasium.error import ResetNeeded
 from ot_envs.config.numbers import plain_number, whole_number
 from ot_envs.core.spec import OVER
 from ot_envs.engine.batch import Batch, Timestep
-from ot_envs.engine.game import Game, batch_of
+from ot_envs.engine.game import Game
 from ot_envs.engine.kernels import Flags, Ints
 from ot_envs.engine.keys import Keys
 from ot_envs.engine.logged import LoggedBatch
-from ot_envs.engine.single import TO_MOVE, Single
+from ot_envs.engine.single import Single
 from ot_envs.errors import InputError
 
 from .observer import Planes
-from .referee import Referee, refuse
+from .referee import Referee
 from .seating import Request, Seating, SeatingPlan, by_seating
 
 NO_GAME = "no game is in progress; call reset()"
-_INTERRUPTED = "an opponent failed in the middle of its turn; call reset()"
-_MAX_DEALS = 1000
+INTERRUPTED = "an opponent failed in the middle of its turn; call reset()"
+MAX_DEALS = 1000
 
 
 class Group(NamedTuple):
@@ -59,9 +59,12 @@ class Host:
     def has_dealt(self) -> bool:
         return bool(self.batch.episodes["deals"].item(0) >= 0)  # the first reset deals every env
 
-    def new_timestep(self) -> Timestep:
-        config = self.batch.config
-        return Timestep.empty(len(self.batch.slots), len(config.features), len(config.actions))
+    def new_timestep(self, seats_paid: int = 0) -> Timestep:
+        config, count = self.batch.config, len(self._started)
+        observations = np.empty((count, len(config.features)), np.float32)
+        return Timestep.around(
+            observations, np.empty((count, len(config.actions)), np.int8), seats_paid
+        )
 
     def change(self, requests: Iterable[Request], *, at_once: bool = False) -> None:
         """Take on all of these settings, as `SeatingPlan.changed` says, or refuse them all."""
@@ -145,9 +148,9 @@ class Host:
                 referee.note_forfeit()
             return
         if len(lineup.waiting(batch, rows)):
-            raise ResetNeeded(_INTERRUPTED)
+            raise ResetNeeded(INTERRUPTED)
         dealt = rows[batch.to_move[rows] == OVER]
-        for _ in range(_MAX_DEALS):
+        for _ in range(MAX_DEALS):
             waiting, forfeits = rows, batch.advance(rows, actions, *view)
             while len(waiting := lineup.play_compiled(batch, waiting, *view)):
                 replies = lineup.choose(batch, waiting)
@@ -162,9 +165,7 @@ class Host:
             if not len(rows):
                 return
             actions = np.zeros_like(rows)
-        raise InputError(
-            f"{_MAX_DEALS} games in a row ended before seat {seating.seat!r} had a move"
-        )
+        raise never_moves(seating)
 
     def _clear(self, rows: Ints) -> None:
         """Make way for these envs' next games."""
@@ -229,69 +230,8 @@ class Host:
             batch.slots, batch.earlier_deals = self.batch.slots, self.batch.earlier_deals
 
 
-class SingleHost(Host):
-    """The host of one env. Its `game` is the one in play, and no copy."""
-
-    always_has_history = True
-    batch: Single
-    game: Game
-
-    @classmethod
-    def of(cls, seating: Seating, seed: int | None, strict: bool) -> "SingleHost":
-        return cls(Single.seeded(seating.config, seed), SeatingPlan.of([seating], [1]), strict)
-
-    def play(self, action: int, timestep: tuple[Any, ...]) -> None:
-        """`step`, the quick way, in a game that is not over."""
-        batch, lineup, viewer = self.batch, self.seating.lineup, self.seating.viewer
-        if lineup and batch.words[TO_MOVE] != viewer:
-            raise ResetNeeded(_INTERRUPTED)
-        while True:
-            if not batch.flags[action] and self.referee.strict:
-                refuse(batch, 0, action)
-            if batch.play(action, viewer, timestep):
-                self.referee.note_forfeit()
-            if not lineup or batch.words[TO_MOVE] in (viewer, OVER):
-                break
-            action = lineup.choose(batch, batch.rows).item()
-        if self._is_heard and batch.words[TO_MOVE] == OVER:
-            self.tell_ended(batch.rows)
-
-    def restore(self, game: Game) -> None:
-        """Play on from a copy of this game, as an episode of its own."""
-        given, rows = Single.copy_of(batch_of(game)), self.batch.rows
-        seating = self._seating_for(game)
-        self.tell_ended(rows)
-        episode = self.batch.episode_numbers(rows) + 1
-        self._adopt(SeatingPlan(np.array([seating], object), self.plan.upcoming))
-        self.batch.become(given)
-        self.batch.earlier_deals[:] = episode - given.episodes["deals"]
-        if game.is_over:
-            self._told[:] = episode
-
-    def _seating_for(self, game: Game) -> Seating:
-        mine, config = self.seating, game.config
-        if (config.name, config.seats) != (mine.config.name, mine.config.seats):
-            raise InputError(
-                f"this env plays {mine.config.name} for {', '.join(mine.config.seat_names)}, "
-                f"not {config.name} for {', '.join(config.seat_names)}"
-            )
-        if not mine.plays_all and game.to_move not in (mine.seat, None):
-            raise InputError(f"this env plays {mine.seat}, but that game waits for {game.to_move}")
-        if mine.needs_history and not batch_of(game).has_keys:
-            raise InputError("the opponent needs a history, and that game keeps none")
-        if config.is_like(mine.config):
-            return mine
-        return Seating(config, mine.seat, mine.opponents)
-
-    def _adopt(self, plan: SeatingPlan) -> None:
-        before = self.batch if self._groups else None
-        super()._adopt(plan)
-        self.seating: Seating = plan.current[0]
-        if self.batch is not before:
-            self.game = Game(self.batch)
-
-    def _new_batch(self, seating: Seating) -> Batch:
-        return Single(seating.config, self.batch.bytes.tobytes(), [])
+def never_moves(seating: Seating) -> InputError:
+    return InputError(f"{MAX_DEALS} games in a row ended before seat {seating.seat!r} had a move")
 
 
 def check_step_limit(name: str, limit: Any) -> int | None:

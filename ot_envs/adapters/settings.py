@@ -16,15 +16,19 @@ from ot_envs.errors import InputError, quoted, unknown
 from . import rendering
 from .host import Host
 from .observer import Observer
-from .seating import Request
+from .seating import Opponent, Request
 
 Env = TypeVar("Env", bound="HostedEnv")
 P = ParamSpec("P")
 T = TypeVar("T")
+_SHARED = ("strict", "render_mode")  # the settings that change for all of a batch's envs or none
 
 
 def exclusive(method: Callable[Concatenate[Env, P], T]) -> Callable[Concatenate[Env, P], T]:
-    """Refuses a second thread, which could send a game's rules out of bounds."""
+    """Refuses a second thread, which could send a game's rules out of bounds.
+
+    A single env's quickest methods take the lock themselves: this would add a tenth to them.
+    """
 
     @wraps(method)
     def guarded(self: Env, /, *args: P.args, **kwargs: P.kwargs) -> T:
@@ -40,26 +44,31 @@ def exclusive(method: Callable[Concatenate[Env, P], T]) -> Callable[Concatenate[
 
 
 class HostedEnv:
-    """What every adapter has. Its `setting_names` are read and assigned as attributes."""
+    """What every adapter has. Its `setting_names` are attributes, which show the first env's."""
 
     setting_names: frozenset[str] = frozenset()
+    opponent: Opponent
+    seat: str
+    flat: bool
+    planes: bool
+    strict: bool
+    render_mode: str | None
 
     def _set_up(
         self, host: Host, observer: Observer, render_mode: str | None, **fixed: Any
     ) -> None:
         """`fixed` holds the adapter's own arguments, none of which can change."""
         self._host, self._observer = host, observer
+        self.strict = host.referee.strict
         self.render_mode = rendering.check_render_mode(render_mode)
-        self._fixed = {"flat": observer.flat, "planes": observer.planes, **fixed}
+        fixed |= {"flat": observer.flat, "planes": observer.planes}
+        for name, value in fixed.items():
+            setattr(self, name, value)
+        self._fixed = {*fixed, "seat", "widths"}
         # An option of a game from outside may share its name with a member of the env.
-        options = type(host.batch.config.options).model_fields.keys() - dir(self)
-        own = "opponent", "pack", "strict", "render_mode", "seat", "widths"
-        self.setting_names = frozenset([*options, *own, *self._fixed])
-
-    def __getattr__(self, name: str) -> Any:
-        if name not in self.setting_names:
-            raise AttributeError(f"{type(self).__name__} has no attribute {name!r}")
-        return self._setting(name, 0)
+        self._option_names = type(host.batch.config.options).model_fields.keys() - dir(self)
+        self._publish()
+        self.setting_names = frozenset([*self._settings_of(0), *fixed, *_SHARED])
 
     def __setattr__(self, name: str, value: Any) -> None:
         if name in self.setting_names:
@@ -67,45 +76,51 @@ class HostedEnv:
         else:
             object.__setattr__(self, name, value)
 
-    def _setting(self, name: str, row: int) -> Any:
+    def _settings_of(self, row: int) -> dict[str, Any]:
+        """What one env's next game is dealt and shown with."""
         seating = self._host.plan.upcoming[row]
-        own = {
-            "opponent": seating.opponents.given,
+        return {
+            **{name: getattr(seating.config.options, name) for name in self._option_names},
             "pack": seating.config.pack,
             "seat": seating.seat,
-            "strict": self._host.referee.strict,
-            "render_mode": self.render_mode,
+            "opponent": seating.opponents.given,
             "widths": self._observer.widths,
-            **self._fixed,
         }
-        return own[name] if name in own else getattr(seating.config.options, name)
+
+    def _publish(self) -> None:
+        """As plain attributes, since a `__getattr__` would slow every other one."""
+        for name, value in self._settings_of(0).items():
+            object.__setattr__(self, name, value)
+
+    def _apply(self, requests: Iterable[Request], *, at_once: bool = False) -> None:
+        self._host.change(requests, at_once=at_once)
+        self._publish()
 
     @exclusive
     def _assign(self, name: str, values: Sequence[tuple[Ints, Any]]) -> None:
         """Give some envs each of these values."""
-        host = self._host
-        if name not in ("strict", "render_mode"):
-            requests = [(rows, self._read({name: value})) for rows, value in values]
-            host.change(requests, at_once=True)
+        if name not in _SHARED:
+            self._apply([(rows, self._read({name: value})) for rows, value in values], at_once=True)
             return
-        if len(values) > 1 or len(np.unique(values[0][0])) < len(host.batch.slots):
+        (rows, value), *others = values
+        if others or len(np.unique(rows)) < len(self._host.batch.slots):
             raise InputError(f"the envs share {name}; give them all the same value")
         if name == "strict":
-            host.referee.strict = bool(values[0][1])
+            self._host.referee.strict = value = bool(value)
         else:
-            object.__setattr__(self, name, rendering.check_render_mode(values[0][1]))
+            rendering.check_render_mode(value)
+        object.__setattr__(self, name, value)
 
     def _read(self, options: Mapping[str, Any] | None) -> dict[str, Any]:
         """The settings in a `reset`'s options. The host checks their values."""
         if options is not None and not isinstance(options, Mapping):
             raise InputError(f"options are a dict of settings by name, not {quoted(options)}")
-        fixed = {"seat", "widths", *self._fixed}
         settings = {}
         for key, value in (options or {}).items():
             name = "_".join(words(str(key)))
-            if name in fixed:
+            if name in self._fixed:
                 raise InputError(f"{name} is fixed when an env is made; make a new env")
-            if name in ("strict", "render_mode"):
+            if name in _SHARED:
                 raise InputError(f"{name} is no option of the game; assign env.{name}")
             if not _is_foreign(key, value):
                 settings[name if name == "opponent" else key] = value
@@ -113,7 +128,7 @@ class HostedEnv:
 
     def _change(self, rows: Ints, options: Mapping[str, Any] | None) -> None:
         if options is not None and (settings := self._read(options)):
-            self._host.change([(rows, settings)])
+            self._apply([(rows, settings)])
 
     def _require_deal(self) -> None:
         if not self._host.has_dealt:
@@ -138,8 +153,10 @@ class HostedBatch(HostedEnv):
     @exclusive
     def _get(self, name: str, rows: Iterable[int]) -> list[Any]:
         """A member of each of these envs. A method comes as a function."""
+        if name in self._settings_of(0):
+            return [self._settings_of(row)[name] for row in rows]
         if name in self.setting_names:
-            return [self._setting(name, row) for row in rows]
+            return [getattr(self, name) for _ in rows]
         if name in (shared := self._shared_members()):
             return [shared[name] for _ in rows]
         if name == "game":
@@ -150,7 +167,7 @@ class HostedBatch(HostedEnv):
             "get_wrapper_attr": lambda row, name: self._get(name, [row])[0],
         }
         if name not in methods:
-            members = sorted({*self.setting_names, *shared, "game", *methods})
+            members = sorted([*self.setting_names, *shared, "game", *methods])
             raise AttributeError(str(unknown("member of a batch's env", name, members)))
         return [partial(methods[name], row) for row in rows]
 
@@ -179,7 +196,7 @@ class HostedBatch(HostedEnv):
             settings,
             lambda each: tuple((name, _identity(value)) for name, value in each.items()),
         )
-        self._host.change(requests)
+        self._apply(requests)
 
     def _game_in(self, row: int) -> Game:
         self._require_deal()

@@ -5,19 +5,20 @@ from typing import Any
 
 import gymnasium
 import numpy as np
-from gymnasium.error import ResetNeeded
 
+from ot_envs.engine.batch import TWO_THREADS
 from ot_envs.engine.config import configure
-from ot_envs.engine.game import Game, action_number
+from ot_envs.engine.game import Game
 from ot_envs.engine.kernels import Flags
 from ot_envs.engine.seeds import check_seed, seed_keys
+from ot_envs.errors import InputError
 
 from . import rendering
 from .gym_members import GymnasiumEnv
-from .host import NO_GAME, SingleHost
 from .observer import Observer
 from .seating import Opponent, Opponents, Seating
 from .settings import exclusive
+from .single_host import SingleHost
 
 Info = dict[str, Any]
 
@@ -114,7 +115,6 @@ class GameEnv(GymnasiumEnv, gymnasium.Env[Any, Any]):
         host.deal(rows, self._timestep)
         return self._show()
 
-    @exclusive
     def step(self, action: Any) -> tuple[Any, float, bool, bool, Info]:
         """Play an action, and the opponent's replies.
 
@@ -131,15 +131,17 @@ class GameEnv(GymnasiumEnv, gymnasium.Env[Any, Any]):
             {'illegal_action': False}
         """
         host, timestep = self._host, self._timestep
-        game = host.game
-        if game.is_over:
-            raise ResetNeeded(NO_GAME)
-        host.play(action_number(game, action), timestep)
-        observation, info = self._show()
-        if not game.is_over:
-            return observation, 0.0, False, False, info
-        info["illegal_action"] = host.batch.forfeited.item()
-        return observation, timestep.rewards.item(), True, False, info
+        if not host.lock.acquire(False):
+            raise InputError(TWO_THREADS)
+        try:
+            is_over = host.play(action, timestep)
+            observation, info = self._show()
+            if not is_over:
+                return observation, 0.0, False, False, info
+            info["illegal_action"] = host.batch.forfeited.item()
+            return observation, timestep.rewards.item(), True, False, info
+        finally:
+            host.lock.release()
 
     def action_masks(self) -> Flags:
         """The legal actions, where MaskablePPO looks for them.

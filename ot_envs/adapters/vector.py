@@ -52,6 +52,8 @@ class GameVectorEnv(GymnasiumEnv, HostedBatch, VectorEnv[Any, Any, Any]):
         (8,)
     """
 
+    max_episode_steps: int | None
+
     def __init__(
         self,
         game: str,
@@ -120,7 +122,7 @@ class GameVectorEnv(GymnasiumEnv, HostedBatch, VectorEnv[Any, Any, Any]):
             options = dict(options)
             chosen = self._reset_mask(options.pop("reset_mask"))
         rows = np.flatnonzero(chosen)
-        if isinstance(seed, Sequence) or np.ndim(seed):
+        if isinstance(seed, Sequence) or getattr(seed, "ndim", 0) > 0:
             seeded = self._listed_keys(seed, rows)
             self._change(rows, options)
             host.rekey(*seeded)
@@ -251,8 +253,9 @@ class GameVectorEnv(GymnasiumEnv, HostedBatch, VectorEnv[Any, Any, Any]):
         return np.array(list(keys), np.int64), np.array(list(keys.values()), np.uint64)
 
     def _new_timestep(self) -> Timestep:
-        large = self._reused or self._host.new_timestep()
-        return Timestep.around(large.observations, large.masks, self._seats_paid)
+        if self._reused is None:
+            return self._host.new_timestep(self._seats_paid)
+        return Timestep.around(self._reused.observations, self._reused.masks, self._seats_paid)
 
     def _show(self, timestep: Timestep) -> Any:
         host, observer = self._host, self._observer
