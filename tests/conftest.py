@@ -3,3 +3,4 @@ import os
 # Before Numba is imported: every test, and every process that a test starts, checks bounds.
 os.environ.setdefault("NUMBA_BOUNDSCHECK", "1")
 os.environ.setdefault("OMP_NUM_THREADS", "1")
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")

@@ -1,21 +1,25 @@
 """A policy as one self-contained ONNX file, with a manifest for whoever uses it."""
 
 import json
+from collections.abc import Mapping
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from ot_envs import Game, InputError, __version__
-from ot_envs.config.files import PathLike, expanded, replacing
+from ot_envs.config.files import PathLike, creating, expanded
 from ot_envs.engine.config import Config, configure
 from ot_envs.engine.players import Lineup
 from ot_envs.engine.single import Single
 
 from ..hvt.export_tables import tables_for
 from ..networks.policy import Policy
+from ..networks.trained_on import config_for
 from ..players.loading import load
 from ..players.pretrained import PretrainedPlayer
 from ..reporting.report import Report
 from ..rollouts.episodes import episode_batch, play_out
+from ..training.recipe_files import RECIPE_FILE, read_recipe
 from .onnx_graph import to_onnx
 
 _TEST_VECTORS = 16
@@ -30,10 +34,37 @@ def export(
     seat: str | None = None,
     **options: Any,
 ) -> Path:
-    """Write `out`, an .onnx file, and its .manifest.json beside it. Returns the first.
+    """Write a policy as one ONNX file, with a JSON manifest beside it.
 
-    The game's `options` and `pack` are those of the manifest's cards, tables and test vectors.
+    The manifest describes the options and the pack that the policy learnt. Files that are already
+    there are replaced.
+
+    Args:
+        policy: A policy, the path of a policy file or of a run's folder, or "pretrained".
+        out: The .onnx file to write. The manifest's name ends in .manifest.json instead.
+        game: The game that it is to play. By default, the one that it learnt.
+        seat: The seat of the manifest's test vectors. "pretrained" needs it where roles differ.
+        **options: Other options, or another `pack`, for the manifest to describe.
+
+    Returns:
+        The path of the .onnx file.
+
+    Example:
+        >>> ot_agents.export("pretrained", "hvt.onnx", game="hvt-duel", seat="hvt").name
+        'hvt.onnx'
     """
+    return write_export(policy, out, game, seat, options, force=True)
+
+
+def write_export(
+    policy: Policy | PathLike,
+    out: PathLike,
+    game: str | None,
+    seat: str | None,
+    options: Mapping[str, Any],
+    *,
+    force: bool,
+) -> Path:
     path = expanded(out)
     if path.suffix.lower() != ".onnx":
         raise InputError(f"the export's name must end in .onnx, not {str(out)!r}")
@@ -43,12 +74,15 @@ def export(
         raise InputError(f"there are several pretrained policies; choose one with --game{hint}")
     if not isinstance(player, Policy):
         raise InputError(f"only a trained policy can be exported, not {str(policy)!r}")
-    config = configure(game or player.manifest.game, options)
+    config = config_for(player, game, options, partial(_run_options, player))
     seats = [config.seat_index(seat)] if seat else player.seats_in(config)
     for index in seats:
         player.check_seat(config, index)
 
-    with replacing(path) as draft, replacing(_manifest_path(path)) as manifest_draft:
+    with (
+        creating(path, force=force) as draft,
+        creating(_manifest_path(path), force=force) as manifest_draft,
+    ):
         draft.write_bytes(to_onnx(player).SerializeToString())
         manifest_draft.write_text(json.dumps(_manifest(player, config, seats)), encoding="utf-8")
     return path
@@ -61,6 +95,13 @@ def summary(export: Path) -> Report:
     return {key: manifest[key] for key in keys} | {
         "files": [str(export), str(_manifest_path(export))]
     }
+
+
+def _run_options(policy: Policy) -> Mapping[str, Any]:
+    """A 0.1.0 policy holds no pack or map, but the recipe in its run's folder has their paths."""
+    nearest = Path(policy.source).parents[:2]  # self-play has a folder for each role
+    recipes = (folder / RECIPE_FILE for folder in nearest if (folder / RECIPE_FILE).is_file())
+    return next((read_recipe(path).options for path in recipes), {})
 
 
 def _manifest_path(export: Path) -> Path:

@@ -26,8 +26,9 @@ def to_onnx(policy: Policy) -> onnx.ModelProto:
         return name
 
     def node(operator: str, *inputs: str, output: str = "", **attributes: Any) -> str:
-        output = output or f"{operator.lower()}_{len(nodes)}"
-        nodes.append(helper.make_node(operator, inputs, [output], **attributes))
+        name = f"{operator}_{len(nodes)}"
+        output = output or f"{name}_output"
+        nodes.append(helper.make_node(operator, inputs, [output], name, **attributes))
         return output
 
     x = "observation"

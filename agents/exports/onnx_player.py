@@ -1,6 +1,8 @@
 """Playing with an exported file, through ONNX Runtime."""
 
 import hashlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
@@ -18,12 +20,8 @@ class OnnxPlayer(NetworkPlayer):
         settings = onnxruntime.SessionOptions()
         settings.intra_op_num_threads = 1
         settings.log_severity_level = 4  # the refusal below says it in one line
-        try:
+        with _refusing(f"cannot read {source} as ONNX"):
             self._session = onnxruntime.InferenceSession(model, settings, ["CPUExecutionProvider"])
-        except Exception as error:  # ONNX Runtime's errors share no base class
-            raise InputError(
-                f"cannot read {source} as ONNX: {' '.join(str(error).split())}"
-            ) from None
         metadata = self._session.get_modelmeta().custom_metadata_map
         super().__init__(Manifest.read(metadata.get(MANIFEST_KEY), source), source)
 
@@ -43,8 +41,17 @@ class OnnxPlayer(NetworkPlayer):
             "observation": np.ascontiguousarray(observations, np.float32),
             "action_mask": np.ascontiguousarray(masks, np.float32),
         }
-        shares: Floats = self._session.run(["probabilities"], inputs)[0]
+        with _refusing(f"cannot run {self.source}"):
+            shares: Floats = self._session.run(["probabilities"], inputs)[0]
         return shares
 
     def __reduce__(self) -> tuple[object, ...]:
         return OnnxPlayer, (self._model, self.source)  # a session cannot be copied
+
+
+@contextmanager
+def _refusing(what: str) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:  # ONNX Runtime's errors share no base class
+        raise InputError(f"{what}: {' '.join(str(error).split())}") from None

@@ -55,6 +55,7 @@ class Manifest(Model):
     mask_is_input: bool = False  # if so, the first layer reads the mask and then the observation
     pointers: tuple[Pointer, ...] = ()
     temperature: Temperature
+    # Free in form, so that a new note needs no new format and leaves every digest as it is.
     training: dict[str, Any] = Field(default_factory=dict)
 
     @classmethod
@@ -62,22 +63,17 @@ class Manifest(Model):
         cls, config: Config, roles: Iterable[str], layout: Layout | None = None, **how: Any
     ) -> Self:
         features, actions = layout or Layout.of(config)
-        return cls(
-            game=config.name,
-            rules=config.rules.name,
-            rules_revision=config.rules.revision,
-            roles=tuple(sorted(roles)),
-            features=features,
-            actions=actions,
-            **how,
-        )
+        rules = config.rules
+        values = {"game": config.name, "rules": rules.name, "rules_revision": rules.revision}
+        seat = {"roles": sorted(roles), "features": features, "actions": actions}
+        return parse(cls, values | seat | how, "the policy")
 
     @classmethod
     def read(cls, text: str | None, source: str) -> Self:
         try:
             given = json.loads(text or "")
             version = given["format"]
-        except (ValueError, KeyError, TypeError):
+        except (ValueError, KeyError, TypeError, RecursionError):
             raise InputError(f"{source} is not an ot-envs policy: it has no manifest") from None
         if version != FORMAT:
             raise InputError(f"{source} has policy format {version!r}; this release reads {FORMAT}")
@@ -236,16 +232,32 @@ class Policy(NetworkPlayer):
         return np.asarray(shares / shares.sum(axis=1, keepdims=True))
 
     def at_temperature(self, temperature: float) -> "Policy":
-        """The same network. The higher the temperature, the nearer it is to random play."""
+        """The same network, playing more or less at random.
+
+        Args:
+            temperature: 0 takes the best action, and 1 samples by the network's own probabilities.
+                The higher it is, the nearer the policy is to random play.
+
+        Example:
+            >>> easy = ot_agents.load("pretrained", "hvt").at_temperature(5)
+        """
         values = self.manifest.model_dump() | {"temperature": temperature}
-        source = f"{self.source}@{temperature:g}"
-        return Policy(parse(Manifest, values, source), self.layers, source)
+        manifest = parse(Manifest, values, f"{self.source}@{temperature}")
+        return Policy(manifest, self.layers, f"{self.source}@{manifest.temperature:g}")
 
     @cached_property
     def digest(self) -> str:
         return checksum(self.manifest.model_dump_json(), self.tensors())
 
     def save(self, path: PathLike) -> None:
+        """Write the policy as one safetensors file, which `ot_agents.load` reads.
+
+        Args:
+            path: A file that is there is replaced.
+
+        Example:
+            >>> ot_agents.load("pretrained", "hvt").save("mine.safetensors")
+        """
         save_tensors(path, MANIFEST_KEY, self.manifest.model_dump_json(), self.tensors())
 
     @classmethod

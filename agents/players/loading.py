@@ -23,6 +23,7 @@ from .pretrained import PretrainedPlayer
 
 POLICY_FILE = "policy.safetensors"  # inside a run's folder
 NAMES = (*BUILT_IN, "pretrained", "search", "optimal", "clairvoyant")
+IMPORT_NAME = re.compile(r"[\w.]+:[\w.]+")  # loading such a player runs its module
 
 Agent = PlayerLike | PathLike
 Agents = Agent | Mapping[str, Agent] | None
@@ -71,7 +72,7 @@ def _find(name: str) -> Player:
         return _read(path)
     if "@" in name:
         return _adjusted(*name.rsplit("@", 1))
-    if re.fullmatch(r"[\w.]+:[\w.]+", name):
+    if IMPORT_NAME.fullmatch(name):
         return _imported(name)
     raise unknown("player or file", name, [*NAMES, "module:attribute", "or a path"])
 

@@ -12,13 +12,16 @@ import torch
 from numpy.typing import NDArray
 
 from ot_envs import InputError
-from ot_envs.engine.config import configure, first_pack_file, hash_of, read_pack, shipped_pack_files
+from ot_envs.engine.config import configure, first_pack_file, hash_of, read_pack
 
 from ..networks.layout import Layout
 from ..networks.policy import Policy
 from ..networks.tensors import load_tensors, save_tensors
+from ..reporting.report import Report
 from .dqn import MaskedDQN
+from .identity import settings_of, spelling_of
 from .learner import Learner
+from .mix import built_in_pack
 from .recipe import Recipe
 
 FORMAT = 2
@@ -26,15 +29,19 @@ _KEY = "ot_envs_checkpoint"
 Arrays = dict[str, NDArray[Any]]
 
 
-def save(path: Path, recipe: Recipe, learners: Sequence[Learner], pack: Path | None) -> None:
+def save(
+    path: Path, recipe: Recipe, learners: Sequence[Learner], pack: Path, inputs: Report
+) -> None:
+    """`pack` is the built-in one that the run began with, and `inputs` is `inputs_of` the run."""
     # SB3 samples its minibatches with NumPy's global generator.
     name, numpy_rng, *rest = np.random.get_state()
     arrays: Arrays = {"torch_rng": torch.get_rng_state().numpy(), "numpy_rng": np.array(numpy_rng)}
     notes: dict[str, Any] = {"format": FORMAT, "numpy_rng": [name, *rest], "roles": {}}
     notes["recipe"] = recipe.model_dump(mode="json")
     rules = learners[0].config.rules
-    notes["built_in_pack"] = hash_of(read_pack(rules, pack or rules.pack_file))
+    notes["built_in_pack"] = hash_of(read_pack(rules, pack))
     notes["layout"] = learners[0].layout._asdict()
+    notes["inputs"] = inputs
     for learner in learners:
         model = learner.model
         tensors = _prefixed("network/", model.policy.state_dict())
@@ -51,32 +58,38 @@ def save(path: Path, recipe: Recipe, learners: Sequence[Learner], pack: Path | N
             "snapshots": len(learner.snapshots),
             "games": _games_digest(learner),
             "curve": learner.curve,
+            "baselines": learner.baselines,
         }
     save_tensors(path, _KEY, json.dumps(notes), arrays)
 
 
 class Checkpoint:
-    """A saved run, and the `layout` and built-in `pack` that it began with."""
+    """A saved run, with the `layout`, built-in `pack` and `inputs` that it began with.
+
+    Format 1 holds none of the three. Its layout and its pack are those of 0.1.0.
+    """
 
     def __init__(self, path: Path, recipe: Recipe) -> None:
         text, self._arrays = load_tensors(path, _KEY, "checkpoint")
-        self._path, self._notes = path, json.loads(text)
-        if (version := self._notes["format"]) not in (1, FORMAT):
+        self._path, config = path, configure(recipe.game)
+        with self._blaming_the_recipe():
+            self._notes = notes = json.loads(text)
+            version = notes["format"]
+        if version not in (1, FORMAT):
             raise InputError(
                 f"{path} has checkpoint format {version!r}; this release reads up to {FORMAT}"
             )
-        config = configure(recipe.game)
         with self._blaming_the_recipe():
-            wanted = Recipe.model_validate_json(recipe.model_dump_json())
-            if Recipe.model_validate(self._notes["recipe"]) != wanted:
+            self.inputs: Report = dict(notes.get("inputs", {}))
+            keys = settings_of if self.inputs else spelling_of
+            if keys(Recipe.model_validate(notes["recipe"])) != keys(recipe):
                 raise ValueError
             if version == 1:
                 self.layout, self.pack = Layout.released(config), first_pack_file(config.rules)
             else:
-                layout, rules = self._notes["layout"], config.rules
-                self.layout = Layout(layout["features"], tuple(layout["actions"]))
-                packs = {hash_of(read_pack(rules, f)): f for f in shipped_pack_files(rules)}
-                self.pack = packs.get(self._notes["built_in_pack"], rules.pack_file)
+                layout = notes["layout"]
+                self.layout = Layout(dict(layout["features"]), tuple(layout["actions"]))
+                self.pack = built_in_pack(recipe.game, notes["built_in_pack"])
         self.layout.check(config, f"checkpoint {path}")
 
     def restore(self, learners: Sequence[Learner]) -> None:
@@ -117,12 +130,14 @@ def _restore(learner: Learner, notes: dict[str, Any], arrays: Arrays) -> None:
     for index in range(notes["snapshots"]):
         learner.snapshots.append(Policy.of(manifest, _under(f"snapshot/{index}/", arrays)))
 
-    # Games in progress mean nothing under another revision of the rules; those are dealt anew.
-    if notes["games"] == _games_digest(learner):
+    # Games in progress are dealt anew under other rules, or if an opponent needs their history.
+    if notes["games"] == _games_digest(learner) and not learner.needs_history:
         env.batch.slots.view(np.uint8)[:] = arrays["games"]
         model._last_obs, model._last_episode_starts = env.look(), arrays["starts"]
+        learner.baselines = notes.get("baselines", {})
     else:
         env.seed(int(np.random.randint(2**31)))
+        model._last_obs, model._last_episode_starts = env.reset(), np.ones(env.num_envs, np.bool_)
 
 
 def _counters(learner: Learner) -> list[tuple[object, str]]:

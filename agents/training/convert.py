@@ -1,71 +1,156 @@
-"""From a Stable-Baselines3 model to a policy that needs no torch."""
+"""From a Stable-Baselines3 model to a policy that needs no torch, and plays just as it does."""
 
 from typing import Any
 
+import numpy as np
+import torch
 from gymnasium import spaces
 from stable_baselines3.common.torch_layers import CombinedExtractor, FlattenExtractor
 from torch import nn
 
 from ot_envs import InputError, game_names
-from ot_envs.engine.config import configure
+from ot_envs.engine.config import Config, configure
+from ot_envs.engine.kernels import Masks, Observations
+from ot_envs.engine.players import Lineup
 
 from ..networks.layout import Layout
 from ..networks.policy import Layer, Manifest, Policy
+from ..networks.trained_on import describe_game
+from ..rollouts.episodes import episode_batch, play_out
+from .model_inputs import check_inputs, config_in_use, in_space
 
 _ACTIVATIONS = {nn.ReLU: "relu", nn.Tanh: "tanh"}
+_GAMES, _POSITIONS = 128, 4096  # that a conversion is checked on
 
 
 def from_sb3(
     model: Any, game: str | None = None, seat: str | None = None, *, temperature: float = 0.0
 ) -> Policy:
-    """The actor of a MaskablePPO, PPO or A2C model, as a player that can be saved and exported.
+    """Turn a MaskablePPO, PPO or A2C model into a policy that can be saved, scored and exported.
 
-    Without `game`, it is the first that fits. Without `seat`, the policy may take any.
+    The policy is compared with the model on real positions. A model that it cannot reproduce is
+    refused, such as one with layers of its own, or one that learnt from normalised observations.
+
+    Args:
+        model: It has an `MlpPolicy` or a `MultiInputPolicy`, with ReLU or Tanh. Its spaces are
+            the game's, or those that the game had in 0.1.0.
+        game: By default the game of the model's env, or else the first that fits its spaces.
+        seat: The seat that the policy is for. By default it may take any.
+        temperature: 0 plays the best action, and 1 samples as the model does in training.
+
+    Returns:
+        The policy. If the model has its env, the policy carries that env's options and pack.
+
+    Example:
+        >>> from sb3_contrib import MaskablePPO
+        >>> model = MaskablePPO("MlpPolicy", ot_agents.make_sb3_env("hvt", 4), n_steps=16)
+        >>> ot_agents.from_sb3(model.learn(64)).save("mine.safetensors")
     """
-    configs = map(configure, game_names() if game is None else [game])
-    layouts = ((c, layout) for c in configs for layout in (Layout.of(c), Layout.released(c)))
-    fitting = [(config, layout) for config, layout in layouts if _fits(model, layout)]
-    if not fitting:
-        raise InputError(f"the model's spaces are not those of {game or 'any registered game'}")
-    config, layout = next((pair for pair in fitting if seat in pair[0].seat_names), fitting[0])
-    extractor, layers = _actor(model)
+    in_use = config_in_use(model)
+    config, layout = _game_of(model, game, seat, in_use)
+    layers = _actor_layers(model, layout)
+    observations, masks = _positions(config, layout)
+    check_inputs(model, config, layout, observations, masks)
+    learnt = describe_game(config) if config is in_use else {}
     manifest = Manifest.of(
         config,
         [] if seat is None else [config.seats[config.seat_index(seat)].role],
         layout,
         activation=_ACTIVATIONS[model.policy.activation_fn],
-        mask_is_input=extractor is CombinedExtractor,  # a Dict space sorts its keys
+        mask_is_input=isinstance(model.observation_space, spaces.Dict),
         temperature=temperature,
-        training={"steps": int(model.num_timesteps)},
+        training={"steps": int(model.num_timesteps), **learnt},
     )
-    return Policy(manifest, layers)
+    policy = Policy(manifest, layers)
+    _check_agreement(model, policy, observations, masks)
+    return policy
+
+
+def _game_of(
+    model: Any, game: str | None, seat: str | None, in_use: Config | None
+) -> tuple[Config, Layout]:
+    configs = [configure(name) for name in (game_names() if game is None else [game])]
+    if in_use and any(config.name == in_use.name for config in configs):
+        configs.insert(0, in_use)
+    layouts = ((c, layout) for c in configs for layout in (Layout.of(c), Layout.released(c)))
+    fitting = [(config, layout) for config, layout in layouts if _fits(model, layout)]
+    if not fitting:
+        raise InputError(f"the model's spaces are not those of {game or 'any registered game'}")
+    return next((pair for pair in fitting if seat in (None, *pair[0].seat_names)), fitting[0])
 
 
 def _fits(model: Any, layout: Layout) -> bool:
-    seen = model.observation_space
-    if isinstance(seen, spaces.Dict) and set(seen.keys()) == {"action_mask", "observation"}:
-        seen = seen["observation"]
-    actions = spaces.Discrete(len(layout.actions))
-    return bool(seen.shape == (len(layout.features),) and model.action_space == actions)
+    (features, actions), seen = layout.widths, model.observation_space
+    if isinstance(seen, spaces.Dict):
+        shapes = {key: space.shape for key, space in seen.items()}
+        fits = shapes == {"action_mask": (actions,), "observation": (features,)}
+    else:
+        fits = seen.shape == (features,)
+    return bool(fits and model.action_space == spaces.Discrete(actions))
 
 
-def _actor(model: Any) -> tuple[type, list[Layer]]:
-    actor, extractor = model.policy, type(getattr(model.policy, "pi_features_extractor", None))
-    if extractor not in (FlattenExtractor, CombinedExtractor) or hasattr(actor, "lstm_actor"):
+def _actor_layers(model: Any, layout: Layout) -> list[Layer]:
+    actor, extractor = model.policy, getattr(model.policy, "pi_features_extractor", None)
+    if type(extractor) not in (FlattenExtractor, CombinedExtractor) or hasattr(actor, "lstm_actor"):
         raise InputError(
-            f"cannot convert a {type(actor).__name__}: choose an actor-critic MlpPolicy or "
+            f"cannot convert this {type(actor).__name__}: choose an actor-critic MlpPolicy or "
             "MultiInputPolicy with the default features extractor"
         )
     if actor.activation_fn not in _ACTIVATIONS:
-        raise InputError(f"cannot convert {actor.activation_fn.__name__}; choose from: ReLU, Tanh")
-    if getattr(model.get_vec_normalize_env(), "norm_obs", False):
-        raise InputError("cannot convert a model that was trained on VecNormalize's observations")
+        raise InputError(f"cannot convert {actor.activation_fn!r}; choose from: ReLU, Tanh")
+    network = nn.ModuleList([getattr(actor.mlp_extractor, "policy_net", None), actor.action_net])  # type: ignore[list-item]
+    layers = [_layer(module) for module in network.modules() if isinstance(module, nn.Linear)]
+    if (
+        isinstance(extractor, CombinedExtractor)
+        and next(iter(extractor.extractors)) == "observation"
+    ):
+        weights, biases = layers[0]
+        layers[0] = (
+            np.roll(weights, len(layout.actions), axis=0),
+            biases,
+        )  # a policy's mask is first
+    return layers
 
-    modules = [*actor.mlp_extractor.policy_net, actor.action_net]
-    linear = [module for module in modules if isinstance(module, nn.Linear)]
-    layers = [(m.weight.numpy(force=True).T, m.bias.numpy(force=True)) for m in linear]
-    # An input that was 0 throughout training still has its random weights. Where it is not 0, as
-    # when a solo policy sits in the duel, they would only add noise.
-    if (moments := actor.optimizer.state.get(linear[0].weight, {}).get("exp_avg_sq")) is not None:
-        layers[0] = layers[0][0] * moments.any(dim=0).numpy(force=True)[:, None], layers[0][1]
-    return extractor, layers
+
+def _layer(linear: nn.Linear) -> Layer:
+    biases = torch.zeros(linear.out_features) if linear.bias is None else linear.bias
+    return linear.weight.numpy(force=True).T, biases.numpy(force=True)
+
+
+def _positions(config: Config, layout: Layout) -> tuple[Observations, Masks]:
+    """From whole games, every seat's. In each, a network of this layout has a legal action."""
+    batch, (features, actions) = episode_batch(config, 0, "convert", 0, _GAMES), layout.widths
+    lineup, observations, masks = Lineup(config, range(len(config.seats)), "random"), [], []
+
+    def keep() -> None:
+        rows = lineup.waiting(batch, batch.rows)
+        rows = rows[batch.legal[rows, :actions].any(axis=1)]
+        observations.append(batch.observe(rows)[:, :features])
+        masks.append(batch.legal[rows, :actions])
+
+    play_out(batch, lineup, watch=keep)
+    kept = np.random.default_rng(0).permutation(sum(map(len, masks)))[:_POSITIONS]
+    return np.concatenate(observations)[kept], np.concatenate(masks)[kept]
+
+
+def _check_agreement(model: Any, policy: Policy, observations: Observations, masks: Masks) -> None:
+    """The two must score every legal action alike, and the model must play by those scores."""
+    actor, seen = model.policy, in_space(model.observation_space, observations, masks)
+    was_training = actor.training
+    try:
+        chosen = model.predict(seen, deterministic=True)[0]  # it leaves training mode
+        with torch.no_grad():
+            logits = actor.get_distribution(actor.obs_to_tensor(seen)[0]).distribution.logits
+    finally:
+        actor.set_training_mode(was_training)
+    ours, theirs = policy.scores(observations, masks), logits.numpy(force=True)
+    tolerance = 1e-5 + 1e-4 * np.abs(theirs - theirs.mean(axis=1, keepdims=True)).max(axis=1)
+    gaps = np.ma.masked_array(ours - theirs, masks == 0)
+    shortfall = theirs.max(axis=1) - theirs[np.arange(len(theirs)), chosen]
+    differs = np.maximum(gaps.ptp(axis=1).data, shortfall) > tolerance
+    if differs.any():
+        raise InputError(
+            f"cannot convert this {type(actor).__name__}: its linear layers alone answer otherwise "
+            f"in {differs.sum():,} of {len(differs):,} positions; build it from net_arch and "
+            "activation_fn, with no layers or methods of your own"
+        )

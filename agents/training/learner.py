@@ -18,6 +18,7 @@ from ot_envs.engine.sampling import pick_legal
 from ..networks.layout import Layout
 from ..networks.pointers import find_pointers
 from ..networks.policy import Manifest, Policy
+from ..networks.trained_on import describe_game
 from ..players.loading import load, seat_players
 from ..reporting.report import Report
 from ..rollouts.episodes import play_episodes
@@ -54,14 +55,18 @@ class Learner:
         self.seat = config.seat_names[config.seat_index(recipe.seat or own)]
         self.snapshots = pools.get(self.role, [])
         self.curve: list[Report] = []
+        self.baselines: dict[str, float] = {}  # the built-in players' win rates in its seat
         self.pool_players: list[PoolPlayer] = []
         opponents = "scripted" if recipe.self_play else recipe.opponents
         self._curve_opponents = seat_players(config, opponents)
         self._teachers = [Lineup(each.config, [each.seat], load(each.teacher)) for each in entries]
 
         narrow, with_mask = layout != Layout.of(config), recipe.dqn is not None
+        seated = [self._opponents(entry, pools) for entry in entries]
+        players = (player for by_seat in seated for player in by_seat.values())
+        self.needs_history = any(getattr(player, "needs_history", False) for player in players)
         env = BatchVecEnv(
-            [_matchup(entry, self._opponents(entry, pools)) for entry in entries],
+            list(map(_matchup, entries, seated)),
             recipe.learning.num_envs,
             recipe.seed,
             f"train:{self.role}",
@@ -96,6 +101,7 @@ class Learner:
     def policy(self, **notes: Any) -> Policy:
         recipe, scorer = self._recipe, self.model.policy.scorer
         saved = _without_folders(recipe.model_dump(mode="json", exclude_none=True))
+        notes = {"recipe": saved, "steps": self.model.num_timesteps, **notes}
         manifest = Manifest.of(
             self.config,
             {entry.role for entry in self._entries},
@@ -103,7 +109,7 @@ class Learner:
             activation=recipe.network.activation,
             pointers=scorer.pointers,
             temperature=recipe.temperature,
-            training={"recipe": saved, "steps": self.model.num_timesteps, **notes},
+            training=notes | describe_game(self.config),
         )
         return Policy(manifest, scorer.layers())
 

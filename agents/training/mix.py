@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from ot_envs import InputError
 from ot_envs.core.spec import Seat
-from ot_envs.engine.config import Config, configure
+from ot_envs.engine.config import Config, configure, hash_of, read_pack, shipped_pack_files
 from ot_envs.registry import find_game
 
 from .recipe import Mix, Recipe
@@ -28,6 +28,13 @@ class MixEntry(NamedTuple):
     @property
     def others(self) -> list[Seat]:
         return [other for i, other in enumerate(self.config.seats) if i != self.seat]
+
+
+def built_in_pack(game: str, pack_hash: str | None) -> Path:
+    """The file of the pack that was built in with this hash, or else of today's."""
+    rules = find_game(game).load().rules
+    earlier = shipped_pack_files(rules)[:-1] if pack_hash else []
+    return next((f for f in earlier if hash_of(read_pack(rules, f)) == pack_hash), rules.pack_file)
 
 
 def config_of(game: str, options: Mapping[str, Any], pack: Path | None = None) -> Config:

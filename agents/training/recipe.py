@@ -1,9 +1,10 @@
 """A recipe: everything that decides a training run."""
 
+import os
 from abc import abstractmethod
 from typing import Annotated, Any, Literal, Self, TypeVar
 
-from pydantic import AfterValidator, Field, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from ot_envs.config.models import Model, Name
 from ot_envs.config.names import words
@@ -25,7 +26,18 @@ def _with_plain_keys(table: dict[str, T]) -> dict[str, T]:
     return plain
 
 
+def _as_in_toml(value: Any) -> Any:
+    """A caller's path, or NumPy or torch value, as a recipe's file would hold it."""
+    if isinstance(value, list | tuple):
+        return list(map(_as_in_toml, value))
+    if isinstance(value, os.PathLike):
+        return os.fspath(value)
+    return value.tolist() if hasattr(value, "tolist") else value
+
+
 Keyed = Annotated[dict[str, T], AfterValidator(_with_plain_keys)]
+Option = Annotated[Any, BeforeValidator(_as_in_toml)]
+PlayerName = Annotated[str, BeforeValidator(_as_in_toml)]
 
 
 class Network(Model):
@@ -104,7 +116,7 @@ class Imitation(Model):
     """The first `steps` decisions are spent copying a teacher. The last two keys are PPO's."""
 
     steps: int = Field(ge=1)
-    teacher: str = "scripted"
+    teacher: PlayerName = "scripted"
     learning_rate: float = Field(default=3e-3, gt=0)
     smoothing: float = Field(default=0.02, ge=0, lt=1)  # the share left to explore with
 
@@ -129,9 +141,9 @@ class Mix(Model):
     share: float = Field(default=1, gt=0)
     game: str | None = None
     seat: Name | None = None
-    options: Keyed[Any] = Field(default_factory=dict)
-    opponents: Keyed[str] = Field(default_factory=dict)
-    teacher: str | None = None  # in place of the imitation's
+    options: Keyed[Option] = Field(default_factory=dict)
+    opponents: Keyed[PlayerName] = Field(default_factory=dict)
+    teacher: PlayerName | None = None  # in place of the imitation's
 
 
 class Curve(Model):
@@ -145,8 +157,8 @@ class Recipe(Model):
     format: Literal[1] = 1
     game: str
     seat: Name | None = None  # by default, the first
-    options: Keyed[Any] = Field(default_factory=dict)
-    opponents: Keyed[str] = Field(default_factory=dict)  # by seat; the rest play at random
+    options: Keyed[Option] = Field(default_factory=dict)
+    opponents: Keyed[PlayerName] = Field(default_factory=dict)  # by seat; the rest play at random
     mix: tuple[Mix, ...] = Field(default=(), max_length=64)
     steps: int = Field(ge=1)
     seed: int = Field(default=0, ge=0, lt=2**32)

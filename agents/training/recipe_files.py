@@ -2,20 +2,20 @@
 
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping, Set
 from importlib import resources
 from pathlib import Path
 from typing import Any
 
 from ot_envs.config.files import PathLike, expanded, read_toml
 from ot_envs.config.models import parse
-from ot_envs.config.names import words
-from ot_envs.errors import unknown
+from ot_envs.errors import InputError, unknown
 
-from ..players.loading import NAMES
+from ..networks.trained_on import FILE_OPTIONS
+from ..players.loading import IMPORT_NAME, NAMES
 from .recipe import Recipe, plain_key
 
-_FILES = (("pack",), ("map",))  # options that may name a file without a suffix
+RECIPE_FILE = "recipe.toml"  # inside a run's folder
 
 
 def built_in_recipes() -> dict[str, Path]:
@@ -39,8 +39,42 @@ def read_recipe(name: PathLike, changes: Mapping[str, Any] | None = None) -> Rec
     return parse(Recipe, _anchored(parse(Recipe, values, where), Path()), where)
 
 
+def trusted_recipe(name: PathLike, changes: Mapping[str, Any], trust: Iterable[str]) -> Recipe:
+    """A recipe that is fit to run: each player that it would import, the caller has named."""
+    recipe = read_recipe(name, changes)
+    named = {
+        _import_of(text)
+        for text in _texts([changes, trust if isinstance(trust, str) else list(trust)])
+    }
+    players = [*recipe.opponents.values(), recipe.imitation.teacher if recipe.imitation else ""]
+    for part in recipe.mix:
+        players += [*part.opponents.values(), part.teacher or ""]
+    for wanted in map(_import_of, players):
+        if wanted and wanted not in named:
+            raise InputError(
+                f"recipe {name} would import and run {wanted}; if you trust that code, "
+                f"give --trust {wanted}, or in Python trust=[{wanted!r}]"
+            )
+    return recipe
+
+
+def _import_of(player: str) -> str | None:
+    """What loading this player would import. Files that exist have their full paths by now."""
+    name = player.strip().partition("@")[0]
+    return name if IMPORT_NAME.fullmatch(name) else None
+
+
+def _texts(value: Any) -> Iterator[str]:
+    """Every string among the values, however deep."""
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, Mapping | list | tuple | Set):
+        for part in value.values() if isinstance(value, Mapping) else value:
+            yield from _texts(part)
+
+
 def _plain(table: Mapping[str, Any]) -> dict[str, Any]:
-    return {plain_key(k): str(v) if isinstance(v, Path) else v for k, v in table.items()}
+    return {plain_key(key): value for key, value in table.items()}
 
 
 def _anchored(recipe: Recipe, folder: Path) -> dict[str, Any]:
@@ -49,7 +83,7 @@ def _anchored(recipe: Recipe, folder: Path) -> dict[str, Any]:
     for part in (values, *values["mix"]):
         options, opponents = part["options"], part["opponents"]
         for key, value in options.items():
-            if isinstance(value, str) and (words(key) in _FILES or Path(value).suffix):
+            if isinstance(value, str) and (key in FILE_OPTIONS or Path(value).suffix):
                 options[key] = _beside(folder, value)
         for seat, player in opponents.items():
             opponents[seat] = _player_beside(folder, player)

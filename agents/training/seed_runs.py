@@ -1,7 +1,6 @@
 """Training one recipe with several seeds: one after another, or side by side on Ray."""
 
 import json
-import os
 from collections.abc import Iterable
 from contextlib import chdir
 from functools import partial
@@ -11,16 +10,21 @@ from typing import Any
 
 from ot_envs import InputError
 from ot_envs.config.files import PathLike, expanded, replacing
-from ot_envs.engine.config import configure
+from ot_envs.config.folders import claiming
+from ot_envs.config.models import parse
 
 from ..ecosystem.extras import explaining_extras
 from ..reporting.report import Report, stamp
 from ..rollouts.workers import open_workers
-from .folders import require_unused
-from .recipe_files import read_recipe
+from .folders import read_report, require_unused
+from .identity import inputs_of, require_same, settings_of, spelling_of
+from .mix import built_in_pack, config_of
+from .recipe import Recipe
+from .recipe_files import RECIPE_FILE, read_recipe, trusted_recipe
 
 FORMAT = 1
 SUMMARY_FILE = "seeds.json"
+_ANY_SEED = {"seed": None}
 
 
 def train_seeds(
@@ -30,51 +34,82 @@ def train_seeds(
     *,
     resume: bool = False,
     ray: str | None = None,
+    trust: Iterable[str] = (),
     **changes: Any,
 ) -> Report:
-    """`train` into `out`/seed-N for each seed, and sum up the final scores.
+    """Train one recipe with each of several seeds, and sum up the final scores.
 
-    On a Ray cluster, every node must see `out` and the working folder at the same paths.
+    Args:
+        recipe: As in `train`.
+        out: A new or empty folder. Each seed's run goes in `out`/seed-N.
+        seeds: One or more different numbers.
+        resume: Carry on with the runs in `out`, and add any new seeds. All other settings must be
+            the ones that the folder began with.
+        ray: A Ray cluster's address, "auto" or "local", to train the seeds side by side. Every
+            node must see `out` and the working folder at the same paths.
+        trust: As in `train`.
+        **changes: As in `train`.
+
+    Returns:
+        The contents of `out`/seeds.json: each seed's last score under `runs`, their mean
+        `win_rate`, and its `win_rate_std`.
+
+    Example:
+        >>> report = ot_agents.train_seeds("hvt-ppo", "runs", [0, 1, 2])  # doctest: +SKIP
     """
-    seeds, folder = list(seeds), expanded(out)
     if "seed" in changes:
         raise InputError("give seed or seeds, not both")
-    plans = [read_recipe(recipe, changes | {"seed": seed}) for seed in seeds]
-    if not seeds or len({plan.seed for plan in plans}) < len(seeds):
-        raise InputError(f"seeds is one or more different numbers, not {seeds}")
-    heading = {"format": FORMAT} | stamp(configure(plans[0].game, plans[0].options))
-    started = os.path.isfile(folder / SUMMARY_FILE)  # noqa: PTH113 (pathlib raises on a long name)
-    if not (resume and started):
-        require_unused(folder, resumable=started)
+    first, folder = trusted_recipe(recipe, changes, trust), expanded(out)
+    recipes = [parse(Recipe, first.model_dump() | {"seed": seed}, "seeds") for seed in seeds]
+    numbers = [each.seed for each in recipes]
+    if not numbers or len(set(numbers)) < len(numbers):
+        raise InputError(f"seeds is one or more different numbers, not {numbers}")
 
-    with open_workers(ray=ray) as workers:
-        if not started:
-            _save(folder, heading)
-        work = partial(_train_one, Path.cwd(), recipe, folder, changes)
-        try:
-            runs = list(workers(work, [plan.seed for plan in plans]))
-        finally:
-            if not any(folder.glob("seed-*")):  # nothing began, so the folder is still free
-                (folder / SUMMARY_FILE).unlink()
-    rates = [run["win_rate"] for run in runs]
-    spread = stdev(rates) if len(rates) > 1 else None
-    report = heading | {"win_rate": fmean(rates), "win_rate_std": spread, "runs": runs}
-    _save(folder, report)
+    with claiming(folder):
+        started = (folder / SUMMARY_FILE).is_file()
+        if not (resume and started):
+            require_unused(folder, resumable=started)
+        heading = _heading(first, folder, read_report(folder / SUMMARY_FILE) if started else {})
+        with open_workers(ray=ray) as workers:
+            if not started:
+                _save(folder, heading)
+            work = partial(_train_one, Path.cwd(), folder, heading["pack_hash"])
+            try:
+                runs = list(workers(work, recipes))
+            finally:
+                if not any(folder.glob("seed-*")):  # nothing began, so the folder is still free
+                    (folder / SUMMARY_FILE).unlink()
+        rates = [run["win_rate"] for run in runs]
+        spread = stdev(rates) if len(rates) > 1 else None
+        report = heading | {"win_rate": fmean(rates), "win_rate_std": spread, "runs": runs}
+        _save(folder, report)
     return report
 
 
-def _train_one(
-    start: Path, recipe: PathLike, folder: Path, changes: dict[str, Any], seed: int
-) -> Report:
+def _heading(recipe: Recipe, folder: Path, before: Report) -> Report:
+    """What all the folder's seeds have in common. `before` is its summary so far, if any."""
+    pack = built_in_pack(recipe.game, before.get("pack_hash"))
+    heading: Report = {"format": FORMAT} | stamp(config_of(recipe.game, recipe.options, pack))
+    heading["settings"] = settings_of(recipe) | inputs_of(recipe, pack) | _ANY_SEED
+    if "settings" in before:
+        require_same(folder, before["settings"], heading["settings"])
+    elif before:  # 0.1.0 noted only the game, so the runs' own recipes tell the rest
+        for path in folder.glob(f"seed-*/{RECIPE_FILE}"):
+            require_same(folder, *(spelling_of(r) | _ANY_SEED for r in (read_recipe(path), recipe)))
+        require_same(folder, {"pack_hash": before.get("pack_hash")}, heading)
+    return heading
+
+
+def _train_one(start: Path, folder: Path, pack_hash: str, recipe: Recipe) -> Report:
     with explaining_extras():
-        from .trainer import train
+        from .trainer import run_recipe
 
     if not (start / folder / SUMMARY_FILE).exists() or not start.exists():
         raise InputError(f"a Ray node cannot see {start} or {folder}; train on shared storage")
     with chdir(start):
         # Always resuming, a task that Ray runs again carries on from its checkpoint.
-        run = train(recipe, folder / f"seed-{seed}", resume=True, **changes, seed=seed)
-    notes = {"seed": seed, "folder": str(run.folder), "policy_hash": run.policy.digest}
+        run = run_recipe(recipe, folder / f"seed-{recipe.seed}", resume=True, pack_hash=pack_hash)
+    notes = {"seed": recipe.seed, "folder": str(run.folder), "policy_hash": run.policy.digest}
     return notes | run.curve[-1]
 
 

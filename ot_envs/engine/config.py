@@ -14,7 +14,7 @@ from ot_envs.config.models import parse
 from ot_envs.config.names import find_name, plain, words
 from ot_envs.core.features import Means
 from ot_envs.core.records import fields, zeros
-from ot_envs.core.spec import NOBODY, GameSpec, Options, Pack, Rules, Scene, payoff
+from ot_envs.core.spec import NOBODY, Options, Pack, Rules, Scene, payoff
 from ot_envs.errors import InputError, unknown
 from ot_envs.registry import find_game
 
@@ -90,7 +90,7 @@ def configure(game: str, settings: Mapping[str, Any] | None = None) -> Config:
     spec = entry.load()
     settings = dict(settings or {})
     pack_file = settings.pop(next((k for k in settings if words(k) == ("pack",)), "pack"), None)
-    options = _read_options(entry.name, spec, settings)
+    options = read_options(entry.name, settings)
     if pack_file is not None:
         return Config(entry.name, options, read_pack(spec.rules, pack_file))
     return _with_built_in_pack(entry.name, options)
@@ -105,7 +105,7 @@ def reconfigure(config: Config, settings: Mapping[str, Any]) -> Config:
         pack = _built_in_pack(spec.rules) if path is None else read_pack(spec.rules, path)
     changed = {"_".join(words(key)) for key in changes}
     kept = config.options.model_dump(exclude=changed, exclude_unset=True)
-    options = _read_options(config.name, spec, kept | changes) if changes else config.options
+    options = read_options(config.name, kept | changes) if changes else config.options
     if (options, pack) == (config.options, config.pack):
         return config
     if pack == _built_in_pack(spec.rules):
@@ -113,7 +113,8 @@ def reconfigure(config: Config, settings: Mapping[str, Any]) -> Config:
     return Config(config.name, options, pack)
 
 
-def _read_options(name: str, spec: GameSpec, settings: Mapping[str, Any]) -> Options:
+def read_options(name: str, settings: Mapping[str, Any]) -> Options:
+    spec = find_game(name).load()
     for key in settings:
         if "_".join(words(key)) not in spec.options.model_fields:
             raise unknown(f"{name} option", key, [*spec.options.model_fields, "pack"])

@@ -14,7 +14,7 @@ import ot_envs
 from ot_agents.networks.layout import Layout
 from ot_agents.networks.pointers import find_pointers
 from ot_agents.networks.tensors import load_tensors
-from ot_agents.training import checkpoint, trainer
+from ot_agents.training import checkpoint, mix, trainer
 from ot_agents.training.learner import make_learners
 from ot_agents.training.recipe_files import read_recipe
 from ot_envs.engine.config import configure
@@ -80,9 +80,9 @@ def test_a_run_resumes_with_the_layout_and_the_pack_that_it_began_with(
     assert not learner.env.batch.forfeited.any()
     folder = tmp_path / "run"
     trainer._save_recipe(folder, plan)
-    checkpoint.save(folder / "checkpoint.safetensors", plan, [learner], old_pack)
+    checkpoint.save(folder / "checkpoint.safetensors", plan, [learner], old_pack, {})
 
-    monkeypatch.setattr(checkpoint, "shipped_pack_files", lambda rules: [old_pack, rules.pack_file])
+    monkeypatch.setattr(mix, "shipped_pack_files", lambda rules: [old_pack, rules.pack_file])
     assert checkpoint.Checkpoint(folder / "checkpoint.safetensors", plan).pack == old_pack
     run = ot_agents.train(name, folder, resume=True, **changes)
     assert run.policy.manifest.layout == layout
@@ -99,8 +99,7 @@ def test_a_format_1_run_keeps_all_but_its_games_in_progress(run, tmp_path, monke
     (learner,) = make_learners(plan, saved.layout, saved.pack)
     saved.restore([learner])
     assert learner.config.pack_hash == configure("hvt", {"pack": old_pack}).pack_hash
-    learner.model._setup_learn(0, reset_num_timesteps=False)
-    checkpoint.save(tmp_path / "again", plan, [learner], saved.pack)
+    checkpoint.save(tmp_path / "again", plan, [learner], saved.pack, {})
 
     before, after = (
         load_tensors(file, "ot_envs_checkpoint", "checkpoint")[1]

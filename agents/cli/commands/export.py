@@ -5,10 +5,9 @@ from typing import Annotated
 
 import typer
 
-from ot_envs import InputError
-
+from ...ecosystem.extras import explaining_extras
 from .. import output
-from ..arguments import AsJson, Settings, read_settings
+from ..arguments import AsJson, Force, Settings, read_settings
 
 
 def command(
@@ -17,13 +16,12 @@ def command(
     game: Annotated[str | None, typer.Option(help="The game that it is to play.")] = None,
     seat: Annotated[str | None, typer.Option(help="The seat that it is to play.")] = None,
     settings: Settings = None,
+    force: Force = False,
     as_json: AsJson = False,
 ) -> None:
-    """Write a policy as one ONNX file, with a manifest beside it."""
-    from ... import export as write_export
-    from ...exports.onnx_export import summary
+    """Write a policy as one ONNX file, with a manifest of the options and pack that it learnt."""
+    with explaining_extras():
+        from ...exports.onnx_export import summary, write_export
 
-    if settings and game is None:
-        raise InputError("--set needs --game")
-    written = write_export(policy, out, game=game, seat=seat, **read_settings(game, settings))
+    written = write_export(policy, out, game, seat, read_settings(None, settings), force=force)
     output.show(summary(written), as_json, output.files)

@@ -34,6 +34,10 @@ def command(
     resume: Annotated[
         bool, typer.Option("--resume", help="Carry on with the run in --out.")
     ] = False,
+    trust: Annotated[
+        list[str] | None,
+        typer.Option(metavar="MODULE:NAME", help="A player that the recipe may import and run."),
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
     """Train a policy from a recipe. --agent names its opponents."""
@@ -41,6 +45,7 @@ def command(
 
     from ... import train as run_training
     from ... import train_seeds
+    from ...networks.trained_on import config_for
     from ...reporting.report import stamp
     from ...training.recipe_files import read_recipe
 
@@ -54,7 +59,7 @@ def command(
     others = [seat for i, seat in enumerate(config.seat_names) if i != learner]
     if agent and not others:
         raise ot_envs.InputError(f"--agent names opponents, and {config.name} has none")
-    changes["opponents"] = read_agents(agent, others)
+    changes |= {"opponents": read_agents(agent, others), "trust": trust or ()}
     if seeds is not None:
         report = train_seeds(recipe, out, read_seeds(seeds), resume=resume, ray=ray, **changes)
         output.show(report, as_json, output.seed_runs)
@@ -64,4 +69,5 @@ def command(
     run = run_training(recipe, out, resume=resume, **changes)
     files = sorted(map(str, run.folder.iterdir()))
     report = {"policy_hash": run.policy.digest, **run.curve[-1], "files": files}
-    output.show(stamp(config) | report, as_json, output.files)
+    learnt = config_for(run.policy, None, {}, dict)  # a resumed run may have an earlier pack
+    output.show(stamp(learnt) | report, as_json, output.files)
