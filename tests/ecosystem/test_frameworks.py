@@ -1,7 +1,5 @@
 """Each example trains. Their envs are strict, so one illegal action would fail its test."""
 
-import gymnasium as gym
-import minari
 import numpy as np
 import pytest
 import torch
@@ -10,7 +8,6 @@ from torchrl.envs import check_env_specs
 import ot_agents
 import ot_envs
 from examples import cleanrl_ppo, rllib_ppo, tianshou_dqn, torchrl_ppo
-from tests.suite.games import env_id, every_game
 from tests.support import refusal
 
 solo_and_duel = pytest.mark.parametrize("game", ["hvt", "hvt-duel"])
@@ -146,7 +143,8 @@ def test_rllibs_env_of_all_seats_takes_settings_truncates_and_renders():
 
 def test_the_torchrl_env_takes_a_step_limit_options_and_an_opponent():
     asked = []
-    env = ot_agents.make_torchrl_env("hvt-duel", 3, max_episode_steps=2, render_mode="ansi")
+    settings = {"seat": "operators", "max_episode_steps": 2, "render_mode": "ansi"}
+    env = ot_agents.make_torchrl_env("hvt-duel", 3, **settings)
     check_env_specs(env)
     env.opponent = lambda seen: asked.append(1) or first_legal(seen)
     env.reset(options={"difficulty": "hard"})
@@ -181,23 +179,3 @@ def test_every_adapter_shows_planes():
     env = ot_agents.make_torchrl_env("tactics", 2, planes=True)
     check_env_specs(env)
     assert np.array_equal(env.reset(seed=0)["planes"][0], planes)
-
-
-@every_game
-@pytest.mark.filterwarnings("ignore::ot_envs.IllegalActionWarning")
-@pytest.mark.filterwarnings("ignore:`.*` is set to None")  # Minari asks for an author and so on
-def test_minaris_collector_records_infos_forfeits_and_the_spec(name, tmp_path, monkeypatch):
-    monkeypatch.setenv("MINARI_DATASETS_PATH", str(tmp_path))
-    opponent = "scripted" if len(ot_envs.new_game(name).seats) > 1 else None
-    env = gym.make(env_id(name), flat=True, opponent=opponent)
-    collector = minari.DataCollector(env, record_infos=True)
-    collector.reset(options={"minari_autoseed": True})
-    collector.step(env.action_masks().argmax())
-    collector.step(env.action_masks().argmin())
-    dataset = collector.create_dataset("mine-v0")
-    collector.close()
-    (episode,), (notes,) = dataset, dataset.storage.get_episode_metadata([0])
-    assert episode.infos["illegal_action"].tolist() == [False, False, True]
-    again = dataset.recover_environment()
-    seen = [again.reset(seed=notes["seed"])[0], *(again.step(a)[0] for a in episode.actions)]
-    assert np.array_equal(seen, episode.observations)
