@@ -1,6 +1,7 @@
 """A report for a game's designer: who wins how often, by setting and by card."""
 
 from collections.abc import Mapping
+from os import PathLike
 from pathlib import Path
 from typing import Any
 
@@ -13,10 +14,10 @@ from ..hvt.solver import has_solver, is_solvable, require_solver
 from ..players.identity import describe_player
 from ..players.loading import Agent, seat_players
 from ..reporting.report import Report, stamp
+from ..reporting.stand_ins import stand_ins
 from ..rollouts.episodes import span_of
 from ..rollouts.workers import open_workers
 from .games import plan_for
-from .stand_ins import stand_ins
 from .study import Study
 
 FORMAT = 1
@@ -46,11 +47,12 @@ def measure(
     players = seat_players(
         config, dict.fromkeys(config.seat_names, "scripted") | {**(agents or {})}
     )
+    agents_stamp = {seat: describe_player(player) for seat, player in players.items()}
 
     study = Study(config, options, plan)
     with open_workers(threads) as workers:
         study.play(players, span, seed, workers)
-    if exact is not False:
+    if exact is None or exact:
         study.solve(everything=bool(exact))
 
     played = [setting.sample for setting in study.settings.values()]
@@ -58,12 +60,14 @@ def measure(
         "format": FORMAT,
         "summary": find_game(game).load().summary,
         "seed": seed,
-        "agents": {seat: describe_player(player) for seat, player in players.items()},
+        "agents": agents_stamp,
         "episodes": len(span),
         "total_episodes": len(span) * len(played),
         "illegal_actions": sum(int(sample.forfeited.sum()) for sample in played),
         "solver": "exact" if is_solvable(config) else "upper_bound" if has_solver(config) else None,
-        "pack": Path(pack).name if (pack := options.get("pack")) else None,
+        "pack": Path(pack).name
+        if isinstance(pack := options.get("pack"), str | PathLike)
+        else None,
         "stand_ins": stand_ins(config.pack),
         "subject": plan.subject,
         "note": plan.note,

@@ -71,9 +71,13 @@ class LotteryLineup(Lineup):
     """Every seat's player, and perhaps a lottery that overrules them."""
 
     def __init__(
-        self, config: Config, players: Mapping[str, PlayerLike], lottery: Lottery | None
+        self,
+        config: Config,
+        players: Mapping[str, PlayerLike],
+        lottery: Lottery | None,
+        episode_offset: int = 0,
     ) -> None:
-        super().__init__(config, range(len(config.seats)), players)
+        super().__init__(config, range(len(config.seats)), players, episode_offset)
         self._lottery = lottery
 
     def choose(self, batch: Batch, rows: Ints) -> Ints:
@@ -106,7 +110,9 @@ def play(
 def _play_chunk(
     config: Config, lineup: Lineup, breakdowns: Sequence[Breakdown], seed: int, chunk: range
 ) -> Sample:
-    batch = episode_batch(config, seed, PURPOSE, chunk.start, len(chunk))
+    batch = episode_batch(
+        config, seed, PURPOSE, chunk.start, len(chunk), history=lineup.needs_history
+    )
     held = np.zeros((len(chunk), len(breakdowns), 2), np.int64)
 
     def watch() -> None:

@@ -82,10 +82,10 @@ class Study:
     ) -> None:
         by_side = {seat.side: players[seat.name] for seat in reversed(self.base.config.seats)}
         with progress_bar("playing", len(span) * len(self.settings)) as advance:
-            for setting in self.settings.values():
+            for played, setting in enumerate(self.settings.values()):
                 config = setting.config  # an option may add seats: they get their side's player
                 seated = {s.name: players.get(s.name, by_side[s.side]) for s in config.seats}
-                lineup = samples.LotteryLineup(config, seated, setting.lottery)
+                lineup = samples.LotteryLineup(config, seated, setting.lottery, played * len(span))
                 setting.sample = samples.play(
                     config, lineup, setting.breakdowns, span, seed, workers, advance
                 )

@@ -87,7 +87,7 @@ def read_agents(flags: Sequence[str] | None, seats: Sequence[str]) -> dict[str, 
     return everyone | {seat: name for seat, name in given.items() if seat is not None}
 
 
-def read_table(
+def read_players_and_options(
     game: str, agent: list[str] | None, settings: list[str] | None
 ) -> tuple[dict[str, str], dict[str, Any]]:
     """The players by seat, and the options."""

@@ -62,6 +62,7 @@ def match(report: Report) -> Iterator[str]:
         f"{report['game']}: {report['episodes']:,} episodes, {report['decisions']:,} decisions"
         f"{pace}, {report['illegal_actions']} illegal"
     )
+    yield from secret_seers(report["agents"])
     if shard := report.get("shard"):
         yield f"shard {shard['index']}/{shard['count']}, from episode {shard['first_episode']:,}"
     if report.get("resumed_episodes"):
@@ -82,6 +83,14 @@ def cross_table(report: Report) -> Iterator[str]:
         f"{report['game']}: each player's share of the points, over {report['episodes']:,} deals "
         f"in each seat that it can take; {report['illegal_actions']} illegal"
     )
+    yield from secret_seers(*report["agents"].values())
+
+
+def secret_seers(*lineups: Report) -> Iterator[str]:
+    """A line for each player whose score is not that of fair play."""
+    stamps = (stamp for agents in lineups for stamp in agents.values())
+    for name in dict.fromkeys(stamp["name"] for stamp in stamps if stamp.get("sees_secrets")):
+        yield f"{name} was shown the hidden cards and the dice to come"
 
 
 def _pair(score: Report | None) -> str:
@@ -91,9 +100,12 @@ def _pair(score: Report | None) -> str:
 
 
 def suite(report: Report) -> Iterator[str]:
-    rows = [(name, *_score(score), _regret(score)) for name, score in report["tasks"].items()]
-    yield from table([(report["suite"], "wins", "95% interval", "mean return", ""), *rows])
-    yield f"{sum(task['illegal_actions'] for task in report['tasks'].values())} illegal"
+    tasks = report["tasks"]
+    rows = [(name, *_score(t), str(t["rules_revision"]), _regret(t)) for name, t in tasks.items()]
+    heads = report["suite"], "wins", "95% interval", "mean return", "rules revision", ""
+    yield from table([heads, *rows])
+    yield f"{sum(task['illegal_actions'] for task in tasks.values())} illegal"
+    yield from secret_seers(*(task["agents"] for task in tasks.values()))
     if report["skipped"]:
         yield f"the player cannot take: {', '.join(report['skipped'])}"
 

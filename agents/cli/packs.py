@@ -1,7 +1,6 @@
 """A pack for editing, and what is wrong with an edited one, or with a map."""
 
 import re
-from collections.abc import Iterator
 from pathlib import Path
 
 from pydantic import ValidationError
@@ -9,15 +8,16 @@ from pydantic import ValidationError
 from ot_envs import InputError, game_names
 from ot_envs.config.documents import Document, Place
 from ot_envs.config.files import PathLike, creating, read_toml
-from ot_envs.config.models import Model, parse, problems_in, spelt
+from ot_envs.config.models import parse, problems_in, spelt
 from ot_envs.config.names import find_name
-from ot_envs.core.spec import Component, GameSpec
+from ot_envs.core.spec import GameSpec
 from ot_envs.engine.config import Config, game_named_in, hash_of, read_pack
 from ot_envs.games.tactics.data.mapfile import parse_map, read_map_file
 from ot_envs.games.tactics.data.sheets import MapError
 from ot_envs.registry import find_game
 
 from ..reporting.report import Report
+from ..reporting.stand_ins import components
 
 _PROBLEMS_LISTED = 100
 _TOML_LINE = re.compile(r"""^[ \t]*(\[|["']?\w[\w"' -]*=(?![,;\t]))""", re.MULTILINE)
@@ -103,12 +103,3 @@ def _modes(document: Document, path: PathLike) -> dict[str, GameSpec]:
 
 def _located(document: Document, place: Place) -> Report:
     return {"line": document.line_of(place), "place": spelt(place)}
-
-
-def components(value: object, place: Place = ()) -> Iterator[tuple[Place, Component]]:
-    """Of a pack or a part of one."""
-    if isinstance(value, Component):
-        yield place, value
-    if isinstance(value, Model | tuple):
-        for step, part in value if isinstance(value, Model) else enumerate(value):
-            yield from components(part, (*place, step))

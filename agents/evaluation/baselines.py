@@ -28,19 +28,36 @@ def evaluate(
     ray: str | None = None,
     **options: Any,
 ) -> Report:
-    """A rollout's report, on episodes that no training or rollout deals.
+    """Score players beside the baselines, on episodes that no training or rollout deals.
 
-    Each seat also gets `baselines`: the score of `random` and of `scripted` in its side's place,
-    and its `lead` over them, deal by deal. Where the game is solved, the report has the exact
-    `optimum` and the `regret`, unless that is turned off.
+    Args:
+        game: A name from `ot_envs.game_names()`.
+        agents: One player for every seat, or `{seat: player}`, as in `rollout`.
+        episodes: How many to play, and to play again with each baseline.
+        seed: The same seed plays the same episodes.
+        optimum: Whether to solve the game too, where that can be done.
+        threads: How many threads play. By default, only the caller's.
+        ray: The address of a Ray cluster to play on.
+        **options: The game's options, and `pack`.
+
+    Returns:
+        A report as from `rollout`. Each seat also has `baselines`: the scores of `random` and
+        `scripted` in its side's place, and its `lead` over each, deal by deal. A solved game adds
+        the exact `optimum`, and the `regret`.
+
+    Example:
+        >>> report = ot_agents.evaluate("hvt", "scripted", episodes=500, optimum=False)
+        >>> report["seats"]["operators"]["baselines"]["random"]["lead"] > 0
+        True
     """
     config = configure(game, options)
     players, spans = seat_players(config, agents), [span_of(episodes)]
     match = Match(config, players, seed, PURPOSE)
     with open_workers(threads, ray) as workers:
         report, returns = match.play_keeping_returns(spans, workers)
-        for seats, name in product(sides_of(config), BUILT_IN):
-            instead = Match(config, players | dict.fromkeys(seats, name), match.seed, PURPOSE)
+        for played, (seats, name) in enumerate(product(sides_of(config), BUILT_IN), 1):
+            replaced = players | dict.fromkeys(seats, name)
+            instead = Match(config, replaced, match.seed, PURPOSE, played * len(returns))
             theirs = instead.play_keeping_returns(spans, workers)[1]
             column = config.seat_index(seats[0])
             lead, ci95 = mean_interval((returns[:, column] > 0) * 1.0 - (theirs[:, column] > 0))

@@ -9,6 +9,7 @@ import numpy as np
 
 from ot_envs import InputError
 from ot_envs.engine.config import Config, configure
+from ot_envs.engine.seeds import check_seed
 
 from ..players.identity import describe_player
 from ..players.loading import Agent, can_sit, seat_players, sides_of
@@ -31,24 +32,46 @@ def cross_play(
     ray: str | None = None,
     **options: Any,
 ) -> Report:
-    """Play `episodes` games for each ordered pair. A mapping gives the players their names.
+    """Play every player against every other, on both sides of the same deals, and rate them.
 
-    A player takes only the sides that it can play. `scores[a][b]` is a's share of the points
-    against b, where a draw is half a point. Ratings are on Elo's scale, the last player at 0.
+    A player takes only the sides that it can play.
+
+    Args:
+        game: The name of a game with two sides.
+        players: Two or more, as in `rollout`. A mapping gives them their names.
+        episodes: How many to play for each ordered pair.
+        seed: The same seed plays the same episodes.
+        threads: How many threads play. By default, only the caller's.
+        ray: The address of a Ray cluster to play on.
+        **options: The game's options, and `pack`.
+
+    Returns:
+        A report. `scores[a][b]` has a's share of the points against b, where a draw is half a
+        point. `ratings[a]` has its `elo`, with the last player at 0. Each comes with a `ci95`.
+
+    Example:
+        >>> report = ot_agents.cross_play("hvt-duel", ["scripted", "random"], episodes=500)
+        >>> report["ratings"]["scripted"]["elo"] > 0
+        True
     """
-    config, spans = configure(game, options), [span_of(episodes)]
+    config, span, seed = configure(game, options), span_of(episodes), check_seed(seed)
     sides = sides_of(config)
     if len(sides) != 2:
         raise InputError(f"{config.name} has one side, so nobody plays against anybody")
     seated = _seated(config, sides, players)
+    agents = {
+        name: {seat: describe_player(p) for side in own for seat, p in side.items()}
+        for name, own in seated.items()
+    }
 
     points: dict[tuple[str, str], Any] = {}  # the first side's, in each episode
     illegal = 0
     with open_workers(threads, ray) as workers:
         for first, second in permutations(seated, 2):
             if seated[first][0] and seated[second][1]:
-                match = Match(config, seated[first][0] | seated[second][1], seed, PURPOSE)
-                report, returns = match.play_keeping_returns(spans, workers)
+                pair = seated[first][0] | seated[second][1]
+                match = Match(config, pair, seed, PURPOSE, len(points) * len(span))
+                report, returns = match.play_keeping_returns([span], workers)
                 points[first, second] = (returns[:, config.seat_index(sides[0][0])] + 1) / 2
                 illegal += report["illegal_actions"]
     if idle := [name for name in seated if not any(name in pair for pair in points)]:
@@ -56,13 +79,10 @@ def cross_play(
 
     pairings = [Pairing(*pair, float(won.sum()), len(won)) for pair, won in points.items()]
     return stamp(config) | {
-        "seed": match.seed,
-        "episodes": episodes,
+        "seed": seed,
+        "episodes": len(span),
         "illegal_actions": illegal,
-        "agents": {
-            name: {seat: describe_player(p) for side in own for seat, p in side.items()}
-            for name, own in seated.items()
-        },
+        "agents": agents,
         "scores": {name: _scores(name, list(seated), sides, points) for name in seated},
         "ratings": rate(list(seated), pairings),
     }

@@ -1,21 +1,20 @@
 """The conversation at the prompt."""
 
 import signal
-import tempfile
 from collections.abc import Callable
 from contextlib import suppress
-from itertools import count
 from pathlib import Path
 from shlex import quote
 
 from PIL import Image
 
 from ot_envs import InputError
-from ot_envs.config.files import expanded, replacing
+from ot_envs.config.files import creating, expanded
 from ot_envs.errors import inert
 
 from ..reporting.terminal import say
 from .menu import Menu, legal_choices
+from .saves import Saves
 from .session import Session
 from .signals import handling_endings, wakeful_input
 
@@ -25,9 +24,9 @@ _HELP = (
     "  hint            what a good player would do",
     "  moves           every legal move, in one list",
     "  back            leave a group of moves",
-    "  look            the table again",
+    "  look            the position again",
     "  log             all that you have seen happen",
-    "  picture [FILE]  draw the table as a PNG",
+    "  picture [FILE]  draw the position as a PNG",
     "  save [FILE]     keep the game, and play on",
     "  quit            keep the game, and leave; so do Ctrl-C and Ctrl-D",
 )
@@ -35,10 +34,8 @@ _RECAP = 20  # lines of the log, on resuming
 
 
 class Console:
-    """`path` is the game's file. Without one, the first save picks a free name."""
-
-    def __init__(self, session: Session, path: Path | None) -> None:
-        self._session, self._path = session, path
+    def __init__(self, session: Session, saves: Saves) -> None:
+        self._session, self._saves = session, saves
         self._seat = session.people[0]
         self._menu = Menu([])
         self._commands: dict[str, Callable[[], None]] = {
@@ -68,6 +65,7 @@ class Console:
         finally:
             with handling_endings(signal.SIG_IGN):
                 self._leave()
+        self._session.end()
 
     def _greet(self, resumed: bool) -> None:
         session = self._session
@@ -89,6 +87,7 @@ class Console:
             self._look()
             if session.game.is_over:
                 break
+            self._saves.save_now_and_then()
             session.play(self._ask())
         for seat in session.people:
             outcome = ("draw", "win", "lose")[round(session.game.returns[seat])]
@@ -153,47 +152,25 @@ class Console:
         say(f"Hint from {adviser}: {name} (type {self._menu.key_for(action)})")
 
     def _picture(self, path: Path | None) -> None:
-        path = path or self._free_name(".png")
+        path = path or self._saves.free_name(".png")
         if path.suffix.lower() != ".png":
             raise InputError(f"A picture's name ends in .png, unlike {path}.")
-        with replacing(path) as draft:
+        with creating(path, force=self._saves.force) as draft:
             Image.fromarray(self._session.game.picture(self._seat)).save(draft, "PNG")
         say(f"Drew {path}.")
 
     def _save(self, path: Path | None) -> None:
-        self._write(path)
-        say(f"Saved in {self._path}.")
-
-    def _write(self, path: Path | None) -> None:
-        if path is not None and path != self._path:
-            check_free(path)
-        path = path or self._path or self._free_name(".json")
-        self._session.save(path)
-        self._path = path
-
-    def _free_name(self, suffix: str) -> Path:
-        names = (Path(f"{self._session.config.name}-{n}{suffix}") for n in count(1))
-        return next(path for path in names if not path.exists())
+        self._saves.save(path)
+        say(f"Saved in {self._saves.path}.")
 
     def _quit(self) -> None:
         raise EOFError
 
     def _leave(self) -> None:
-        trouble = []
-        try:
-            self._write(None)
-        except InputError as error:
-            trouble.append(str(error))
-            self._write(Path(tempfile.mkdtemp(prefix="ot-envs-"), "game.json"))
+        trouble = self._saves.save_somewhere()
         command = "replay" if self._session.game.is_over else "play --resume"
         with suppress(OSError):  # the terminal has gone
-            say("", *trouble, f"Saved. Next: ot-envs {command} {quote(str(self._path))}")
-
-
-def check_free(path: Path) -> None:
-    with suppress(OSError):  # writing will say what is wrong with the name
-        if expanded(path).exists():
-            raise InputError(f"{path} already exists; choose another name")
+            say("", *trouble, f"Saved. Next: ot-envs {command} {quote(str(self._saves.path))}")
 
 
 def _typed_path(typed: str) -> Path | None:

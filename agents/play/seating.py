@@ -3,7 +3,6 @@
 import os
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from functools import cache
 
 from ot_envs import InputError
 from ot_envs.engine.config import Config
@@ -15,7 +14,6 @@ _BEST_FIRST = ("optimal", "pretrained")
 _FOR_ANY_GAME = "search"
 
 
-@cache
 def seated(config: Config, seat: str, name: str) -> Lineup:
     """The player of that name, if it can take the seat."""
     player = seat_players(config, {seat: name})[seat]

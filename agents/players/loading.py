@@ -30,11 +30,24 @@ Agents = Agent | Mapping[str, Agent] | None
 
 
 def load(name: PathLike, game: str | None = None, seat: str | None = None) -> Player:
-    """A player by name, or from a policy file, a run's folder or an .onnx export.
+    """Get a player by its name, or from a file.
 
-    "search@N" sets the search's budget, and "pretrained@T" or "PATH@T" a policy's temperature.
-    "module:attribute" imports a player, or a function from a batch of observations to actions.
-    Given a game, and perhaps a seat, the player is refused now if it cannot play there.
+    Args:
+        name: A built-in player, such as "scripted", "pretrained" or "search"; or the path of a
+            policy file, a run's folder or an .onnx export; or "module:attribute", which imports a
+            player, its class, or a function from a batch of observations to actions. "search@N"
+            sets the search's budget, and "pretrained@T" or "PATH@T" a policy's temperature.
+        game: If given, a player that cannot play this game is refused now.
+        seat: The same for one of its seats. "pretrained" then gives that seat's policy.
+
+    Returns:
+        A player, for `rollout`, `evaluate`, `Game.ask` or an env's `opponent`.
+
+    Example:
+        >>> player = ot_agents.load("pretrained", "hvt")
+        >>> game = ot_envs.new_game("hvt", seed=0)
+        >>> game.ask(player) in game.legal_actions()
+        True
     """
     if not isinstance(name, str | os.PathLike):
         raise InputError(f"load takes a name or a path, not a {type(name).__name__}")
@@ -123,7 +136,7 @@ def seat_players(config: Config, agents: Agents) -> dict[str, PlayerLike]:
     if isinstance(agents, Mapping):
         given = {config.seat_names[config.seat_index(seat)]: a for seat, a in agents.items()}
     else:
-        given = dict.fromkeys(config.seat_names, agents or "random")
+        given = dict.fromkeys(config.seat_names, "random" if agents is None else agents)
     find = cache(_find)  # seats that share a player are asked together
     players = {}
     for index, seat in enumerate(config.seat_names):

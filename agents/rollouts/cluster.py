@@ -25,10 +25,15 @@ _RECOUNT_SECONDS = 5
 
 @contextmanager
 def ray_cluster(address: str = LOCAL) -> Iterator[None]:
-    """Be connected to Ray inside the block. A connection that is already open is used as it is.
+    """Stay connected to Ray for several calls. A connection that is already open is used as it is.
 
-    `address` is HOST:PORT, "auto" for the cluster that this machine is part of, or "local" for a
-    new one that stays on this machine and ends with the block.
+    Args:
+        address: HOST:PORT; "auto" for the cluster that this machine is part of; or "local" for a
+            new one that stays on this machine and ends with the block.
+
+    Example:
+        >>> with ot_agents.ray_cluster("local"):  # doctest: +SKIP
+        ...     reports = [ot_agents.rollout("hvt", seed=seed, ray="local") for seed in range(3)]
     """
     if ray.is_initialized():
         yield

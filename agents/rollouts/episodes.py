@@ -1,20 +1,24 @@
 """Playing whole episodes in a batch. Episode i depends only on the seed, the purpose and i."""
 
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ot_envs import InputError
+from ot_envs.config.numbers import plain_number, whole_number
 from ot_envs.engine.batch import Batch
 from ot_envs.engine.config import Config
 from ot_envs.engine.kernels import Ints
+from ot_envs.engine.logged import LoggedBatch
 from ot_envs.engine.players import Lineup
 from ot_envs.engine.seeds import purpose_keys
 
-# Fixed, so that a player always meets an episode in the same company.
+# The episodes of one batch. It is fixed, since a network's last digit depends on the batch's size.
 CHUNK = 4096
 MAX_EPISODES = 10**15
 
@@ -28,6 +32,10 @@ class Results:
     decisions: Ints
     forfeited: NDArray[np.bool_]
     actions: Ints | None = None  # if recorded: all of the first episode's, then the next one's
+
+    @property
+    def ends_a_chunk(self) -> bool:
+        return int(self.episodes[-1] + 1) % CHUNK == 0
 
 
 def play_out(
@@ -63,9 +71,11 @@ def _by_episode(moves: list[tuple[Ints, Ints]]) -> Ints:
     return np.asarray(actions[rows.argsort(kind="stable")])
 
 
-def episode_batch(config: Config, seed: int, purpose: str, first: int, count: int) -> Batch:
+def episode_batch(
+    config: Config, seed: int, purpose: str, first: int, count: int, *, history: bool = False
+) -> Batch:
     keys = purpose_keys(seed, purpose, first, count)
-    return Batch.of(config, keys, first_episode=first)
+    return (LoggedBatch if history else Batch).of(config, keys, first_episode=first)
 
 
 def play_chunk(
@@ -76,7 +86,9 @@ def play_chunk(
         winners, moves = lineup.autoplay.play_episodes(keys)
         returns, forfeited = config.payoffs.take(winners, axis=0), np.zeros(len(chunk), np.bool_)
         return Results(np.arange(chunk.start, chunk.stop), returns, moves, forfeited)
-    batch = episode_batch(config, seed, purpose, chunk.start, len(chunk))
+    batch = episode_batch(
+        config, seed, purpose, chunk.start, len(chunk), history=lineup.needs_history
+    )
     return play_out(batch, lineup, record=record)
 
 
@@ -97,17 +109,22 @@ def chunks_of(spans: Iterable[range]) -> Iterator[range]:
 
 def span_of(episodes: int, shard: tuple[int, int] | None = None) -> range:
     """The episodes of a job or, given (I, N), of shard I of its N."""
-    if not isinstance(episodes, int) or not 1 <= episodes <= MAX_EPISODES:
-        raise InputError(f"episodes is a whole number from 1 to {MAX_EPISODES:,}, not {episodes!r}")
-    match shard:
-        case None:
-            return range(episodes)
-        case (int(index), int(count)) if 0 <= index < count:
-            if count > episodes:
-                raise InputError(f"{episodes} episodes are too few for {count} shards")
-            # Whole chunks, unless there are too few to go round.
-            unit = CHUNK if episodes >= count * CHUNK else 1
-            units = -(-episodes // unit)
-            start, stop = (i * units // count * unit for i in (index, index + 1))
-            return range(start, min(stop, episodes))
+    episodes = whole_number("episodes", episodes, 1, MAX_EPISODES)
+    if shard is None:
+        return range(episodes)
+    index, count = check_shard(shard)
+    if count > episodes:
+        raise InputError(f"{episodes} episodes are too few for {count} shards")
+    # Whole chunks, unless there are too few to go round.
+    unit = CHUNK if episodes >= count * CHUNK else 1
+    units = -(-episodes // unit)
+    start, stop = (i * units // count * unit for i in (index, index + 1))
+    return range(start, min(stop, episodes))
+
+
+def check_shard(shard: Any) -> tuple[int, int]:
+    with suppress(TypeError):  # not a pair at all
+        match [plain_number(number) for number in shard]:
+            case [int(index), int(count)] if 0 <= index < count:
+                return index, count
     raise InputError(f"a shard is I of N, with I from 0 to N - 1, not {shard!r}")

@@ -7,14 +7,16 @@ from typing import Any
 from ot_envs import Game, InputError
 from ot_envs.config.files import PathLike
 from ot_envs.config.folders import claiming
+from ot_envs.config.numbers import whole_number
 from ot_envs.engine.config import configure
 from ot_envs.engine.single import Single
 
 from ..ecosystem.extras import explaining_extras
 from ..players.loading import Agents, seat_players
-from ..records import save_record
+from ..records.file import write_record
+from ..records.replay import record_of
 from ..reporting.report import Report
-from .episodes import Results, episode_batch, play_out, span_of
+from .episodes import MAX_EPISODES, Results, check_shard, episode_batch, play_out, span_of
 from .matches import Match, Writer
 from .storage import jsonl
 from .workers import open_workers
@@ -33,13 +35,37 @@ def rollout(
     threads: int | None = None,
     ray: str | None = None,
     shard: tuple[int, int] | None = None,
+    overwrite: bool = True,
     **options: Any,
 ) -> Report:
-    """Play episodes and sum them up. `agents` is one player or `{seat: player}`.
+    """Play many episodes and sum them up.
 
-    `out` keeps each episode's result: in a .jsonl file, or as Parquet in a folder, from which the
-    job resumes. `dataset` names a Minari dataset for every move. Play is in this thread, on so many
-    `threads`, or on the Ray cluster at `ray`. `shard=(i, n)` plays only part i of n.
+    Episode i depends only on the seed and i, whatever the threads, shards or cluster.
+
+    Args:
+        game: A name from `ot_envs.game_names()`.
+        agents: One player for every seat, or `{seat: player}`. A player is a name or path that
+            `load` takes, an object with `act`, or a function. Other seats play at random.
+        episodes: How many to play.
+        seed: The same seed plays the same episodes.
+        out: Where to keep each episode's result: a .jsonl file, or a folder for Parquet files.
+            A job resumes from its folder, and refuses another job's.
+        dataset: The name of a new Minari dataset, which keeps every move.
+        threads: How many threads play. By default, only the caller's.
+        ray: The address of a Ray cluster to play on: HOST:PORT, "auto" or "local".
+        shard: `(i, n)` plays only part i of n, counting from 0.
+        overwrite: Whether `out` may replace a .jsonl file, once the job has finished.
+        **options: The game's options, and `pack`.
+
+    Returns:
+        A report that JSON can hold. It has `episodes`, `decisions`, `decisions_per_second` and
+        `illegal_actions`; `win_rate`, `ci95` and `mean_return` for each of its `seats`; and a stamp
+        of the game, options, rules revision, pack, seed and `agents`.
+
+    Example:
+        >>> report = ot_agents.rollout("hvt-duel", {"hvt": "scripted"}, episodes=100)
+        >>> report["episodes"], list(report["seats"])
+        (100, ['hvt', 'operators'])
     """
     config = configure(game, options)
     match = Match(config, seat_players(config, agents), seed, _PURPOSE)
@@ -48,29 +74,33 @@ def rollout(
     earlier: Iterable[Results] = ()
     writers: list[Writer] = []
     if shard is not None:
-        notes["shard"] = {"index": shard[0], "count": shard[1], "first_episode": span.start}
+        index, count = check_shard(shard)
+        notes["shard"] = {"index": index, "count": count, "first_episode": span.start}
 
     with ExitStack() as stack:
-        if dataset is not None:
-            with explaining_extras():
-                from .storage.minari import DatasetWriter
-            recorder = DatasetWriter(dataset, match, span, options.get("pack"))
-            writers.append(stack.enter_context(recorder.writing()))
-            notes["dataset"] = str(recorder.folder)
         if out is not None and jsonl.is_meant(out):
-            writers.append(stack.enter_context(jsonl.writing(out, config)))
+            writers.append(stack.enter_context(jsonl.writing(out, config, force=overwrite)))
         elif out is not None:
             with explaining_extras():
                 from .storage.parquet import ResultsFolder
-            stack.enter_context(claiming(out, span))
             folder = ResultsFolder(out, match)
+            if folder.missing(span):  # a finished folder is only read
+                stack.enter_context(claiming(out, span))
+                folder = ResultsFolder(out, match)  # as the last job to hold it left it
             missing, earlier = folder.missing(span), folder.read(span)
             if dataset is not None and missing != [span]:
                 raise InputError(f"a dataset cannot resume from {out}; choose a new folder")
             writers.append(stack.enter_context(folder.writing()))
             notes["resumed_episodes"] = len(span) - sum(map(len, missing))
+        if dataset is not None:
+            with explaining_extras():
+                from .storage.minari import DatasetWriter
+            recorder = DatasetWriter(dataset, match, span)
+            writers.append(stack.enter_context(recorder.writing()))
+            notes["dataset"] = str(recorder.folder)
         workers = stack.enter_context(open_workers(threads, ray))
-        report = match.play(missing, workers, writers, earlier=earlier, record=dataset is not None)
+        how = {"record": dataset is not None, "paced": bool(writers)}
+        report = match.play(missing, workers, writers, earlier=earlier, **how)
     return report | notes
 
 
@@ -80,15 +110,16 @@ def rerun(
     episode: int,
     seed: int,
     record: PathLike | None = None,
+    *,
+    force: bool = False,
     **options: Any,
 ) -> Report:
     """One episode of a rollout again, with its log. `record` is a file to keep it in."""
-    if not 0 <= episode < 2**62:
-        raise InputError(f"an episode's number is a whole number from 0 up, not {episode}")
+    episode = whole_number("an episode's number", episode, 0, MAX_EPISODES - 1)
     config = configure(game, options)
     match = Match(config, seat_players(config, agents), seed, _PURPOSE)
     batch = Single.copy_of(episode_batch(config, match.seed, _PURPOSE, episode, 1))
     (result,) = jsonl.rows(config, play_out(batch, match.lineup))
     if record is not None:
-        save_record(Game(batch), record)
+        write_record(record_of(Game(batch)), record, force=force)
     return match.heading | result | {"log": Game(batch).log()}

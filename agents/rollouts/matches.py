@@ -9,13 +9,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ot_envs.engine.config import Config
-from ot_envs.engine.players import Lineup, PlayerLike
+from ot_envs.engine.players import BUILT_IN, Lineup, PlayerLike
 from ot_envs.engine.seeds import check_seed
 
-from ..players.identity import describe_player
+from ..players.identity import describe_player, identity_of
 from ..reporting.progress import progress_bar
 from ..reporting.report import Report, stamp
 from .episodes import Results, chunks_of, play_chunk
+from .pacing import Pace
 from .scores import tally
 from .workers import Workers
 
@@ -23,13 +24,23 @@ Writer = Callable[[Results], None]
 
 
 class Match:
+    """`episode_offset` is added to the numbers that players are shown.
+
+    A job of several matches deals the same episodes in each, and a player must not mix them up.
+    """
+
     def __init__(
-        self, config: Config, players: Mapping[str, PlayerLike], seed: int, purpose: str
+        self,
+        config: Config,
+        players: Mapping[str, PlayerLike],
+        seed: int,
+        purpose: str,
+        episode_offset: int = 0,
     ) -> None:
         self.config = config
         self.seed = check_seed(seed)
         self.purpose = purpose
-        self.lineup = Lineup(config, range(len(config.seats)), players)
+        self.lineup = Lineup(config, range(len(config.seats)), players, episode_offset)
         agents = {seat: describe_player(player) for seat, player in players.items()}
         self.heading: Report = stamp(config) | {"seed": self.seed, "agents": agents}
 
@@ -41,19 +52,25 @@ class Match:
         *,
         earlier: Iterable[Results] = (),
         record: bool = False,
+        paced: bool = False,
     ) -> Report:
         """Play the spans of episodes, hand each chunk to the writers in order, and sum up.
 
-        The sums take in `earlier` results too; the rate does not.
+        The sums take in `earlier` results too; the rate does not. If `paced`, players that may be
+        slow get smaller chunks, so that the writers hear from them often.
         """
         config, rate = self.config, 0.0
         work = partial(play_chunk, config, self.lineup, self.seed, self.purpose, record=record)
+        pace, chunks = Pace(), chunks_of(spans)
+        if paced and not all(map(_is_quick, self.heading["agents"].values())):
+            chunks = pace.cut(chunks)
 
         def played() -> Iterator[Results]:
             nonlocal rate
             start, decisions = time.perf_counter(), 0
             with progress_bar("playing", sum(map(len, spans))) as advance:
-                for results in workers(work, chunks_of(spans)):
+                for results, seconds in workers(partial(_timed, work), chunks):
+                    pace.note(len(results.episodes), seconds)
                     for write in writers:
                         write(results)
                     advance(len(results.episodes))
@@ -73,3 +90,13 @@ class Match:
         kept = []
         report = self.play(spans, workers, [lambda results: kept.append(results.returns)])
         return report, np.concatenate(kept)
+
+
+def _is_quick(agent: Report) -> bool:
+    """Whether this is the stamp of a network, of `random` or of `scripted`."""
+    return "policy_hash" in agent or identity_of(agent) in BUILT_IN
+
+
+def _timed(work: Callable[[range], Results], chunk: range) -> tuple[Results, float]:
+    start = time.perf_counter()
+    return work(chunk), time.perf_counter() - start

@@ -4,7 +4,7 @@ import os
 import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future
 from contextlib import contextmanager, redirect_stdout
 from typing import Protocol, TypeVar
 
@@ -14,6 +14,7 @@ from ot_envs import InputError
 from ot_envs.engine.threads import check_threads
 
 from ..ecosystem.extras import explaining_extras
+from .threads import ThreadPool
 
 Piece = TypeVar("Piece")
 Result = TypeVar("Result")
@@ -41,13 +42,13 @@ def open_workers(threads: int | None = None, ray: str | None = None) -> Iterator
     elif threads is None:
         yield map
     else:
-        with _thread_pool(threads) as workers:
+        with _thread_pool(check_threads(threads)) as workers:
             yield workers
 
 
 @contextmanager
 def _thread_pool(threads: int) -> Iterator[Workers]:
-    pool = ThreadPoolExecutor(check_threads(threads), "ot-envs")
+    pool = ThreadPool(threads)
 
     def map_on_pool(work: Callable[[Piece], Result], pieces: Iterable[Piece]) -> Iterator[Result]:
         futures = (pool.submit(work, piece) for piece in pieces)
@@ -58,7 +59,7 @@ def _thread_pool(threads: int) -> Iterator[Workers]:
         try:
             yield map if threads == 1 else map_on_pool
         finally:
-            pool.shutdown(cancel_futures=True)
+            pool.stop()
 
 
 def running_ahead(tickets: Iterable[Ticket], workers: Callable[[], int]) -> Iterator[Ticket]:

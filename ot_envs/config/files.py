@@ -81,7 +81,7 @@ def replacing(path: PathLike) -> Iterator[Path]:
     """Yields a draft to write. It replaces `path` only if the block finishes."""
     with _drafting(path) as (draft, target):
         yield draft
-        _sync(draft)
+        sync(draft)
         draft.replace(target)
 
 
@@ -94,8 +94,8 @@ def creating(path: PathLike, *, force: bool = False) -> Iterator[Path]:
     check_new(path, force=force)
     with _drafting(path) as (draft, target):
         yield draft
-        _sync(draft)
-        if force or _reserve(target):
+        sync(draft)
+        if force or reserve(target):
             draft.replace(target)
         else:
             spare = draft.replace(reserve_beside(target, "new"))
@@ -117,10 +117,18 @@ def followed(path: PathLike) -> Path:
     return given.resolve() if given.is_symlink() else given
 
 
+def reserve(file: Path) -> bool:
+    """Create a file empty, unless it exists. Of several processes that try, one succeeds."""
+    with suppress(FileExistsError):
+        file.touch(exist_ok=False)
+        return True
+    return False
+
+
 def reserve_beside(file: Path, label: str) -> Path:
     """A new empty file, named as in games.LABEL-1.jsonl."""
     names = (file.with_suffix(f".{label}-{number}{file.suffix}") for number in count(1))
-    return next(filter(_reserve, names))
+    return next(filter(reserve, names))
 
 
 @contextmanager
@@ -147,14 +155,6 @@ def _drafting(path: PathLike) -> Iterator[tuple[Path, Path]]:
             draft.unlink(missing_ok=True)
 
 
-def _sync(file: Path) -> None:
+def sync(file: Path) -> None:
     with file.open("r+b") as opened:
         os.fsync(opened.fileno())
-
-
-def _reserve(file: Path) -> bool:
-    """Create it empty, unless it exists. Of several processes that try, one succeeds."""
-    with suppress(FileExistsError):
-        file.touch(exist_ok=False)
-        return True
-    return False

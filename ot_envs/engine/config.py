@@ -121,10 +121,14 @@ def read_options(name: str, settings: Mapping[str, Any]) -> Options:
     return parse(spec.options, settings, f"{name} options")
 
 
-def read_pack(rules: Rules[Any, Any, Any], path: PathLike) -> Pack:
-    if not isinstance(path, str | os.PathLike):
-        raise InputError(f"pack is the path of a TOML file, not {path!r}")
-    contents = read_toml(path, "pack")
+def read_pack(rules: Rules[Any, Any, Any], given: PathLike | Mapping[str, Any]) -> Pack:
+    """From its TOML file, or from its values, as a dataset stores them."""
+    if isinstance(given, Mapping):
+        path, contents = "values", given
+    elif isinstance(given, str | os.PathLike):
+        path, contents = os.fspath(given), read_toml(given, "pack")
+    else:
+        raise InputError(f"pack is the path of a TOML file, not {given!r}")
     game = game_named_in(contents)
     if game is not None and words(game) != words(rules.name):
         raise InputError(f"pack {path} is for the game {game!r}, not {rules.name!r}")

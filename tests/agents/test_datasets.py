@@ -49,6 +49,7 @@ def test_an_episode_is_what_the_recovered_env_gives(name, tmp_path, monkeypatch)
 def test_the_recovered_env_has_the_options_and_the_pack(tmp_path):
     pack = edited_pack(configure("hvt").rules, tmp_path, ("Gregor Vanchev", "Gregor Other"))
     report = ot_agents.rollout("hvt", episodes=2, dataset="own-v0", difficulty="hard", pack=pack)
+    pack.unlink()  # the dataset holds it
     config = minari.load_dataset("own-v0").recover_environment().unwrapped.game.config
     assert config.options.difficulty == "hard"
     assert config.pack_hash == report["pack_hash"] != configure("hvt").pack_hash

@@ -12,12 +12,13 @@ from ...reporting.report import Report
 from .. import output
 from ..arguments import (
     AsJson,
+    Force,
     GameName,
     Seed,
     Settings,
     Threads,
     number_flag,
-    read_table,
+    read_players_and_options,
     read_workers,
 )
 
@@ -51,21 +52,22 @@ def command(
     seed: Seed = 0,
     exact: Exact = None,
     threads: Threads = None,
+    force: Force = False,
     as_json: AsJson = False,
 ) -> None:
     """Write an HTML report of win rates by setting, character, card and scenario."""
-    from ot_envs.config.files import replacing
+    from ot_envs.config.files import creating
     from ot_envs.registry import find_game
 
     from ...balance import measure
     from ...balance.page import render
 
-    agents, options = read_table(game, agent, settings)
+    agents, options = read_players_and_options(game, agent, settings)
     path = out or Path(f"{find_game(game).name}-balance.html")
     if path.suffix.lower() not in (".html", ".htm"):
         raise InputError(f"the report's name must end in .html, not {str(path)!r}")
     threads = read_workers(threads, None)["threads"]
-    with replacing(path) as draft:  # first, so that a bad path costs no waiting
+    with creating(path, force=force) as draft:  # first, so that a bad path costs no waiting
         report = measure(
             game, agents, episodes=episodes, seed=seed, exact=exact, threads=threads, **options
         )
@@ -81,4 +83,5 @@ def _lines(report: Report) -> Iterator[str]:
         f"({low:.2%} to {high:.2%}) of {report['episodes']:,} games"
     )
     yield f"{len(report['tables'])} tables from {report['total_episodes']:,} games"
+    yield from output.secret_seers(report["agents"])
     yield from output.files(report)

@@ -16,6 +16,8 @@ def command(
     for name in games or ot_envs.game_names():
         game = ot_envs.new_game(name)
         game.resample(game.seats[0]).observe()
+        if game.config.planes:
+            game.planes()
         for player in ("random", "scripted"):
             jobs.rollout(name, player, episodes=1)
         print(f"{name} is ready")

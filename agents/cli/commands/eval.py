@@ -15,8 +15,8 @@ from ..arguments import (
     Threads,
     number_flag,
     read_agents,
+    read_players_and_options,
     read_settings,
-    read_table,
     read_workers,
 )
 
@@ -64,7 +64,7 @@ def command(
         report = cross_play(game, players, **job, **read_settings(game, settings))
         output.show(report, as_json, output.cross_table)
     else:
-        agents, options = read_table(game, agent, settings)
+        agents, options = read_players_and_options(game, agent, settings)
         output.show(
             evaluate(game, agents, optimum=optimum, **job, **options), as_json, output.match
         )

@@ -10,7 +10,7 @@ import ot_envs
 from ot_envs import InputError
 from ot_envs.registry import find_game
 
-from ..arguments import Settings, number_flag, read_agents, read_settings
+from ..arguments import Force, Settings, check_outputs, number_flag, read_agents, read_settings
 
 if TYPE_CHECKING:
     from ...records.file import Sitting
@@ -42,14 +42,16 @@ def command(
         Path | None, typer.Option(help="Where to keep the game; by default, GAME-N.json.")
     ] = None,
     resume: Annotated[Path | None, typer.Option(help="Carry on from this record.")] = None,
+    force: Force = False,
 ) -> None:
     """Play a game in the terminal. However you leave it, it is saved."""
-    from ...play.console import Console, check_free
+    from ...play.console import Console
+    from ...play.saves import Saves
     from ...play.seating import agents_for, people_for
     from ...play.session import Session
 
-    if record is not None and record != resume:
-        check_free(record)
+    in_place = resume is not None and record in (None, resume)
+    check_outputs(None if in_place else record, force=force)
     start, saved = (None, None) if resume is None else _reopened(resume, game, settings)
     if seed is None:
         seed = saved.seed if saved else secrets.randbelow(_SEEDS)
@@ -64,7 +66,9 @@ def command(
     if agent and not others:
         raise InputError(f"you have every seat of {config.name}; drop --agent, or see --hint")
     agents = agents_for(config, others, read_agents(agent, others), before)
-    Console(Session(start, seed, agents, hint), record or resume).run(resumed=resume is not None)
+    session = Session(start, seed, agents, hint)
+    saves = Saves(session, record or resume, resumed=in_place, force=force)
+    Console(session, saves).run(resumed=resume is not None)
 
 
 def _reopened(

@@ -12,14 +12,16 @@ from ..arguments import (
     AgentFlags,
     AsJson,
     Episodes,
+    Force,
     GameName,
     RayAddress,
     Seed,
     Settings,
     Threads,
+    check_outputs,
     number_flag,
+    read_players_and_options,
     read_shard,
-    read_table,
     read_workers,
 )
 
@@ -48,23 +50,24 @@ def command(
     record: Annotated[
         Path | None, typer.Option(help="With --episode: keep it for `replay`.")
     ] = None,
+    force: Force = False,
     as_json: AsJson = False,
 ) -> None:
     """Play many games without a screen, and sum them up."""
     from ...rollouts import jobs
 
-    agents, options = read_table(game, agent, settings)
+    agents, options = read_players_and_options(game, agent, settings)
     if episode is None and record is not None:
         raise ot_envs.InputError("--record keeps one game; choose it with --episode")
     if episode is None:
         job = read_workers(threads, ray)
-        job.update(shard=read_shard(shard), out=out, dataset=dataset)
+        job.update(shard=read_shard(shard), out=out, dataset=dataset, overwrite=force)
         report = jobs.rollout(game, agents, episodes=episodes, seed=seed, **job, **options)
         output.show(report, as_json, output.match)
     elif {out, dataset, shard, ray} == {None}:
-        output.show(
-            jobs.rerun(game, agents, episode, seed, record, **options), as_json, output.episode
-        )
+        check_outputs(record, force=force)
+        report = jobs.rerun(game, agents, episode, seed, record, force=force, **options)
+        output.show(report, as_json, output.episode)
     else:
         raise ot_envs.InputError(
             "--episode prints one game; drop --out, --dataset, --shard and --ray"

@@ -1,6 +1,10 @@
-"""Named suites. Each fixes its games, options, opponents and seed for good, so scores compare."""
+"""Named suites. Each fixes its games, options, opponents and seed for good.
+
+Scores on a task compare with one another as long as they carry the same rules revision.
+"""
 
 from collections.abc import Iterator
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -52,10 +56,28 @@ def evaluate_suite(
     threads: int | None = None,
     ray: str | None = None,
 ) -> Report:
-    """Score one player on a suite's tasks, or on one game's. Those it can't play are `skipped`."""
+    """Score one player on a named set of tasks.
+
+    Args:
+        suite: A suite's name, such as "standard-v1".
+        agent: The player, as in `rollout`.
+        game: Play only this game's tasks.
+        threads: How many threads play. By default, only the caller's.
+        ray: The address of a Ray cluster to play on.
+
+    Returns:
+        A report. Each of its `tasks` has `win_rate`, `ci95`, `mean_return` and a stamp; compare two
+        scores only if their `rules_revision` is the same. `skipped` lists the tasks that the
+        player cannot take.
+
+    Example:
+        >>> report = ot_agents.evaluate_suite("standard-v1", "random", game="hvt")  # doctest: +SKIP
+        >>> report["tasks"]["hvt-hard"]["regret"]  # doctest: +SKIP
+    """
     plan, wanted = read_suite(suite), game and find_game(game).name
     tasks = {name: task for name, task in plan.tasks.items() if wanted in (None, task.game)}
-    matches = {name: list(_matches(task, agent, plan.seed)) for name, task in tasks.items()}
+    offsets = count(0, max(task.episodes for task in plan.tasks.values()))
+    matches = {name: list(_matches(t, agent, plan.seed, offsets)) for name, t in tasks.items()}
     if not any(matches.values()):
         raise InputError(
             f"suite {suite} has no task{f' in {game}' if game else ''} for that player"
@@ -66,13 +88,13 @@ def evaluate_suite(
     return {"version": __version__, "suite": suite, "tasks": scores, "skipped": skipped}
 
 
-def _matches(task: Task, agent: Agent, seed: int) -> Iterator[Match]:
+def _matches(task: Task, agent: Agent, seed: int, offsets: Iterator[int]) -> Iterator[Match]:
     """One for each of the task's seats, or none."""
     config = configure(task.game, task.options)
     own, rivals = seat_players(config, agent), seat_players(config, task.opponent)
     if all(can_sit(own[seat], config, seat) for seat in task.seats):
         for seat in task.seats:
-            yield Match(config, rivals | {seat: own[seat]}, seed, "suite")
+            yield Match(config, rivals | {seat: own[seat]}, seed, "suite", next(offsets))
 
 
 def _score(task: Task, matches: list[Match], workers: Workers) -> Report:

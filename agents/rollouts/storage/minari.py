@@ -4,10 +4,13 @@ Workers send only their actions. The dice follow from the seed, so the observati
 by playing those actions again in small batches.
 """
 
-import os
+import json
+import pickle
 import secrets
 import shutil
-from collections.abc import Iterator
+import subprocess
+import sys
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -19,64 +22,98 @@ import numpy as np
 from minari.data_collector import EpisodeBuffer
 from minari.dataset.minari_dataset import parse_dataset_id
 from minari.dataset.minari_storage import MinariStorage
-from minari.namespace import create_namespace, list_local_namespaces
 from minari.storage import get_dataset_path
 
 from ot_envs import InputError
-from ot_envs.config.files import PathLike, expanded
+from ot_envs.config.files import explaining_writes
+from ot_envs.engine.config import configure
 from ot_envs.engine.kernels import Ints
 from ot_envs.registry import find_game
 
+from ...reporting.report import Report
+from ...reporting.terminal import remark
 from ..episodes import Results, episode_batch
 from ..matches import Match, Writer
+from . import minari_process
 
 FORMAT = 1
 METADATA_KEY = "ot_envs"
 _REPLAYED_TOGETHER = 64
 
 
+class _WriterFailedError(Exception):
+    """The writing process has stopped listening. Its answer says why."""
+
+
 class DatasetWriter:
-    def __init__(self, name: str, match: Match, span: range, pack: PathLike | None) -> None:
+    def __init__(self, name: str, match: Match, span: range) -> None:
         try:
-            self._namespace = parse_dataset_id(name)[0]
+            parse_dataset_id(name)
         except (ValueError, TypeError):
             raise InputError(
                 f"a dataset's name is [NAMESPACE/]NAME-vN, as in hvt/scripted-v0, not {name!r}"
             ) from None
-        self._name, self._match, self._span, self._pack = name, match, span, pack
-        with self._explained():
+        self._name, self._match, self._span = name, match, span
+        self._what = f"the dataset {name}"
+        with explaining_writes(self._what):
             self.folder: Path = get_dataset_path(name).absolute()
             if self.folder.exists():
-                raise InputError(f"the dataset {name} exists, in {self.folder}; choose a new name")
+                raise InputError(f"{self._what} exists, in {self.folder}; choose a new name")
 
     @contextmanager
     def writing(self) -> Iterator[Writer]:
-        """The dataset appears only if the block finishes."""
+        """The dataset gets its name only if the block finishes. Otherwise it gets a spare one."""
         draft = get_dataset_path(f".{secrets.token_hex(4)}").absolute()
         try:
-            with self._explained():
+            with explaining_writes(self._what):
                 draft.mkdir()
-                storage = self._new_storage(draft / "data")
-                yield lambda chunk: storage.update_episodes(self._trajectories(chunk))
-                if self._namespace and self._namespace not in list_local_namespaces():
-                    create_namespace(self._namespace)
-                draft.rename(self.folder)
+                self._new_storage(draft / "data")
+            with self._handing_over() as send:
+                send([(draft, self._name)])
+                yield lambda chunk: send(self._trajectories(chunk))
+                send([None])
         finally:
             shutil.rmtree(draft, ignore_errors=True)
 
     @contextmanager
-    def _explained(self) -> Iterator[None]:
-        try:
-            yield
-        except OSError as error:
-            raise InputError(f"cannot write the dataset {self._name}: {error}") from None
+    def _handing_over(self) -> Iterator[Callable[[Iterable[object]], None]]:
+        """Yields a function that sends objects to `minari_process`, and waits for its answer."""
+        process = subprocess.Popen(
+            [sys.executable, "-P", minari_process.__file__],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            start_new_session=True,  # out of the reach of Ctrl-C
+        )
 
-    def _new_storage(self, path: Path) -> MinariStorage:
+        def send(objects: Iterable[object]) -> None:
+            assert process.stdin
+            try:
+                for each in objects:
+                    pickle.dump(each, process.stdin)
+            except BrokenPipeError:
+                raise _WriterFailedError from None
+
+        try:
+            yield send
+        except _WriterFailedError:
+            pass
+        except BaseException:
+            if kept := _answer(process).get("name"):
+                remark(f"the episodes that were finished are in the dataset {kept}")
+            raise
+        match _answer(process):
+            case {"name": str(kept)} if kept != self._name:
+                raise InputError(f"{self._what} appeared meanwhile; see {kept} instead")
+            case {"error": cause}:
+                raise InputError(f"cannot write {self._what}: {cause}")
+
+    def _new_storage(self, path: Path) -> None:
         config, heading = self._match.config, self._match.heading
         settings = {"game": config.name, "seat": "all", **heading["options"]}
         settings["widths"] = [len(config.features), len(config.actions)]
-        if self._pack is not None:
-            settings["pack"] = os.fspath(expanded(self._pack).resolve())
+        if config.pack != configure(config.name).pack:  # in full, so that it opens anywhere
+            settings["pack"] = config.pack.model_dump(mode="json", exclude_defaults=True)
         spec = replace(gymnasium.spec(find_game(config.name).id), kwargs=settings)
         storage = MinariStorage.new(path, env_spec=spec, data_format="hdf5")
         players = (f"{seat}={agent['name']}" for seat, agent in heading["agents"].items())
@@ -89,7 +126,6 @@ class DatasetWriter:
                 METADATA_KEY: notes | heading,
             }
         )
-        return storage
 
     def _trajectories(self, chunk: Results) -> Iterator[EpisodeBuffer]:
         assert chunk.actions is not None
@@ -119,3 +155,8 @@ class DatasetWriter:
                 truncations=np.zeros(len(actions), np.bool_),
                 infos={"to_move": to_move, "rewards": returns},
             )
+
+
+def _answer(process: "subprocess.Popen[bytes]") -> Report:
+    said = process.communicate()[0]
+    return json.loads(said) if said else {"error": "HDF5 crashed, as it does on a full disk"}

@@ -3,6 +3,7 @@ says which episodes it holds, so the folder is its own record of what is done.""
 
 import json
 import re
+import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import pairwise
@@ -19,14 +20,16 @@ from ot_envs.engine.config import configure
 
 from ...players.identity import identity_of
 from ...reporting.report import Report, stamp
+from ...reporting.terminal import remark
 from ..episodes import Results
 from ..matches import Match, Writer
 
 FORMAT = 1
 JOB_FILE = "_job.json"  # Parquet readers pass over names that start with _ or a dot
-# A file ends once it has this many. Unlike a count of episodes, that bounds the work that an
-# interruption loses in any game; unlike a timer, it gives the same files on every run.
+# A file ends with the chunk that takes it to this many decisions, which gives the same files on
+# every run. In a slow job the clock ends it sooner, which bounds what a kill can lose.
 DECISIONS_PER_FILE = 1 << 22
+SECONDS_PER_FILE = 30
 _NAME = re.compile(r"episodes-(\d+)-(\d+)\.parquet")
 
 
@@ -73,26 +76,38 @@ class ResultsFolder:
 
     @contextmanager
     def writing(self) -> Iterator[Writer]:
+        """However the block ends, what was handed to the writer is saved."""
         held: list[Results] = []
+        saved_at = time.monotonic()
 
         def flush() -> None:
+            nonlocal saved_at
             if held:
                 self._save(held)
                 held.clear()
+                saved_at = time.monotonic()
 
         def write(chunk: Results) -> None:
             if not held:
-                self._claim()  # no sooner, so that a job which cannot start leaves nothing behind
+                self._sign()  # no sooner, so that a job which cannot start leaves nothing behind
             elif held[-1].episodes[-1] + 1 != chunk.episodes[0]:
                 flush()
             held.append(chunk)
-            if sum(int(results.decisions.sum()) for results in held) >= DECISIONS_PER_FILE:
+            full = sum(int(results.decisions.sum()) for results in held) >= DECISIONS_PER_FILE
+            if (full and chunk.ends_a_chunk) or time.monotonic() - saved_at >= SECONDS_PER_FILE:
                 flush()
 
-        yield write
-        flush()
+        try:
+            yield write
+        except KeyboardInterrupt:
+            if (self._path / JOB_FILE).exists():
+                remark(f"what was finished is in {self._path}; the same job carries on from there")
+            raise
+        finally:
+            flush()
 
-    def _claim(self) -> None:
+    def _sign(self) -> None:
+        """Write the job file, or check the one that another shard or job wrote first."""
         with explaining_writes(self._path), taking_turns(self._path):
             if not (self._path / JOB_FILE).exists():
                 with replacing(self._path / JOB_FILE) as draft:
