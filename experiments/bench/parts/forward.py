@@ -38,7 +38,7 @@ def _open_choices(name: str) -> ot_envs.Games:
 
 
 def _multiply_adds(net: Network, observations: Any, masks: Any) -> dict[str, float]:
-    """For each position: of the dense network, and of what is left without zeros and illegal actions."""
+    """For each position: in the dense network, and without its zeros and illegal actions."""
     x, dense, done = observations[:, net.inputs], 0, 0.0
     for weights, biases in net.hidden:
         dense, done = dense + weights.size, done + np.count_nonzero(x) * len(biases)
