@@ -3,6 +3,7 @@
 Each name is imported on first use, so nothing loads torch until something trains.
 """
 
+import os
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -23,6 +24,9 @@ if TYPE_CHECKING:
     from .training.seed_runs import train_seeds
     from .training.trainer import train
     from .training.vec_env import make_sb3_env
+
+# ONNX Runtime reports on its use unless this is set when it loads.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
 __all__ = [
     "cross_play",

@@ -15,11 +15,11 @@ from ot_envs.engine.kernels import Flags, Ints
 from ot_envs.engine.players import Lineup, PlayerLike
 from ot_envs.engine.sampling import pick_legal
 
+from ..reporting.balance_plan import Breakdown, Lottery
 from ..reporting.report import Report
 from ..rollouts.episodes import chunks_of, episode_batch, play_out
 from ..rollouts.scores import Z95, wilson_interval
 from ..rollouts.workers import Workers
-from .plan import Breakdown, Lottery
 
 PURPOSE = "balance"
 

@@ -10,11 +10,11 @@ from ot_envs.engine.config import Config, configure
 from ot_envs.engine.players import PlayerLike
 
 from ..hvt.solver import has_solver
+from ..reporting.balance_plan import Breakdown, Changes, Comparison, Label, Lottery, Plan
 from ..reporting.progress import progress_bar
 from ..reporting.report import Report
 from ..rollouts.workers import Workers
 from . import samples
-from .plan import Breakdown, Changes, Comparison, Label, Lottery, Plan
 
 if TYPE_CHECKING:
     from ..hvt.solver.draws import Solution

@@ -9,7 +9,7 @@ from ot_envs.games.hvt.data.options import DIFFICULTIES, DuelOptions, SoloOption
 from ot_envs.games.hvt.data.pack import HvtPack
 from ot_envs.games.hvt.rules.state import CHALLENGES, KIA
 
-from ..balance.plan import (
+from ..reporting.balance_plan import (
     Breakdown,
     Changes,
     Comparison,

@@ -93,7 +93,7 @@ def _find(name: str) -> Player:
 def _read(path: Path) -> Player:
     if path.suffix.lower() == ".onnx":
         with explaining_extras():
-            from ..exports.onnx_player import OnnxPlayer
+            from ..networks.onnx_player import OnnxPlayer
         return OnnxPlayer.load(path)
     if not (path / POLICY_FILE).exists() and (inner := sorted(path.glob(f"*/{POLICY_FILE}"))):
         choices = ", ".join(str(file.parent) for file in inner)

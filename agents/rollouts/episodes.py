@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -48,7 +47,7 @@ def play_out(
     """Deal each game of the batch and play it to its end. `watch` is called before every move."""
     batch.deal()
     rows, moves = batch.rows, []
-    play_on = lineup.waiting if record else partial(lineup.play_compiled, watch=watch)
+    play_on = lineup.waiting if record or watch else lineup.play_compiled  # many moves at once
     while len(rows := play_on(batch, rows)):
         if watch:
             watch()

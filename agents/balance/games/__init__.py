@@ -5,7 +5,7 @@ from collections.abc import Callable
 from ot_envs.engine.config import Config
 
 from ...hvt import balance as hvt
-from ..plan import Plan
+from ...reporting.balance_plan import Plan
 from . import any_game, operators, phobos, tactics
 
 _PLANS: dict[str, Callable[[Config], Plan]] = {

@@ -4,7 +4,7 @@ from typing import Any
 
 from ot_envs.engine.config import Config
 
-from ..plan import Comparison, Plan, heading, settings
+from ...reporting.balance_plan import Comparison, Plan, heading, settings
 
 _MOST_NUMBERS = 5
 

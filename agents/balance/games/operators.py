@@ -12,7 +12,17 @@ from ot_envs.games.operators.data.pack import ABILITIES, OperatorsPack
 from ot_envs.games.operators.data.setup import MISSIONS
 from ot_envs.games.operators.rules import actions, agenda
 
-from ..plan import Breakdown, Comparison, Label, Lottery, Plan, card_set, heading, settings, union
+from ...reporting.balance_plan import (
+    Breakdown,
+    Comparison,
+    Label,
+    Lottery,
+    Plan,
+    card_set,
+    heading,
+    settings,
+    union,
+)
 
 
 def plan(config: Config) -> Plan:

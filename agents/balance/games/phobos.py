@@ -11,7 +11,16 @@ from ot_envs.games.phobos.data.pack import MAX_UNITS, PhobosPack
 from ot_envs.games.phobos.rules import actions
 from ot_envs.games.phobos.rules.state import DEPLOYMENT, MOVE_PART
 
-from ..plan import Breakdown, Changes, Comparison, Label, Lottery, Plan, card_set, settings
+from ...reporting.balance_plan import (
+    Breakdown,
+    Changes,
+    Comparison,
+    Label,
+    Lottery,
+    Plan,
+    card_set,
+    settings,
+)
 
 _RULINGS: list[tuple[str, str, Changes]] = [
     (

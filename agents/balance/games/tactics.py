@@ -11,7 +11,16 @@ from ot_envs.games.tactics.data.options import CAMPAIGN, FORMATS, GM, SKIRMISH, 
 from ot_envs.games.tactics.data.pack import TacticsPack
 from ot_envs.games.tactics.rules.state import MAX_UNITS, SIDE_SLOTS
 
-from ..plan import Breakdown, Comparison, Label, Plan, card_set, heading, settings, union
+from ...reporting.balance_plan import (
+    Breakdown,
+    Comparison,
+    Label,
+    Plan,
+    card_set,
+    heading,
+    settings,
+    union,
+)
 
 
 def plan(config: Config) -> Plan:

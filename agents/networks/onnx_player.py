@@ -11,7 +11,7 @@ import onnxruntime
 from ot_envs import InputError
 from ot_envs.engine.kernels import Masks, Observations
 
-from ..networks.policy import MANIFEST_KEY, Floats, Manifest, NetworkPlayer
+from .policy import MANIFEST_KEY, Floats, Manifest, NetworkPlayer
 
 
 class OnnxPlayer(NetworkPlayer):

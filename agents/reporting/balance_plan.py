@@ -1,4 +1,4 @@
-"""What a report is to measure. Each game's plan is in `games/`."""
+"""What a balance report is to measure. `balance/games/` has each game's plan."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
