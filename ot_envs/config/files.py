@@ -104,7 +104,7 @@ def creating(path: PathLike, *, force: bool = False) -> Iterator[Path]:
 
 def check_new(path: PathLike, *, force: bool = False) -> None:
     """Refuse a path that is no place for a file or, without `force`, that has one."""
-    with explaining_writes(path), suppress(FileNotFoundError):
+    with explaining_writes(path), suppress(FileNotFoundError, NotADirectoryError):
         if not stat.S_ISREG(expanded(path).stat().st_mode):
             raise InputError(f"cannot write {path}: it is not a regular file")
         if not force:

@@ -61,11 +61,14 @@ def command(
 
     from ...balance import measure
     from ...balance.page import render
+    from ...rollouts.episodes import span_of
 
     agents, options = read_players_and_options(game, agent, settings)
     path = out or Path(f"{find_game(game).name}-balance.html")
     if path.suffix.lower() not in (".html", ".htm"):
         raise InputError(f"the report's name must end in .html, not {str(path)!r}")
+    if episodes is not None:
+        span_of(episodes)  # a slip in the flags is named before the file that is in the way
     threads = read_workers(threads, None)["threads"]
     with creating(path, force=force) as draft:  # first, so that a bad path costs no waiting
         report = measure(
