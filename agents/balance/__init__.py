@@ -1,6 +1,6 @@
 """A report for a game's designer: who wins how often, by setting and by card."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -23,7 +23,12 @@ from .study import Study
 FORMAT = 1
 
 
-def measure(
+def measure(game: str, agents: Mapping[str, Agent] | None = None, **settings: Any) -> Report:
+    """Play a game under each setting of its plan. The arguments are those of `prepare`."""
+    return prepare(game, agents, **settings)()
+
+
+def prepare(
     game: str,
     agents: Mapping[str, Agent] | None = None,
     *,
@@ -32,11 +37,11 @@ def measure(
     exact: bool | None = None,
     threads: int | None = None,
     **options: Any,
-) -> Report:
-    """Play `episodes` games of each setting in the game's plan. `options` are held fixed.
+) -> Callable[[], Report]:
+    """Check the arguments, and return a function that plays `episodes` games of each setting.
 
-    Seats that `agents` leaves out are `scripted`. The solver takes every setting if `exact`, none
-    if that is False, and by default those that are quick.
+    `options` are held fixed. Seats that `agents` leaves out are `scripted`. The solver takes every
+    setting if `exact`, none if that is False, and by default those that are quick.
     """
     config = configure(game, options)
     options = {"_".join(words(key)): value for key, value in options.items()}
@@ -49,28 +54,35 @@ def measure(
     )
     agents_stamp = {seat: describe_player(player) for seat, player in players.items()}
 
-    study = Study(config, options, plan)
-    with open_workers(threads) as workers:
-        study.play(players, span, seed, workers)
-    if exact is None or exact:
-        study.solve(everything=bool(exact))
+    def run() -> Report:
+        study = Study(config, options, plan)
+        with open_workers(threads) as workers:
+            study.play(players, span, seed, workers)
+        if exact is None or exact:
+            study.solve(everything=bool(exact))
 
-    played = [setting.sample for setting in study.settings.values()]
-    return stamp(config) | {
-        "format": FORMAT,
-        "summary": find_game(game).load().summary,
-        "seed": seed,
-        "agents": agents_stamp,
-        "episodes": len(span),
-        "total_episodes": len(span) * len(played),
-        "illegal_actions": sum(int(sample.forfeited.sum()) for sample in played),
-        "solver": "exact" if is_solvable(config) else "upper_bound" if has_solver(config) else None,
-        "pack": Path(pack).name
-        if isinstance(pack := options.get("pack"), str | PathLike)
-        else None,
-        "stand_ins": stand_ins(config.pack),
-        "subject": plan.subject,
-        "note": plan.note,
-        "overall": study.base.score(),
-        "tables": study.tables(),
-    }
+        played = [setting.sample for setting in study.settings.values()]
+        return stamp(config) | {
+            "format": FORMAT,
+            "summary": find_game(game).load().summary,
+            "seed": seed,
+            "agents": agents_stamp,
+            "episodes": len(span),
+            "total_episodes": len(span) * len(played),
+            "illegal_actions": sum(int(sample.forfeited.sum()) for sample in played),
+            "solver": "exact"
+            if is_solvable(config)
+            else "upper_bound"
+            if has_solver(config)
+            else None,
+            "pack": Path(pack).name
+            if isinstance(pack := options.get("pack"), str | PathLike)
+            else None,
+            "stand_ins": stand_ins(config.pack),
+            "subject": plan.subject,
+            "note": plan.note,
+            "overall": study.base.score(),
+            "tables": study.tables(),
+        }
+
+    return run

@@ -94,11 +94,7 @@ def read_players_and_options(
     from ot_envs.engine.config import configure
 
     options = read_settings(game, settings)
-    config = configure(game, options)
-    agents = read_agents(agent, config.seat_names)
-    for seat in agents:
-        config.seat_index(seat)
-    return agents, options
+    return read_agents(agent, configure(game, options).seat_names), options
 
 
 def read_workers(threads: int | None, ray: str | None) -> dict[str, Any]:

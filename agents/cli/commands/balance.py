@@ -59,21 +59,19 @@ def command(
     from ot_envs.config.files import creating
     from ot_envs.registry import find_game
 
-    from ...balance import measure
+    from ...balance import prepare
     from ...balance.page import render
-    from ...rollouts.episodes import span_of
 
     agents, options = read_players_and_options(game, agent, settings)
     path = out or Path(f"{find_game(game).name}-balance.html")
     if path.suffix.lower() not in (".html", ".htm"):
         raise InputError(f"the report's name must end in .html, not {str(path)!r}")
-    if episodes is not None:
-        span_of(episodes)  # a slip in the flags is named before the file that is in the way
     threads = read_workers(threads, None)["threads"]
+    measure = prepare(
+        game, agents, episodes=episodes, seed=seed, exact=exact, threads=threads, **options
+    )
     with creating(path, force=force) as draft:  # first, so that a bad path costs no waiting
-        report = measure(
-            game, agents, episodes=episodes, seed=seed, exact=exact, threads=threads, **options
-        )
+        report = measure()
         draft.write_text(render(report), encoding="utf-8")
     output.show(report | {"files": [str(path)]}, as_json, _lines)
 
