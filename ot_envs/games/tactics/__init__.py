@@ -16,7 +16,7 @@ from .view import observation, picture, planes, text
 
 RULES = Rules(
     name="tactics",
-    revision=1,
+    revision=2,
     pack=TacticsPack,
     pack_file=Path(__file__).parent / "data" / "pack.toml",
     setup=Setup,

@@ -179,16 +179,20 @@ class Position:
         return self.needs(action, target, works=lambda p: harm(p.unit(target)) != before)
 
     def fight_margin(self, target):
-        """The attacker's modifier less the defender's, from the best roll that a 3 still beats."""
-        for face in range(6, 0, -1):
-            twin = self.copy().do("fight", target, dice=[3, face, 1])
-            if twin.unit(target).locked:
-                return face - 3
+        """The attacker's modifier less the defender's, from rolls that are neither 1 nor 6."""
+        for margin in range(3, -4, -1):
+            faces = (2, 2 + margin) if margin >= 0 else (2 - margin, 2)
+            if self.copy().do("fight", target, dice=[*faces, 1]).unit(target).locked:
+                return margin
         return None
 
 
 def at(unit):
     return board.column(unit.cell), board.row(unit.cell)
+
+
+def block(left, top=9, width=3, depth=3):
+    return [(left + x, top + y) for x in range(width) for y in range(depth)]
 
 
 def harm(unit):

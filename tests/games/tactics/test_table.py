@@ -273,7 +273,7 @@ def test_a_seat_sees_a_stealthed_enemy_only_at_its_last_known_place():
     assert "last seen 23/11" in p.game.describe("red")
     worlds = {at(state_of(p.game.resample("red", seed)).units[10]) for seed in range(20)}
     assert len(worlds) > 10
-    assert all(hypot(x - 22, y - 10) <= 7 for x, y in worlds)
+    assert all(hypot(x - 22, y - 10) <= 12 for x, y in worlds)
 
 
 def test_walking_into_a_hidden_enemy_stops_the_move_and_finds_it():

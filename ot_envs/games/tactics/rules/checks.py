@@ -84,10 +84,24 @@ def hits(face: int, bonus: int, need: int) -> bool:
 
 
 @rule
+def repels(defence: Task) -> bool:
+    """Whether the defender wins a Fight (§12).
+
+    A natural 6 wins and a natural 1 loses, unless both roll it (§2, ruling 6).
+    """
+    face, against = defence.face, wide(defence.attacker_face)
+    if face != against and (face in (1, 6) or against in (1, 6)):
+        return face > against
+    return face + defence.bonus >= defence.need
+
+
+@rule
 def stands(roll: Task) -> bool:
     """Whether a roll that may still be rerolled is a success. An attacker in a Fight wants a 4."""
     if roll.stage == stages.SHOT_ROLL:
         return hits(roll.face, roll.bonus, roll.need)
+    if roll.stage == stages.DEFENCE_ROLL:
+        return repels(roll)
     return roll.face >= 4 if roll.stage == stages.ATTACK_ROLL else passed(roll)
 
 
@@ -95,13 +109,13 @@ def stands(roll: Task) -> bool:
 def throw_die(state: State, table: Table) -> None:
     """Roll for the task on top of the stack, and offer Edge (§7, ruling 9)."""
     task = top(state)
-    task.face = roll(table)
+    unit, task.face = state.units[task.unit], roll(table)
     bonus = task.bonus + events.SIGNED_ZERO
     if task.stage == stages.ATTACK_ROLL or task.stage == stages.DEFENCE_ROLL:
         report(table, events.FOUGHT, task.unit, task.face, task.stage, bonus, 0)
     else:
-        report(table, events.ROLLED, task.unit, task.face, task.stage, bonus, task.need)
-    if state.units[task.unit].edge and task.face != 6:
+        tell(table, unit, events.ROLLED, task.face, task.stage, bonus, task.need)
+    if unit.edge and task.face != 6:
         push(state, stages.EDGE, task.unit)
 
 
@@ -110,7 +124,7 @@ def spend_edge(state: State, table: Table, unit: Unit) -> None:
     """The new result stands (§7)."""
     unit.edge -= 1
     top(state).face = roll(table)
-    report(table, events.REROLLED, unit.slot, top(state).face)
+    tell(table, unit, events.REROLLED, top(state).face)
 
 
 @rule
@@ -141,9 +155,11 @@ def pick(table: Table, among: int) -> int:
 
 
 @rule
-def tell(state: State, table: Table, unit: Unit, kind: int, value: int) -> None:
-    """Report what a unit does; only to its own side while it is in Stealth (ruling 15)."""
-    if bits.has(state.stealthed, unit.slot):
-        confide(table, unit.side, kind, unit.slot, value)
+def tell(
+    table: Table, unit: Unit, kind: int, a: int = 0, b: int = 0, c: int = 0, d: int = 0
+) -> None:
+    """Report what a unit does; only to its own side while it is unseen (ruling 15)."""
+    if unit.unseen:
+        confide(table, unit.side, kind, unit.slot, a, b, c, d)
     else:
-        report(table, kind, unit.slot, value)
+        report(table, kind, unit.slot, a, b, c, d)

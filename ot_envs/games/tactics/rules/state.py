@@ -21,6 +21,20 @@ TO_OBJECTIVE, TO_EXTRACTION, TO_TRAIL = range(3)
 UNARMED, CHARGES_SET, OVERRIDDEN = range(3)
 
 
+class Glimpse(Record):
+    """What a unit in Stealth can change unseen, as the other side last saw it."""
+
+    prone: bool
+    aimed: bool
+    improvised: bool
+    cheap_watch: bool
+    edge: Int8
+    lost: Int8
+    jammed: Annotated[Array[Int8], 2]
+    stressed: Annotated[Array[Int8], 2]
+    may_watch: bool  # it has since had a whole activation unseen, which Overwatch takes
+
+
 class Unit(Record):
     """An operator, an NPC or a machine. The fields that are read most come first."""
 
@@ -38,6 +52,7 @@ class Unit(Record):
     side: int
     ratings: Annotated[Array[Int8], len(ATTRIBUTES)]
 
+    unseen: bool  # in Stealth, and may have acted since the other side last saw it
     prone: bool
     pinned: bool
     locked: bool  # lost a Fight, and is held while it stays in contact
@@ -97,6 +112,8 @@ class Unit(Record):
     cheap_watch: bool
     distinguished: bool  # has met a trigger for an Evolution
 
+    glimpse: Glimpse
+    unaccounted: int  # actions that it may have left in Stealth, for all the other side knows
     actions: int
     attacks: int  # actions spent on Shoot and Fight
     stride: int  # what is left of a Move, in twelfths of an inch

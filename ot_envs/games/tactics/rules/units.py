@@ -21,6 +21,7 @@ from .terrain.board import (
     cell_of,
     clear_line,
     distance,
+    in_contact,
     in_cover,
     is_blocked,
     sees,
@@ -59,8 +60,14 @@ def foes(state: State, unit: Unit) -> int:
 
 @rule
 def targets(state: State, unit: Unit) -> int:
-    """The foes that may be attacked: none in Stealth, and never the VIP (§19)."""
+    """The foes that may be shot at: none in Stealth, and never the VIP (§19)."""
     return foes(state, unit) & ~state.stealthed & ~vip(state)
+
+
+@rule
+def opponents(state: State, unit: Unit) -> int:
+    """The foes that may be Fought: those in Stealth too, if their place is known (ruling 6)."""
+    return foes(state, unit) & ~hidden_from(state, unit.side) & ~vip(state)
 
 
 @rule
@@ -90,6 +97,15 @@ def beside(state: State, among: int, cell: int) -> int:
     found = 0
     for slot in members(among):
         found |= only_if(adjacent(state.units[slot].cell, cell), slot)
+    return found
+
+
+@rule
+def touching(state: State, among: int, cell: int) -> int:
+    """Those that are in contact with a cell (§12, ruling 6)."""
+    found = 0
+    for slot in members(among):
+        found |= only_if(in_contact(state.board, state.units[slot].cell, cell), slot)
     return found
 
 
@@ -139,7 +155,7 @@ def closest(state: State, among: int, cell: int) -> int:
 @rule
 def engaged_with(state: State, unit: Unit) -> int:
     """The enemies in contact with it (§12)."""
-    return beside(state, foes(state, unit) & state.fighters & ~state.stealthed, unit.cell)
+    return touching(state, foes(state, unit) & state.fighters & ~state.stealthed, unit.cell)
 
 
 @rule

@@ -10,7 +10,7 @@ from ot_envs.core import bits
 from ot_envs.core.bits import members
 from ot_envs.core.features import Means
 from ot_envs.core.jit import inlined, rule
-from ot_envs.core.records import Array, Int16, Record, wide
+from ot_envs.core.records import Array, Int16, Record, scratch, wide
 from ot_envs.core.spec import NONE
 
 from ..data import catalog
@@ -19,10 +19,11 @@ from ..data.setup import Setup
 from ..rules import actions
 from ..rules.checks import stands
 from ..rules.combat import shooting
+from ..rules.combat.unseen import as_seen, known_watchers
 from ..rules.flow import shortcuts, stages
 from ..rules.flow.stages import top
 from ..rules.mission.objectives import goal_of
-from ..rules.state import CHARGES_SET, OVERRIDDEN, SIDE_SLOTS, State, Unit
+from ..rules.state import CHARGES_SET, OVERRIDDEN, SIDE_SLOTS, State, Task, Unit
 from ..rules.terrain.board import (
     DIRECTIONS,
     PLACE_COUNT,
@@ -40,7 +41,7 @@ from ..rules.terrain.board import (
 )
 from ..rules.terrain.charts import way
 from ..rules.terrain.paths import INCH
-from ..rules.units import apparent_cell, armor, is_armed, mobility, roster, side_of
+from ..rules.units import armor, is_armed, mobility, roster, side_of
 
 _QUESTIONS = [name.replace(" ", "_") for name in stages.NAMES[: stages.QUESTIONS]]
 _ROLLS = [name.replace(" ", "_") for name in stages.NAMES[stages.QUESTIONS : stages.ROLLS]]
@@ -200,17 +201,18 @@ def observe(state: State, setup: Setup, seat: int, out: Observation) -> None:
             _observe_places(state, actor, out)
     _observe_table(state, setup, seat, centre, out)
 
+    watchers, spare = known_watchers(state, seat), scratch(Unit)
     between = roster(state, seat) if not state.present & roster(state, seat) else 0
     for slot in members(state.present & side_of(seat) | between):
         unit, friend = state.units[slot], out.friends[slot % SIDE_SLOTS]
-        _observe_unit(state, setup, unit, seat, centre, asked, friend.unit)
+        _observe_unit(state, setup, unit, watchers, centre, asked, friend.unit)
         if not between:
             friend.way = way(state.fields[goal_of(state, unit)], unit.cell) // INCH
         if unit.kind < catalog.CLASS_COUNT:
             friend.kind[unit.kind] = 1
     for slot in members(state.present & side_of(1 - seat)):
-        unit, foe = state.units[slot], out.foes[slot % SIDE_SLOTS]
-        _observe_unit(state, setup, unit, seat, centre, asked, foe.unit)
+        unit, foe = as_seen(state.units[slot], seat, spare), out.foes[slot % SIDE_SLOTS]
+        _observe_unit(state, setup, unit, watchers, centre, asked, foe.unit)
         foe.range, foe.drift = distance(centre, unit.seen_at), unit.drift
         foe.unaware, foe.marked = unit.unaware, unit.marked
         if acting:
@@ -231,9 +233,16 @@ def _observe_question(state: State, out: Observation) -> None:
         out.roll[roll.stage - stages.QUESTIONS] = 1
         out.roll_passed = stands(roll)
         out.roll_total = roll.face + roll.bonus
-        out.roll_needs = (
-            6 if roll.stage == stages.SHOT_ROLL and roll.need > 6 else roll.need - roll.bonus
-        )
+        out.roll_needs = _face_needed(roll)
+
+
+@inlined
+def _face_needed(roll: Task) -> int:
+    if roll.stage == stages.DEFENCE_ROLL and roll.attacker_face == 1:
+        return min(roll.need - roll.bonus, 2)
+    against_a_six = roll.stage == stages.DEFENCE_ROLL and roll.attacker_face == 6
+    too_armored = roll.stage == stages.SHOT_ROLL and roll.need > 6
+    return 6 if against_a_six or too_armored else roll.need - roll.bonus
 
 
 @rule
@@ -293,18 +302,17 @@ def _observe_actor(state: State, setup: Setup, unit: Unit, view: ActorView) -> N
 
 @inlined
 def _observe_unit(
-    state: State, setup: Setup, unit: Unit, seat: int, centre: int, asked: bool, view: UnitView
+    state: State, setup: Setup, unit: Unit, watchers: int, centre: int, asked: bool, view: UnitView
 ) -> None:
-    slot, mission, cell = unit.slot, state.mission, apparent_cell(unit, seat)
+    slot, mission, cell = unit.slot, state.mission, unit.cell
     view.present, view.fw, view.mw = 1, unit.fw, unit.mw
     view.shoot = 7 - wide(unit.ratings[catalog.SHOOT]) if is_armed(unit) else 0
     view.stealthed = bits.has(state.stealthed, slot)
     view.ar = unit.ar
     if bits.has(state.present, slot):
         view.east, view.south = column(cell) - column(centre), row(cell) - row(centre)
-        if unit.side == seat or not view.stealthed:
-            view.ar = armor(state, setup, unit)
-        view.ready, view.watching = bits.has(state.ready, slot), bits.has(state.watching, slot)
+        view.ar = armor(state, setup, unit)
+        view.ready, view.watching = bits.has(state.ready, slot), bits.has(watchers, slot)
         view.hampered = wide(unit.prone) + wide(unit.pinned)
         view.vital = slot in (mission.quarry, mission.carrier)
         view.involved = asked and state.task.target == slot

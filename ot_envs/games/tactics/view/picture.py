@@ -1,4 +1,4 @@
-"""The table as a picture: the map from above, and the units beside it."""
+"""The board as a picture: the map from above, and the units beside it."""
 
 from math import atan2, cos, pi, sin
 from types import SimpleNamespace
@@ -24,21 +24,23 @@ from ot_envs.render.canvas import (
 
 from ..data import catalog
 from ..data.options import SKIRMISH
+from ..rules.combat.unseen import known_watchers
 from ..rules.flow import stages
 from ..rules.state import Unit
 from ..rules.terrain import board
 from ..rules.terrain.board import SIZE, Board, cell_at, column, row
-from ..rules.units import apparent_cell, knows, targets
+from ..rules.units import knows, targets
 from . import text
 from .text import TacticsScene
 
 _INCH, _MARGIN = 18, 28
-_TABLE = SIZE * _INCH
-_PANEL, _PANEL_WIDTH, _KEY_TOP = _TABLE + 2 * _MARGIN, 368, 596
-_WIDTH, _HEIGHT = _PANEL + _PANEL_WIDTH + 16, _TABLE + 2 * _MARGIN
+_BOARD = SIZE * _INCH
+_PANEL, _PANEL_WIDTH, _KEY_TOP = _BOARD + 2 * _MARGIN, 368, 580
+_WIDTH, _HEIGHT = _PANEL + _PANEL_WIDTH + 16, _BOARD + 2 * _MARGIN
 _CELLS = [cell_at(x, y) for y in range(SIZE) for x in range(SIZE)]
 
 _GROUND, _TOXIC, _SMOKE, _UNSEEN = "#c2b99e", "#a6d02ea0", "#f0f2f4d0", "#141e3248"
+_ARC_TINT = "50"  # the opacity of a side's colour
 _TERRAIN = {
     board.LIGHT: ("light cover", "#6f9457"),
     board.HEAVY: ("heavy cover", "#70757b"),
@@ -54,26 +56,27 @@ _SHOTS = (("foe exposed", "#15c24a"), ("foe in light", "#ffd21f"), ("foe in heav
 
 
 def draw(scene: TacticsScene, seat: int) -> Image:
-    table, actor = Canvas(_TABLE, _TABLE, _GROUND), _actor(scene, seat)
-    units = [scene.state.units[slot] for slot in bits.members(scene.state.present)]
+    ground, actor = Canvas(_BOARD, _BOARD, _GROUND), _actor(scene, seat)
+    units = [u for u in text.known_units(scene, seat) if bits.has(scene.state.present, u.slot)]
     own = [unit for unit in units if unit.side == seat]
-    _draw_terrain(table, scene)
+    _draw_terrain(ground, scene)
     if actor is not None:
-        _shade_unseen(table, scene, actor)
-    _draw_markers(table, scene)
+        _shade_unseen(ground, scene, actor)
+    _draw_markers(ground, scene)
     for cell in text.offered_cells(scene, seat):
-        table.circle(_centre(cell), 3.5, LIGHT, INK, 0.5)
-    for unit in own:
-        _draw_arc(table, scene, unit)
-    for unit in own if actor is None else [actor]:
-        _draw_sight_lines(table, scene, unit, acting=actor is not None)
+        ground.circle(_centre(cell), 3.5, LIGHT, INK, 0.5)
     for unit in units:
-        _draw_unit(table, scene, unit, _centre(apparent_cell(unit, seat)))
+        if bits.has(known_watchers(scene.state, seat), unit.slot):
+            _draw_arc(ground, scene, unit)
+    for unit in own if actor is None else [actor]:
+        _draw_sight_lines(ground, scene, unit, acting=actor is not None)
+    for unit in units:
+        _draw_unit(ground, scene, unit, _centre(unit.cell))
     if actor is not None:
-        table.circle(_centre(actor.cell), 13.5, None, LIGHT, 2.5)
+        ground.circle(_centre(actor.cell), 13.5, None, LIGHT, 2.5)
 
     canvas = Canvas(_WIDTH, _HEIGHT)
-    canvas.lay(table, (_HEIGHT / 2, _HEIGHT / 2))
+    canvas.lay(ground, (_HEIGHT / 2, _HEIGHT / 2))
     _draw_coordinates(canvas)
     _draw_panel(canvas, scene, seat, actor)
     _draw_key(canvas)
@@ -81,7 +84,7 @@ def draw(scene: TacticsScene, seat: int) -> Image:
 
 
 def _actor(scene: TacticsScene, seat: int) -> Unit | None:
-    """The unit on the table that this seat is deciding for."""
+    """The unit on the board that this seat is deciding for."""
     state, task = scene.state, scene.state.task
     deciding = state.to_move == seat and task.stage not in stages.SIDE_WIDE
     unit = state.units[task.unit]
@@ -103,25 +106,25 @@ def _colour(scene: TacticsScene, unit: Unit) -> str:
 def _draw_coordinates(canvas: Canvas) -> None:
     for i in range(SIZE):
         along, colour = _MARGIN + (i + 0.5) * _INCH, MUTED if (i + 1) % 5 else LIGHT
-        for across in (_MARGIN - 11, _MARGIN + _TABLE + 11):
+        for across in (_MARGIN - 11, _MARGIN + _BOARD + 11):
             canvas.text((along, across), str(i + 1), 11, colour, "mm")
             canvas.text((across, along), str(i + 1), 11, colour, "mm")
 
 
-def _draw_terrain(table: Canvas, scene: TacticsScene) -> None:
+def _draw_terrain(ground: Canvas, scene: TacticsScene) -> None:
     for i in range(1, SIZE):
         shade = "#00000012" if i % 5 else "#00000030"
-        table.line([(i * _INCH, 0), (i * _INCH, _TABLE)], shade, 1)
-        table.line([(0, i * _INCH), (_TABLE, i * _INCH)], shade, 1)
+        ground.line([(i * _INCH, 0), (i * _INCH, _BOARD)], shade, 1)
+        ground.line([(0, i * _INCH), (_BOARD, i * _INCH)], shade, 1)
     terrain, toxic = list(scene.state.board.terrain), list(scene.state.board.contaminated)
     for cell in _CELLS:
         if terrain[cell] in _TERRAIN:
-            _draw_feature(table, _square(cell), terrain[cell])
+            _draw_feature(ground, _square(cell), terrain[cell])
         if toxic[cell]:
-            table.block(_square(cell), _TOXIC)
+            ground.block(_square(cell), _TOXIC)
     for cell in _CELLS:
         if text.smoky(scene, cell):
-            table.circle(_centre(cell), 0.72 * _INCH, _SMOKE)
+            ground.circle(_centre(cell), 0.72 * _INCH, _SMOKE)
 
 
 def _draw_feature(canvas: Canvas, box: Box, kind: int) -> None:
@@ -141,40 +144,44 @@ def _draw_feature(canvas: Canvas, box: Box, kind: int) -> None:
             canvas.line([(left, top + y * size), (left + size, top + y * size)], "#00000050", 1)
 
 
-def _shade_unseen(table: Canvas, scene: TacticsScene, actor: Unit) -> None:
+def _shade_unseen(ground: Canvas, scene: TacticsScene, actor: Unit) -> None:
     # Plain Python reads a list many times faster than a record's field.
     quick = cast(Board, SimpleNamespace(veil=[int(v) for v in scene.state.board.veil]))
     origin = int(actor.cell)
     for cell in _CELLS:
         if not board.sees(quick, origin, cell):
-            table.block(_square(cell), _UNSEEN)
+            ground.block(_square(cell), _UNSEEN)
 
 
-def _draw_markers(table: Canvas, scene: TacticsScene) -> None:
+def _draw_markers(ground: Canvas, scene: TacticsScene) -> None:
     places, house = scene.state.board, scene.setup.house
     zones = (
         (places.objective, house.objective_radius, AMBER),
         (places.extraction, house.extraction_radius, GREEN),
     )
     for cell, radius, colour in zones:
-        table.circle(_centre(cell), (radius + 0.5) * _INCH, f"{colour}30", colour)
+        ground.circle(_centre(cell), (radius + 0.5) * _INCH, f"{colour}30", colour)
     for cell, marker in text.markers(scene).items():
         if fill := {"O": AMBER, "X": GREEN, "?": LIGHT}.get(marker):
-            table.card(_square(cell), fill, INK, 1)
-        table.text(_centre(cell), marker, 14, INK, "mm", bold=True)
+            ground.card(_square(cell), fill, INK, 1)
+        ground.text(_centre(cell), marker, 14, INK, "mm", bold=True)
 
 
-def _draw_arc(table: Canvas, scene: TacticsScene, unit: Unit) -> None:
-    """The way that a unit on Overwatch faces."""
-    if bits.has(scene.state.watching, unit.slot) and unit.arc != NONE:
-        (x, y), facing = _centre(unit.cell), atan2(board.SOUTH[unit.arc], board.EAST[unit.arc])
-        half = pi / 2 if knows(unit, catalog.LONG_WATCH) else pi / 4
-        angles = (facing + half * i / 8 for i in range(-8, 9))
-        rim = [(x + 4 * _INCH * cos(angle), y + 4 * _INCH * sin(angle)) for angle in angles]
-        table.shape([(x, y), *rim], f"{_colour(scene, unit)}50")
+def _draw_arc(ground: Canvas, scene: TacticsScene, unit: Unit) -> None:
+    """The way that a unit on Overwatch faces; a ring if it watches the openings all around."""
+    (x, y), colour = _centre(unit.cell), _colour(scene, unit)
+    if unit.arc == NONE:
+        ground.circle((x, y), 1.5 * _INCH, colour + _ARC_TINT, colour)
+        return
+    facing = atan2(board.SOUTH[unit.arc], board.EAST[unit.arc])
+    half = pi / 2 if knows(unit, catalog.LONG_WATCH) else pi / 4
+    angles = (facing + half * i / 8 for i in range(-8, 9))
+    fan = [(x, y), *((x + 4 * _INCH * cos(a), y + 4 * _INCH * sin(a)) for a in angles)]
+    ground.shape(fan, colour + _ARC_TINT)
+    ground.line([*fan, (x, y)], colour, 1)
 
 
-def _draw_sight_lines(table: Canvas, scene: TacticsScene, unit: Unit, *, acting: bool) -> None:
+def _draw_sight_lines(ground: Canvas, scene: TacticsScene, unit: Unit, *, acting: bool) -> None:
     """To each foe that the acting unit sees and may attack; from any other, to the nearest."""
     state, weight = scene.state, 2.5 if acting else 1.5
     cells = (state.units[slot].cell for slot in bits.members(targets(state, unit)))
@@ -182,8 +189,8 @@ def _draw_sight_lines(table: Canvas, scene: TacticsScene, unit: Unit, *, acting:
     seen.sort(key=lambda cell: board.distance(unit.cell, cell))
     for cell in seen if acting else seen[:1]:
         ends = [_centre(unit.cell), _centre(cell)]
-        table.line(ends, "#00000060", weight + 1)
-        table.line(ends, _SHOTS[board.cover(state.board, cell, unit.cell)][1], weight)
+        ground.line(ends, "#00000060", weight + 1)
+        ground.line(ends, _SHOTS[board.cover(state.board, cell, unit.cell)][1], weight)
 
 
 def _draw_unit(canvas: Canvas, scene: TacticsScene, unit: Unit, at: Point) -> None:
@@ -242,3 +249,8 @@ def _draw_key(canvas: Canvas) -> None:
     for place, (label, radius, fill, rim) in enumerate(dots, 16):
         left, top, size, _ = entry(place, label)
         canvas.circle((left + size / 2, top + size / 2), radius, fill, rim, radius / 4)
+    left, top, size, _ = entry(20, "Overwatch")
+    canvas.shape([(left, top + size), (left, top), (left + size, top + size)], RED + _ARC_TINT)
+    left, top, size, _ = entry(21, "contact")
+    canvas.card((left, top, size, size), LIGHT, INK, 1)
+    canvas.text((left + size / 2, top + size / 2), "?", 11, INK, "mm", bold=True)

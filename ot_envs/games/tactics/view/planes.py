@@ -9,18 +9,29 @@ from ot_envs.core.jit import rule
 from ot_envs.core.records import Grid, Int8, Record, scratch, wide
 from ot_envs.core.spec import NONE
 
-from ..data import catalog
 from ..data.setup import Setup
-from ..rules.combat.stealth import BEAM
+from ..rules.combat.stealth import BEAM, in_cone
+from ..rules.combat.unseen import as_seen, known_watchers
 from ..rules.flow import stages
 from ..rules.mission.objectives import at_extraction, goal_of
-from ..rules.state import SIDE_SLOTS, TO_OBJECTIVE, State
+from ..rules.state import SIDE_SLOTS, TO_OBJECTIVE, State, Unit
 from ..rules.terrain import board
-from ..rules.terrain.board import PLACE_COUNT, SIZE, cell_at, cell_of, column, distance, row
+from ..rules.terrain.board import (
+    OFF_BOARD,
+    PLACE_COUNT,
+    PLACES_WITHIN,
+    SIZE,
+    cell_at,
+    cell_of,
+    column,
+    distance,
+    row,
+)
 from ..rules.terrain.charts import way
 from ..rules.terrain.paths import INCH
-from ..rules.terrain.shadows import Area, find_seen, find_veils, include
-from ..rules.units import apparent_cell, hidden_from, knows, side_of, vip
+from ..rules.terrain.shadows import Area, find_seen, find_veils, include, includes
+from ..rules.units import hidden_from, side_of, vip
+from .dangers import keep_watched
 
 _LONGEST_WAY = 127  # inches
 
@@ -79,7 +90,7 @@ def observe_planes(state: State, setup: Setup, seat: int, out: Planes) -> None:
     goal = goal_of(state, state.units[actor]) if acting else TO_OBJECTIVE
     _draw_ground(state, setup, goal, out)
     _draw_pieces(state, seat, out)
-    _draw_sight(state, seat, actor, out)
+    _draw_sight(state, setup, seat, actor, out)
     if acting:
         _put(out.actor, state.units[actor].cell, 1)
     if asked and task.stage < stages.REACTION:
@@ -133,7 +144,7 @@ def _draw_pieces(state: State, seat: int, out: Planes) -> None:
 
 
 @rule
-def _draw_sight(state: State, seat: int, actor: int, out: Planes) -> None:
+def _draw_sight(state: State, setup: Setup, seat: int, actor: int, out: Planes) -> None:
     veils, floor, seen = scratch(Area), scratch(Area), scratch(Area)
     find_veils(state.board, veils)
     for y in range(SIZE):
@@ -141,23 +152,31 @@ def _draw_sight(state: State, seat: int, actor: int, out: Planes) -> None:
             if not board.is_blocked(state.board, cell_at(x, y)):
                 include(floor, cell_at(x, y))
     foes = state.present & side_of(1 - seat) & ~vip(state)
-    watchers = state.watching & ~(state.stealthed & foes)
+    watchers, spare = known_watchers(state, seat), scratch(Unit)
     for slot in members(foes | watchers | state.lit | (0 if actor == NONE else bits.only(actor))):
-        unit = state.units[slot]
-        eye = apparent_cell(unit, seat)
-        find_seen(state.board, veils, eye, floor, seen)
-        for y in range(SIZE):
-            for x in members(seen.rows[y]):
-                cell = cell_at(x, y)
-                out.actor_sight[y, x] += slot == actor
-                out.foe_sight[y, x] += bits.has(foes, slot)
-                if bits.has(watchers, slot):
-                    if unit.arc == NONE:
-                        covered = board.is_any(state.board, cell, board.OPENINGS)
-                    else:
-                        covered = board.in_arc(eye, unit.arc, cell, knows(unit, catalog.LONG_WATCH))
-                    (out.friend_overwatch if unit.side == seat else out.foe_overwatch)[y, x] += (
-                        covered
-                    )
-                if bits.has(state.lit, slot) and distance(eye, cell) <= BEAM:
-                    out.lit[y, x] |= board.in_arc(eye, unit.beam, cell, False)
+        unit = as_seen(state.units[slot], seat, spare)
+        find_seen(state.board, veils, unit.cell, floor, seen)
+        if slot == actor:
+            _add(out.actor_sight, seen)
+        if bits.has(foes, slot):
+            _add(out.foe_sight, seen)
+        if bits.has(state.lit, slot):
+            _draw_beam(unit, seen, out.lit)
+        if bits.has(watchers, slot):
+            keep_watched(state, setup, unit, seen)
+            _add(out.friend_overwatch if unit.side == seat else out.foe_overwatch, seen)
+
+
+@rule
+def _add(plane: Grid[Int8], area: Area) -> None:
+    for y in range(SIZE):
+        for x in members(area.rows[y]):
+            plane[y, x] += 1
+
+
+@rule
+def _draw_beam(holder: Unit, seen: Area, plane: Grid[Int8]) -> None:
+    for place in range(PLACES_WITHIN[BEAM]):
+        cell = cell_of(holder.cell, place)
+        if cell != OFF_BOARD and includes(seen, cell) and in_cone(holder, cell):
+            _put(plane, cell, 1)

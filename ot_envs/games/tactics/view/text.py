@@ -1,10 +1,11 @@
-"""The table in words, as one seat sees it."""
+"""The board in words, as one seat sees it."""
 
 from collections.abc import Iterator, Sequence
 from functools import cache
 
 from ot_envs.core import bits
 from ot_envs.core.bits import members
+from ot_envs.core.records import scratch
 from ot_envs.core.spec import NOBODY, NONE, OVER, Scene
 
 from ..data import catalog
@@ -13,12 +14,13 @@ from ..data.options import CAMPAIGN, SKIRMISH
 from ..data.pack import TacticsPack
 from ..data.setup import Setup
 from ..rules import actions, events
+from ..rules.combat.unseen import as_seen, known_watchers
 from ..rules.flow import menu, stages
 from ..rules.flow.answers import member
 from ..rules.mission.squad import price, upgrade_price
 from ..rules.state import CHARGES_SET, MAX_UNITS, OVERRIDDEN, SIDE_SLOTS, State, Unit
-from ..rules.terrain.board import CELLS, DIRECTIONS, SIZE, SOLID, cell_at, cell_name, cell_of
-from ..rules.units import apparent_cell, roster
+from ..rules.terrain.board import CELLS, DIRECTIONS, SIZE, cell_at, cell_name, cell_of, smoke_rounds
+from ..rules.units import apparent_cell, knows, roster
 
 TacticsScene = Scene[State, Setup, TacticsPack]
 
@@ -117,8 +119,8 @@ def action_note(scene: TacticsScene, verb: int, argument: int) -> str:
     state, setup, pack = scene.state, scene.setup, scene.pack
     match verb:
         case actions.FOE | actions.FRIEND:
-            unit = state.units[member(state.task, verb, argument)]
-            return ", ".join(condition(scene, unit, state.to_move))
+            unit, seat = state.units[member(state.task, verb, argument)], state.to_move
+            return ", ".join(condition(scene, as_seen(unit, seat, scratch(Unit)), seat))
         case actions.RECRUIT:
             model = setup.profiles[argument].model
             ratings = zip(catalog.ATTRIBUTES, model.ratings, strict=True)
@@ -226,14 +228,15 @@ def offered_cells(scene: TacticsScene, seat: int) -> set[int]:
 
 
 def smoky(scene: TacticsScene, cell: int) -> bool:
-    return bool(scene.state.board.veil[cell] % SOLID)
+    return smoke_rounds(scene.state.board, cell) > 0
 
 
 def known_units(scene: TacticsScene, seat: int) -> list[Unit]:
+    """Each as the seat knows it."""
     state = scene.state
     deploying = not state.mission.turn or not state.present
     known = state.present | (roster(state, seat) if deploying else 0)
-    return [state.units[slot] for slot in members(known)]
+    return [as_seen(state.units[slot], seat, scratch(Unit)) for slot in members(known)]
 
 
 def title(scene: TacticsScene, unit: Unit) -> str:
@@ -248,17 +251,25 @@ def condition(scene: TacticsScene, unit: Unit, seat: int) -> Iterator[str]:
     yield f"{unit.fw} FW {unit.mw} MW" if unit.fw or unit.mw else "unhurt"
     flags = {
         "Stealth": bits.has(state.stealthed, unit.slot),
-        "Overwatch": bits.has(state.watching, unit.slot),
+        f"Overwatch {_arc(unit)}": bits.has(known_watchers(state, seat), unit.slot),
+        f"flashlight {DIRECTIONS[unit.beam]}": bits.has(state.lit, unit.slot),
         "Prone": unit.prone,
         "Pinned": unit.pinned,
         "Sustaining": unit.sustain,
         "unaware": unit.unaware,
         "marked": unit.marked,
         "jammed": any(unit.jammed),
+        "reacted": unit.reacted,
         "Edge": unit.edge,
         "ready": bits.has(state.ready, unit.slot),
     }
     yield from (name for name, holds in flags.items() if holds)
+
+
+def _arc(unit: Unit) -> str:
+    if unit.arc == NONE:
+        return "on openings"
+    return DIRECTIONS[unit.arc] + (" (wide)" if knows(unit, catalog.LONG_WATCH) else "")
 
 
 def loadout(scene: TacticsScene, unit: Unit) -> Iterator[str]:

@@ -19,10 +19,13 @@ from ..terrain.board import (
     CELLS,
     PLACE_COUNT,
     PLACES_WITHIN,
+    SOLID,
     STEPS,
     cell_of,
+    clear_line,
     distance,
     is_blocked,
+    is_solid_from,
     sees,
     smoke_rounds,
 )
@@ -70,18 +73,27 @@ def land(state: State, setup: Setup, table: Table, task: Task) -> None:
     elif item == catalog.EMP:
         _pulse(state, setup, unit, cell)
     else:
-        state.mission.smoke = _SMOKE_ROUNDS
-        for place in range(PLACES_WITHIN[catalog.BLAST_RADIUS]):
-            _set_smoke(state, cell_of(cell, place), _SMOKE_ROUNDS)
+        _billow(state, cell)
+
+
+@rule
+def _billow(state: State, centre: int) -> None:
+    """Smoke fills the blast's radius (§22), but walls stop it (ruling 2)."""
+    state.mission.smoke = _SMOKE_ROUNDS
+    for place in range(PLACES_WITHIN[catalog.BLAST_RADIUS]):
+        cell = cell_of(centre, place)
+        if not is_blocked(state.board, cell) and clear_line(state.board, centre, cell, SOLID):
+            _set_smoke(state, cell, _SMOKE_ROUNDS)
 
 
 @rule
 def _scatter(state: State, start: int, direction: int, inches: int) -> int:
-    """It stops at a wall or the board's edge (ruling 7)."""
+    """It stops at a wall, a building or the board's edge (rulings 2, 7)."""
     cell = start
     while distance(start, cell) < inches and not squeezed(state.board, cell, direction):
         onto = cell + wide(STEPS[direction])
-        if is_blocked(state.board, onto) or (cell != start and distance(start, onto) > inches):
+        too_far = cell != start and distance(start, onto) > inches
+        if too_far or is_solid_from(state.board, cell, onto):
             break
         cell = onto
     return cell
@@ -118,6 +130,7 @@ def _pulse(state: State, setup: Setup, unit: Unit, cell: int) -> None:
     state.sensing &= ~struck
     for slot in members(struck):
         victim = state.units[slot]
+        stealth.locate(victim)
         victim.carried &= ~catalog.ELECTRONICS
         state.mission.comms_down = state.mission.comms_down or is_threat(setup, victim)
         if is_machine(victim):

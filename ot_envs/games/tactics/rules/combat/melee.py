@@ -10,11 +10,11 @@ from ot_envs.core.table import Table
 from ...data import catalog
 from ...data.setup import Setup
 from .. import events
-from ..checks import call_for
+from ..checks import call_for, repels
 from ..flow import stages
 from ..flow.stages import push, push_move, push_wound
 from ..state import State, Task, Unit
-from ..terrain.board import PLACES_WITHIN, STRUCTURES, adjacent, cell_of, is_any
+from ..terrain.board import PLACES_WITHIN, STRUCTURES, cell_of, in_contact, is_any
 from ..units import armor, carries, knows, mobility
 from . import stealth
 from .shooting import attack_bonus, note_attack, spend_attack_bonus
@@ -31,7 +31,7 @@ def charge(state: State, setup: Setup, unit: Unit, target: Unit) -> None:
         surprise += 1
     fight = push(state, stages.MELEE, unit.slot)
     fight.target, fight.bonus = target.slot, surprise
-    if not adjacent(unit.cell, target.cell):
+    if not in_contact(state.board, unit.cell, target.cell):
         push_move(state, stages.CHARGE, unit.slot, target.slot, mobility(setup, unit))
 
 
@@ -54,13 +54,14 @@ def _hinge_point(state: State, unit: Unit) -> int:
 
 @rule
 def attack(state: State, setup: Setup, table: Table, task: Task) -> None:
-    """The attacker rolls, if it has made contact (§12)."""
+    """The attacker rolls, if it has made contact (§12). Any Fight ends Stealth (§19)."""
     unit, target = state.units[task.unit], state.units[task.target]
-    in_contact = bits.has(state.present, target.slot) and adjacent(unit.cell, target.cell)
-    if in_contact and not unit.prone:
+    able = bits.has(state.present, target.slot) and not unit.prone
+    if able and in_contact(state.board, unit.cell, target.cell):
         from_stealth = unit.from_stealth
         note_attack(state, unit, target)
         stealth.expose(state, table, unit)
+        stealth.expose(state, table, target)
         unit.from_stealth, target.from_stealth = from_stealth, False
         bonus = fight_bonus(state, setup, unit) + task.bonus + _hinge_point(state, unit)
         call_for(state, stages.ATTACK_ROLL, unit, 0, bonus).target = target.slot
@@ -80,7 +81,7 @@ def defend(state: State, setup: Setup, task: Task) -> None:
 def settle(state: State, setup: Setup, table: Table, task: Task) -> None:
     """The winner deals a wound, and the loser stays in contact (§12)."""
     winner, loser, face = state.units[task.target], state.units[task.unit], wide(task.attacker_face)
-    if task.face + task.bonus >= task.need:
+    if repels(task):
         winner, loser, face = loser, winner, task.face
     report(table, events.WON_FIGHT, winner.slot, loser.slot)
     winner.locked, loser.locked = False, True

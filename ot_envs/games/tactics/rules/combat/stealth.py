@@ -4,35 +4,121 @@ import numpy as np
 
 from ot_envs.core import bits
 from ot_envs.core.bits import members, only, without
-from ot_envs.core.dice import roll
 from ot_envs.core.events import report
 from ot_envs.core.jit import rule
 from ot_envs.core.records import wide
-from ot_envs.core.spec import NONE
 from ot_envs.core.table import Table
 
 from ...data import catalog
+from ...data.options import GM, SKIRMISH
 from ...data.setup import Setup
 from .. import events
 from ..checks import check
 from ..flow import stages
-from ..state import State, Unit
-from ..terrain.board import CELLS, DOOR, distance, in_arc, in_cover, sees
-from ..units import carries, closest, foes, hidden_from, in_sight, side_of, standing_on, vip, within
+from ..state import State, Task, Unit
+from ..terrain.board import distance, in_arc, in_cover, sees
+from ..terrain.paths import INCH
+from ..units import carries, closest, foes, in_sight, side_of, vip, within
 
 BEAM, EARSHOT, SENSOR_RANGE, GLARE = 6, 6, 12, 12  # inches
+_FREE_MOVE = 3  # inches: Clean Break (§5), or breaking free (§12)
 _DARKNESS = np.array([0, 1, 2, -1])  # by visibility: what it takes from a roll to see or shoot
 
 
 @rule
-def give_away(unit: Unit) -> None:
-    """The other side learns where the unit is (ruling 15). It may still be in Stealth."""
+def locate(unit: Unit) -> None:
+    """The other side learns where the unit is, and no more (ruling 15)."""
     unit.seen_at, unit.drift = unit.cell, 0
+
+
+@rule
+def give_away(unit: Unit) -> None:
+    """The other side sees the unit as it is (ruling 15). It may still be in Stealth."""
+    locate(unit)
+    unit.unseen = False
+
+
+@rule
+def act_openly(unit: Unit, cost: int) -> None:
+    give_away(unit)
+    unit.unaccounted = max(unit.unaccounted - cost, 0)
+
+
+@rule
+def lose_track(state: State, setup: Setup, unit: Unit) -> None:
+    """A unit in Stealth has the chance to act unseen (ruling 15).
+
+    Only the chance may count, and never what it does with it, or that would show.
+    """
+    if not bits.has(state.stealthed, unit.slot):
+        return
+    if not unit.unseen:
+        unit.unseen = True
+        _take_glimpse(unit)
+    if sensed(state, 1 - unit.side, unit.cell):
+        locate(unit)
+    elif not unit.drift:
+        unit.drift = _reach(setup, unit)
+
+
+@rule
+def _reach(setup: Setup, unit: Unit) -> int:
+    """The most inches that an activation can take it: two Moves, or a Move and a free one."""
+    forged = setup.house.gene_forged_mobi if carries(unit, catalog.GENE_FORGED) else 0
+    return 2 * max(unit.mobi + forged, _FREE_MOVE)
+
+
+@rule
+def _take_glimpse(unit: Unit) -> None:
+    """`unseen.forget` goes back to it."""
+    seen = unit.glimpse
+    seen.prone, seen.aimed, seen.edge, seen.may_watch = unit.prone, unit.aimed, unit.edge, False
+    seen.improvised, seen.cheap_watch, seen.lost = unit.improvised, unit.cheap_watch, unit.lost
+    for hand in range(2):
+        seen.jammed[hand], seen.stressed[hand] = unit.jammed[hand], unit.stressed[hand]
+
+
+@rule
+def begin_unseen(state: State, setup: Setup, unit: Unit, most_actions: int) -> None:
+    """An activation begins. One that was already unseen may have lost an action in secret."""
+    if bits.has(state.stealthed, unit.slot):
+        unit.unaccounted = most_actions if unit.unseen else unit.actions
+        if unit.drift:
+            unit.drift += _reach(setup, unit)
+        lose_track(state, setup, unit)
+        unit.glimpse.may_watch, unit.glimpse.lost = unit.unaccounted > 1, 0
+
+
+@rule
+def end_unseen(state: State, setup: Setup, unit: Unit) -> None:
+    """An activation ends. Its place stays known only if it was seen to spend every action."""
+    if unit.unaccounted:
+        lose_track(state, setup, unit)
+        unit.unaccounted = 0
+
+
+@rule
+def bluffs(state: State, setup: Setup, unit: Unit) -> bool:
+    """Whether it is asked to act with nothing left, lest the other seat learn that it has none."""
+    just_seen = bits.has(state.stealthed, unit.slot) and not unit.unseen
+    return just_seen and unit.unaccounted > 0 and setup.mode in (SKIRMISH, GM)
+
+
+@rule
+def before_asking(state: State, setup: Setup, task: Task) -> None:
+    """An Overwatch that stops a move gives the watcher away, even if it holds fire (ruling 15)."""
+    unit = state.units[task.unit]
+    if task.stage == stages.WATCH:
+        give_away(unit)
+    elif task.stage == stages.ACTION and unit.unaccounted:
+        lose_track(state, setup, unit)
 
 
 @rule
 def conceal(state: State, table: Table, unit: Unit) -> None:
     """Enter Stealth (§19)."""
+    if not bits.has(state.stealthed, unit.slot):
+        unit.unaccounted = unit.actions + (1 if unit.stride >= INCH else 0)
     state.stealthed |= only(unit.slot)
     state.lit = without(state.lit, unit.slot)
     unit.ambush = unit.was_hidden = True
@@ -96,10 +182,14 @@ def in_beam(state: State, holders: int, cell: int) -> bool:
     """A flashlight lights a 6-inch cone (§15)."""
     for slot in members(holders & state.lit):
         holder = state.units[slot]
-        near = distance(holder.cell, cell) <= BEAM and in_arc(holder.cell, holder.beam, cell, False)
-        if near and sees(state.board, holder.cell, cell):
+        if in_cone(holder, cell) and sees(state.board, holder.cell, cell):
             return True
     return False
+
+
+@rule
+def in_cone(holder: Unit, cell: int) -> bool:
+    return distance(holder.cell, cell) <= BEAM and in_arc(holder.cell, holder.beam, cell, False)
 
 
 @rule
@@ -140,36 +230,4 @@ def sweep(state: State, table: Table) -> None:
         if in_beam(state, foes(state, unit), unit.cell):
             expose(state, table, unit)
         elif sensed(state, 1 - unit.side, unit.cell):
-            give_away(unit)
-
-
-@rule
-def scatter_hidden(state: State, table: Table, side: int) -> None:
-    """Put each foe that `side` has lost track of somewhere that it could have reached."""
-    unplaced = hidden_from(state, side)
-    for slot in members(unplaced):
-        unit, cell, reach = state.units[slot], NONE, state.units[slot].drift
-        while cell == NONE:  # the others may have taken every cell nearby
-            cell = _hiding_place(state, table, unit, state.present & ~unplaced, reach)
-            reach += 1
-        unit.cell = cell
-        unplaced = without(unplaced, slot)
-
-
-@rule
-def _hiding_place(state: State, table: Table, unit: Unit, placed: int, reach: int) -> int:
-    count = ticket = 0
-    for _ in range(2):  # count the places, then find the one drawn
-        for cell in range(CELLS):
-            if (
-                state.board.terrain[cell] < DOOR
-                and distance(unit.seen_at, cell) <= reach
-                and standing_on(state, placed, cell) == NONE
-                and (reach > unit.drift or not sensed(state, 1 - unit.side, cell))
-            ):
-                count += 1
-                if count == ticket:
-                    return cell
-        if count:
-            count, ticket = 0, roll(table, count)
-    return NONE
+            locate(unit)

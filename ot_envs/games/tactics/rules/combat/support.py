@@ -96,7 +96,7 @@ def read_the_room(state: State, setup: Setup, unit: Unit) -> None:
     """Shows what is near, through walls: foes in Stealth, and contacts (§9)."""
     inches = setup.house.read_range * (2 if carries(unit, catalog.RECON_PROBE) else 1)
     for slot in members(within(state, foes(state, unit), unit.cell, inches)):
-        stealth.give_away(state.units[slot])
+        stealth.locate(state.units[slot])
     push(state, stages.LOOK, unit.slot).radius = inches
 
 

@@ -10,7 +10,7 @@ from ot_envs.core.table import Table
 from ...data import catalog
 from ...data.setup import Setup
 from .. import events
-from ..checks import HURT, check, passed
+from ..checks import HURT, check, passed, tell
 from ..flow import stages
 from ..flow.stages import push, push_wound
 from ..mission import objectives
@@ -90,7 +90,7 @@ def refresh(unit: Unit) -> None:
 def grant_action(state: State, unit: Unit) -> None:
     """A single action outside the unit's own activation (§21, §27)."""
     refresh(unit)
-    unit.actions = 1
+    unit.actions = unit.unaccounted = 1
     push(state, stages.FINISH, unit.slot).granted = True
     push(state, stages.ACTION, unit.slot)
 
@@ -208,7 +208,7 @@ def hold_or_break(state: State, setup: Setup, table: Table, task: Task) -> None:
         remove(state, setup, unit, NONE)
     else:
         unit.lost += 1
-        report(table, events.SHAKEN, unit.slot)
+        tell(table, unit, events.SHAKEN)
 
 
 @rule

@@ -34,9 +34,9 @@ def perform(state: State, setup: Setup, table: Table, task: Task) -> None:
     if verb in (actions.SHOOT, actions.DESPERATION, actions.FIGHT):
         unit.attacks += cost
     if actions.QUIET[deed]:
-        tell(state, table, unit, events.DID, deed)
+        tell(table, unit, events.DID, deed)
     else:
-        stealth.give_away(unit)
+        stealth.act_openly(unit, cost)
         report(table, events.DID, unit.slot, deed)
     if verb in (actions.MOVE, actions.SPRINT, actions.ESCORT, actions.CLIMB, actions.FIGHT):
         unit.escorting = verb == actions.ESCORT

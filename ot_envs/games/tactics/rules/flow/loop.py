@@ -11,7 +11,7 @@ from ...data.options import CAMPAIGN, SKIRMISH
 from ...data.setup import Setup
 from .. import actions, checks
 from ..campaign import jobs
-from ..combat import grenades, melee, shooting, stealth, wounds
+from ..combat import grenades, melee, shooting, stealth, unseen, wounds
 from ..mission import alert, briefing, enemy_ai, objectives, squad
 from ..state import MAX_TASKS, SIDE_SLOTS, THREAT, State, Task
 from ..terrain.charts import chart
@@ -79,6 +79,7 @@ def step(state: State, setup: Setup, table: Table, verb: int, argument: int) -> 
             elif automatic and task.stage == stages.MOVEMENT:
                 enemy_ai.march(state, setup, table, task)
             else:
+                stealth.before_asking(state, setup, task)
                 questions.survey(state, setup, task)
                 if not automatic:
                     state.to_move = side
@@ -182,7 +183,7 @@ def resample(state: State, setup: Setup, table: Table, seat: int) -> None:
         return
     if not bits.has(state.revealed, rival) and not setup.listed & side_of(rival):
         _rebuild(state, setup, table, rival)
-    stealth.scatter_hidden(state, table, seat)
+    unseen.redraw(state, table, seat)
     if state.to_move != OVER:
         questions.survey(state, setup, state.task)
 

@@ -10,12 +10,12 @@ from ...data import catalog
 from ...data.setup import Setup
 from .. import actions
 from ..campaign import jobs
-from ..combat import grenades, shooting, support
+from ..combat import grenades, shooting, stealth, support
 from ..mission import briefing, squad
 from ..state import SIDE_SLOTS, SQUAD, State, Task, Unit
 from ..terrain import movement
-from ..terrain.board import DIRECTIONS, PLACE_COUNT, adjacent
-from ..units import roster, targets
+from ..terrain.board import DIRECTIONS, PLACE_COUNT, in_contact
+from ..units import opponents, roster, targets
 from . import menu, stages, turns
 
 _EITHER = bits.first(2)
@@ -26,12 +26,13 @@ def is_moot(state: State, setup: Setup, task: Task) -> bool:
     """Whether events since it was pushed have left nothing to decide."""
     unit, stage = state.units[task.unit], task.stage
     if stage == stages.ACTION:
-        return unit.actions <= 0 and not menu.may_resume(unit)
+        spent = unit.actions <= 0 and not menu.may_resume(unit)
+        return spent and not stealth.bluffs(state, setup, unit)
     if stage == stages.MOVEMENT:
         return unit.stopped
     if stage == stages.CHARGE:
-        gone = unit.stopped or not bits.has(targets(state, unit), task.target)
-        return gone or adjacent(unit.cell, state.units[task.target].cell)
+        gone = unit.stopped or not bits.has(opponents(state, unit), task.target)
+        return gone or in_contact(state.board, unit.cell, state.units[task.target].cell)
     if stage == stages.SECOND_SHOT:
         return not shooting.second_targets(state, setup, task)
     if stage == stages.WATCH:

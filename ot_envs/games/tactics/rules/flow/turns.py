@@ -11,8 +11,8 @@ from ...data import catalog
 from ...data.options import SKIRMISH
 from ...data.setup import Setup
 from .. import events
-from ..checks import HURT, roll_off
-from ..combat import grenades, wounds
+from ..checks import HURT, roll_off, tell
+from ..combat import grenades, stealth, wounds
 from ..mission import alert, objectives
 from ..state import SIDE_SLOTS, SQUAD, THREAT, TO_OBJECTIVE, State, Task, Unit
 from ..units import engaged_with, in_sight, is_cornered, is_threat, side_of, targets, vip
@@ -114,7 +114,8 @@ def begin_activation(state: State, setup: Setup, table: Table, unit: Unit) -> No
         mission.hurried = NONE
     unit.lost, unit.unslowed, unit.began_pinned = 0, False, unit.pinned
     unit.locked = unit.locked and engaged_with(state, unit) != 0
-    report(table, events.ACTIVATED, unit.slot, unit.actions)
+    tell(table, unit, events.ACTIVATED, unit.actions)
+    stealth.begin_unseen(state, setup, unit, 1 if slowed else ACTIONS)
     push(state, stages.FINISH, unit.slot)
     push(state, stages.ACTION, unit.slot)
     if unit.fw >= HURT:
@@ -142,6 +143,7 @@ def _form_up(state: State, leader: Unit) -> None:
 def finish_activation(state: State, setup: Setup, task: Task) -> None:
     """Forward Momentum and the drone (§5), Pinned (§19) and contamination (§14)."""
     unit = state.units[task.unit]
+    stealth.end_unseen(state, setup, unit)
     if not task.granted:
         if unit.kind == catalog.COMMANDO and unit.attacks >= ACTIONS:
             unit.unslowed = True  # Forward Momentum

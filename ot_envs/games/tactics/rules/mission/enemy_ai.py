@@ -21,14 +21,15 @@ from ..terrain.charts import chart, way
 from ..terrain.paths import FAR, step_cost
 from ..units import (
     beside,
-    engaged_with,
     foes,
     gait,
     in_sight,
     is_cornered,
     is_machine,
+    opponents,
     standing_on,
     targets,
+    touching,
     within,
 )
 
@@ -89,7 +90,8 @@ def act(state: State, setup: Setup, unit: Unit) -> None:
     for slot in members(0 if unit.has_shot else seen):
         inches = distance(unit.cell, state.units[slot].cell)
         shootable |= only_if(shooting.hands_in_range(setup, unit, inches, False) != 0, slot)
-    engaged, mobile = engaged_with(state, unit), menu.may_move(state, setup, unit)
+    engaged = touching(state, opponents(state, unit) & state.fighters, unit.cell)
+    mobile = menu.may_move(state, setup, unit)
     fighter = bits.has(state.fighters, unit.slot) and not is_machine(unit)
 
     if is_cornered(unit) and not unit.last_stand and mobile and not unit.prone:

@@ -30,10 +30,11 @@ NO_COVER, LIGHT_COVER, HEAVY_COVER = range(3)  # each is what it takes from a sh
 COVER = np.array([{LIGHT: LIGHT_COVER, HEAVY: HEAVY_COVER}.get(k, NO_COVER) for k in TERRAINS])
 OPENINGS = bits.of((DOORWAY, BREACH, THRESHOLD))
 SHELTERS = bits.of((LIGHT, HEAVY, DOOR, WALL))
-STRUCTURES = bits.of((HEAVY, DOOR, WALL)) | OPENINGS
+BUILDINGS = bits.of((ROOF, STAIRS))
+STRUCTURES = bits.of((HEAVY, DOOR, WALL)) | OPENINGS | BUILDINGS
 
-# What can block a line, as the parts of `Board.veil`: a count of rounds, and a flag.
-SMOKE, SOLID = 0b011, 0b100
+# What can block a line, as the parts of `Board.veil`: a count of rounds, and two flags.
+SMOKE, SOLID, BUILDING = 0b0011, 0b0100, 0b1000
 
 DIRECTIONS = ("north", "east", "south", "west", "northeast", "southeast", "southwest", "northwest")
 EAST = np.array([0, 1, 0, -1, 1, 1, -1, -1])
@@ -119,6 +120,29 @@ def is_blocked(board: Board, cell: int) -> bool:
 
 
 @rule
+def on_roof(board: Board, cell: int) -> bool:
+    """Its stairs count as part of a roof."""
+    return board.veil[cell] & BUILDING != 0
+
+
+@rule
+def is_solid_from(board: Board, cell: int, onto: int) -> bool:
+    """Whether `onto` stands like a wall before `cell`: a roof does to those below (ruling 2)."""
+    return is_blocked(board, onto) or (on_roof(board, onto) and not on_roof(board, cell))
+
+
+@rule
+def in_contact(board: Board, a: int, b: int) -> bool:
+    """Near enough to Fight (§12): adjacent, and not across a sheer 3 inches (ruling 6)."""
+    return adjacent(a, b) and not _is_sheer(board, a, b) and not _is_sheer(board, b, a)
+
+
+@inlined
+def _is_sheer(board: Board, top: int, foot: int) -> bool:
+    return board.terrain[top] == ROOF and height(board, foot) == 0
+
+
+@rule
 def height(board: Board, cell: int) -> int:
     """In inches."""
     return wide(HEIGHT[board.terrain[cell]])
@@ -134,12 +158,16 @@ def smoke_rounds(board: Board, cell: int) -> int:
 def lay(board: Board, cell: int, kind: int) -> None:
     """Change a cell's terrain. Its smoke stays."""
     board.terrain[cell] = kind
-    board.veil[cell] = smoke_rounds(board, cell) + (SOLID if is_blocked(board, cell) else 0)
+    board.veil[cell] = smoke_rounds(board, cell)
+    if is_blocked(board, cell):
+        board.veil[cell] |= SOLID
+    elif is_any(board, cell, BUILDINGS):
+        board.veil[cell] |= BUILDING
 
 
 @rule
 def sees(board: Board, a: int, b: int) -> bool:
-    """Line of sight (§14, ruling 2): full cover and smoke block it."""
+    """Line of sight (§14, ruling 2): full cover, buildings and smoke block it."""
     return clear_line(board, a, b, SOLID | SMOKE)
 
 
@@ -147,13 +175,18 @@ def sees(board: Board, a: int, b: int) -> bool:
 def clear_line(board: Board, a: int, b: int, veils: int) -> bool:
     """Whether the line between two centres crosses no cell with one of these veils (ruling 2).
 
+    Buildings block it too, unless both ends are on roofs; but nobody's own roof is in the way.
     Where it passes exactly through a corner, both cells at that corner must block it.
     """
     if a == b:
         return True
+    if on_roof(board, b):
+        a, b = b, a
+    off_the_roof = veils if on_roof(board, b) else veils | BUILDING
     columns, rows, across, down = _heading(a, b)
     lean = columns - rows  # above 0 if the line leaves a cell by its side, 0 if by its corner
     while True:
+        veils = where(on_roof(board, a), veils, off_the_roof)
         if lean == 0:
             if board.veil[a + across] & veils and board.veil[a + down] & veils:
                 return False
@@ -205,7 +238,8 @@ def _next_on_line(a: int, b: int) -> tuple[int, int]:
 @rule
 def in_cover(board: Board, cell: int) -> bool:
     """In or next to cover of any kind, whoever is looking. Hide (§9) and §25 ask this."""
-    return _terrain_around(board, cell) & SHELTERS != 0
+    shelters = SHELTERS if on_roof(board, cell) else SHELTERS | BUILDINGS
+    return _terrain_around(board, cell) & shelters != 0
 
 
 @inlined

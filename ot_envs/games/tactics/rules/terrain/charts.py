@@ -26,6 +26,7 @@ from .board import (
     Board,
     cell_at,
     is_blocked,
+    on_roof,
     row,
 )
 from .paths import FAR, PLANNING, Field, squeezed, terrain_cost
@@ -77,7 +78,7 @@ def _price_steps(board: Board, sheet: _Sheet) -> None:
             for direction in range(len(DIRECTIONS)):
                 _price_step(board, sheet, cell - wide(STEPS[direction]), direction)
                 _price_step(board, sheet, cell, direction)
-            if is_blocked(board, cell):
+            if is_blocked(board, cell) or on_roof(board, cell):
                 _price_corners(board, sheet, cell)
 
 
@@ -96,7 +97,7 @@ def _price_step(board: Board, sheet: _Sheet, cell: int, direction: int) -> None:
 
 @inlined
 def _price_corners(board: Board, sheet: _Sheet, wall: int) -> None:
-    """Bar the diagonal steps that would squeeze past a wall."""
+    """Bar the diagonal steps that would squeeze past a wall or a building."""
     for direction in range(FIRST_DIAGONAL, len(DIRECTIONS)):
         if squeezed(board, wall - wide(EAST[direction]), direction):
             sheet.costs[direction, wall + SOUTH[direction] * PITCH] = FAR

@@ -29,8 +29,8 @@ from ..units import (
     hidden_from,
     knows,
     mobility,
+    opponents,
     standing_on,
-    targets,
     vip,
     within,
 )
@@ -46,13 +46,13 @@ from .board import (
     ROOF,
     STEPS,
     THRESHOLD,
-    adjacent,
     cell_of,
     column,
     cover,
     distance,
     height,
     in_arc,
+    in_contact,
     is_any,
     is_blocked,
     lay,
@@ -116,15 +116,17 @@ def can_charge(state: State, setup: Setup, unit: Unit) -> int:
     allowance = (
         0 if unit.pinned or unit.shot_heavy or is_held(state, unit) else mobility(setup, unit)
     )
-    near = within(state, targets(state, unit), unit.cell, allowance // INCH + 2)
+    near = within(state, opponents(state, unit), unit.cell, allowance // INCH + 2)
     if not near:
         return 0
     field = scratch(Field)
     explore(state, setup, unit, allowance, field, scratch(Search))
     reached = 0
     for slot in members(near):
+        foe = state.units[slot].cell
         for direction in range(len(STEPS)):
-            reached |= only_if(field.left[state.units[slot].cell + STEPS[direction]] > 0, slot)
+            cell = foe + wide(STEPS[direction])
+            reached |= only_if(field.left[cell] > 0 and in_contact(state.board, cell, foe), slot)
     return reached
 
 
@@ -174,10 +176,12 @@ def _keep_nearest_cover(state: State, field: Field, shooter: int) -> None:
 def _keep_contact(state: State, foe: int) -> None:
     """Where contact is more than one leg away, or has been cut off, any place will do."""
     for place in range(PLACE_COUNT):
-        if state.places[place] and adjacent(cell_of(state.origin, place), foe):
+        if state.places[place] and in_contact(state.board, cell_of(state.origin, place), foe):
             state.choices += 1
     for place in range(PLACE_COUNT if state.choices else 0):
-        state.places[place] = state.places[place] and adjacent(cell_of(state.origin, place), foe)
+        state.places[place] = state.places[place] and in_contact(
+            state.board, cell_of(state.origin, place), foe
+        )
 
 
 @rule
@@ -190,8 +194,6 @@ def walk(state: State, setup: Setup, table: Table, task: Task, place: int) -> No
         path.steps[path.length] = direction
         path.length += 1
         cell -= wide(STEPS[direction])
-    if bits.has(state.stealthed, unit.slot):
-        unit.drift += RADIUS
     left, watchers = task.allowance, 0
     while path.length and not watchers:
         direction = path.steps[path.length - 1]
@@ -201,6 +203,8 @@ def walk(state: State, setup: Setup, table: Table, task: Task, place: int) -> No
         left -= cost
         path.length -= 1
         watchers = triggered(state, setup, unit) if task.stage != stages.COVER else 0
+    if not unit.escorting:
+        stealth.lose_track(state, setup, unit)
     unfinished = path.length > 0 or (place != 0 and task.allowance > LEG)
     halt(state, table, task, left, unfinished and task.stage != stages.COVER, watchers)
 
@@ -212,7 +216,7 @@ def halt(
     """End a leg. Overwatch fires first; then an unfinished move chooses again (ruling 11)."""
     unit = state.units[task.unit]
     if left != task.allowance:
-        tell(state, table, unit, events.MOVED, unit.cell)
+        tell(table, unit, events.MOVED, unit.cell)
     if task.stage == stages.MOVEMENT and unit.stride:
         unit.stride = left
     if unfinished and left >= INCH:
@@ -227,7 +231,7 @@ def step_onto(state: State, table: Table, unit: Unit, cell: int) -> bool:
     """One step, and all that moving ends (§5, §19). False if somebody turns out to be there."""
     blocker = standing_on(state, state.present & ~_escorted(state, unit), cell)
     if blocker != NONE:
-        stealth.give_away(state.units[blocker])
+        stealth.locate(state.units[blocker])
         return False
     if _escorted(state, unit):
         follower = state.units[state.mission.quarry]
@@ -241,7 +245,7 @@ def step_onto(state: State, table: Table, unit: Unit, cell: int) -> bool:
     state.watching = without(state.watching, unit.slot)
     if bits.has(state.stealthed, unit.slot):
         stealth.creep(state, table, unit)
-    if unit.escorting or not bits.has(state.stealthed, unit.slot):
+    if unit.escorting or terrain == DOOR or not bits.has(state.stealthed, unit.slot):
         stealth.give_away(unit)
     return True
 
@@ -252,15 +256,17 @@ def triggered(state: State, setup: Setup, unit: Unit) -> int:
     watchers = 0
     for slot in members(state.watching & foes(state, unit) & ~state.holding_fire):
         watcher = state.units[slot]
-        if watcher.arc == NONE:
-            covered = is_any(state.board, unit.cell, OPENINGS)
-        else:
-            covered = in_arc(
-                watcher.cell, watcher.arc, unit.cell, knows(watcher, catalog.LONG_WATCH)
-            )
-        if covered and hands_for(state, setup, watcher, unit, True):
+        if watches(state, watcher, unit.cell) and hands_for(state, setup, watcher, unit, True):
             watchers |= only(slot)
     return watchers
+
+
+@rule
+def watches(state: State, watcher: Unit, cell: int) -> bool:
+    """Whether a cell is in its Overwatch's arc (§9), or is an opening that it watches (§5)."""
+    if watcher.arc == NONE:
+        return is_any(state.board, cell, OPENINGS)
+    return in_arc(watcher.cell, watcher.arc, cell, knows(watcher, catalog.LONG_WATCH))
 
 
 @rule

@@ -24,7 +24,8 @@ from .board import (
     TERRAINS,
     WALL,
     Board,
-    is_blocked,
+    is_solid_from,
+    on_roof,
 )
 
 # 17/12 is so near the square root of 2 that no move of up to 16 inches can tell them apart.
@@ -93,12 +94,13 @@ class Search(Record):
 
 @rule
 def squeezed(board: Board, cell: int, direction: int) -> bool:
-    """Whether a diagonal step would pass between two walls that touch at a corner (ruling 1)."""
-    return (
-        direction >= FIRST_DIAGONAL
-        and is_blocked(board, cell + wide(EAST[direction]))
-        and is_blocked(board, cell + wide(SOUTH[direction]) * PITCH)
-    )
+    """Whether a diagonal step would pass between two walls or buildings (rulings 1, 2)."""
+    if direction < FIRST_DIAGONAL or not board.veil[cell + EAST[direction]]:
+        return False
+    onto = cell + wide(STEPS[direction])
+    higher = onto if on_roof(board, onto) else cell
+    one, other = cell + wide(EAST[direction]), cell + wide(SOUTH[direction]) * PITCH
+    return is_solid_from(board, higher, one) and is_solid_from(board, higher, other)
 
 
 @inlined

@@ -12,7 +12,7 @@ from ot_envs.core.branchless import from_flags
 from ot_envs.core.jit import inlined, rule
 from ot_envs.core.records import Array, Record, assign
 
-from .board import SIZE, Board, cell_at, column, row, sees
+from .board import SIZE, Board, cell_at, column, on_roof, row, sees
 
 # A shadow's edge moves by a slope with each row. Slopes are fractions of 2 ** _POINT.
 _POINT = 16
@@ -52,6 +52,10 @@ def find_veils(board: Board, veils: Area) -> None:
 def find_seen(board: Board, veils: Area, eye: int, wanted: Area, seen: Area) -> None:
     """Make `seen` the part of `wanted` that has a line of sight to `eye`."""
     assign(seen, wanted)
+    if on_roof(board, eye):
+        for y in members(wanted.used_rows):
+            _follow_lines(board, eye, y, wanted.rows[y], seen)
+        return
     rows = _spanning(wanted.used_rows | bits.only(row(eye)))
     columns = _spanning(wanted.used_columns | bits.only(column(eye)))
     for y in members(veils.used_rows & rows):
@@ -70,7 +74,7 @@ def find_seen(board: Board, veils: Area, eye: int, wanted: Area, seen: Area) -> 
 
 @rule
 def _follow_lines(board: Board, eye: int, y: int, columns: int, seen: Area) -> None:
-    """For the cells that shadows do not settle, such as one in smoke, which is in its own."""
+    """For what shadows do not settle: a line to or from a roof, or to a cell in smoke."""
     seen.rows[y] &= ~columns
     for x in members(columns):
         if sees(board, eye, cell_at(x, y)):
