@@ -1,8 +1,9 @@
 """A hash of a Python object's code and data that is the same in every process.
 
 It covers what the object reaches: a function's code, defaults, closure and the globals that it
-names, a class's methods, and whatever `pickle` would keep of an instance. Installed libraries count
-by name alone. File names, line numbers, comments and the state of random generators do not count.
+names, a class's methods, whatever `pickle` would keep of an instance, and files of weights that any
+of these name. Installed libraries count by name alone. Line numbers, comments and the state of
+random generators do not count.
 """
 
 import dis
@@ -17,16 +18,19 @@ from contextlib import suppress
 from functools import cached_property, partial, partialmethod
 from importlib.util import find_spec, resolve_name
 from itertools import count
-from pathlib import Path
+from pathlib import Path, PurePath
 from types import CodeType, FunctionType, MappingProxyType, MethodType, ModuleType
 from typing import Any
 
 import numpy as np
 
+from ot_envs.config.files import expanded
+
 from ..networks.policy import NetworkPlayer
 
 _OUR_PACKAGES = ("ot_envs", __name__.partition(".")[0])
 _STANDARD_LIBRARY = Path(sysconfig.get_path("stdlib"))
+_WEIGHTS = (".ckpt", ".h5", ".npy", ".npz", ".onnx", ".pkl", ".pt", ".pth", ".safetensors", ".zip")
 _GENERATORS = (random.Random, np.random.Generator, np.random.RandomState, np.random.BitGenerator)
 
 
@@ -57,6 +61,8 @@ class _Walk:
                 digest.update(b"bytes %d:" % len(value) + value)
             elif type(value) is int:
                 digest.update(b"int %x;" % value)
+            elif type(value) is str and (weights := _weights_in(value)):
+                digest.update(weights)
             elif value is None or type(value) in (bool, float, complex, str):
                 digest.update(f"{value!a};".encode())
             elif id(value) in self._seen:
@@ -86,6 +92,10 @@ class _Walk:
         if torch and isinstance(value, torch.Tensor):  # its pickle holds an address
             flat = value.detach().cpu().to_dense().contiguous().reshape(-1).view(torch.uint8)
             return str(value.dtype), tuple(value.shape), flat.numpy()
+        if torch and isinstance(value, torch.jit.ScriptModule):  # it has no pickle
+            return [dict(value.state_dict())]
+        if isinstance(value, PurePath):
+            return [str(value)]
         if isinstance(value, NetworkPlayer) and is_ours(kind.__module__):
             return [value.digest]
         if isinstance(value, _GENERATORS) or (torch and isinstance(value, torch.Generator)):
@@ -169,6 +179,15 @@ class _Walk:
         if any(folder.name in ("site-packages", "dist-packages") for folder in folders):
             return package != self._home
         return spec.origin in ("built-in", "frozen") or _STANDARD_LIBRARY in folders
+
+
+def _weights_in(name: str) -> bytes | None:
+    """The hash of the file, if this is the name of one in which networks are kept."""
+    with suppress(OSError, ValueError):
+        if name.lower().endswith(_WEIGHTS) and expanded(name).is_file():
+            with expanded(name).open("rb") as file:
+                return hashlib.file_digest(file, "sha256").digest()
+    return None
 
 
 def _is_written(name: str, member: object) -> bool:

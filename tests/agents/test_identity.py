@@ -125,14 +125,26 @@ def test_a_folder_resumes_for_the_same_player_only(make, name, tmp_path):
         ot_agents.rollout("hvt", make(2), episodes=20, out=tmp_path)
 
 
-def test_a_torch_network_is_known_by_its_weights():
+@pytest.mark.filterwarnings("ignore:.*torch.jit")
+@pytest.mark.parametrize("traced", [False, True])
+def test_a_torch_network_is_known_by_its_weights(traced):
     import torch
 
     def stamp(seed):
         torch.manual_seed(seed)
-        return describe_player(Weighted(torch.nn.Linear(3, 2).to(torch.bfloat16)))
+        net = torch.nn.Linear(3, 2)
+        net = torch.jit.trace(net, torch.zeros(3)) if traced else net.to(torch.bfloat16)
+        return describe_player(Weighted(net))
 
     assert stamp(0) == stamp(0) != stamp(1)
+
+
+def test_a_file_of_weights_counts_by_its_contents(tmp_path):
+    stamps = []
+    for name, weights in (("a.npy", 1), ("b.npy", 1), ("b.npy", 2)):
+        np.save(tmp_path / name, weights)
+        stamps.append(describe_player(Weighted(tmp_path / name)))
+    assert stamps[0] == stamps[1] != stamps[2]
 
 
 def test_a_function_is_the_same_player_by_name_and_in_person():
