@@ -123,7 +123,7 @@ class HostedEnv:
             if name in _SHARED:
                 raise InputError(f"{name} is no option of the game; assign env.{name}")
             if not _is_foreign(key, value):
-                settings[name if name == "opponent" else key] = value
+                settings[name if name == "opponent" else str(key)] = value
         return settings
 
     def _change(self, rows: Ints, options: Mapping[str, Any] | None) -> None:
@@ -174,7 +174,8 @@ class HostedBatch(HostedEnv):
     def _call(self, name: str, rows: Ints, args: Sequence[Any], kwargs: Any) -> list[Any]:
         """`_get`, with each method called."""
         if name == "set_wrapper_attr":  # SB3's way past its wrappers
-            self._set(args[0], rows, [args[1]] * len(rows))
+            setting, value = args
+            self._set(setting, rows, [value] * len(rows))
             return [True] * len(rows)
         members = self._get(name, rows.tolist())
         if name in self.setting_names:  # an opponent may be a function

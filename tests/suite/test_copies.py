@@ -10,7 +10,7 @@ import pytest
 from gymnasium.utils.env_checker import data_equivalence
 
 import ot_envs
-from tests.suite.games import any_legal, env_id, every_game, every_game_of_several_seats
+from tests.suite.games import NAMES, any_legal, env_id, every_game, every_game_of_several_seats
 from tests.support import fingerprint, random_walk, run_python
 
 every_way_to_copy = pytest.mark.parametrize(
@@ -42,17 +42,17 @@ def test_a_clone_has_the_same_future_unless_reseeded(name):
     assert rest_of(game) == future
 
 
-@every_game
-def test_another_process_deals_the_same_game_and_continues_a_pickle(name):
+def test_another_process_deals_the_same_games_and_continues_their_pickles():
     code = """
 import pickle, sys, gymnasium
 from tests.suite.test_copies import rest_of, under_way
 sent = pickle.load(sys.stdin.buffer)
-pickle.dump((rest_of(sent), rest_of(under_way(sys.argv[1]))), sys.stdout.buffer)
+dealt = [under_way(name) for name in sys.argv[1:]]
+pickle.dump([list(map(rest_of, games)) for games in (sent, dealt)], sys.stdout.buffer)
 """
-    game = under_way(name)
-    continued, dealt = pickle.loads(run_python(code, name, stdin=pickle.dumps(game)).stdout)
-    assert continued == dealt == rest_of(game)
+    games = [under_way(name) for name in NAMES]
+    continued, dealt = pickle.loads(run_python(code, *NAMES, stdin=pickle.dumps(games)).stdout)
+    assert continued == dealt == list(map(rest_of, games))
 
 
 @every_game

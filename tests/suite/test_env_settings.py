@@ -111,6 +111,8 @@ def test_what_cannot_be_honoured_is_refused_and_nothing_changes(face):
         env.reset(5, {"dificulty": "hard"})
     with refusal("'options'"):
         env.reset(5, {"options": {"difficulty": "hard"}})
+    with refusal("unknown", "'3'"):
+        env.reset(5, {3: "hard"})
     with refusal("dict"):
         env.reset(5, "hard")
     with refusal("'sepia'"):
