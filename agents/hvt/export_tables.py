@@ -10,7 +10,7 @@ from ot_envs.core.records import scratch
 from ot_envs.core.spec import NONE
 from ot_envs.engine.config import Config
 from ot_envs.games.hvt.data.options import DIFFICULTIES
-from ot_envs.games.hvt.data.pack import ARCHETYPES, ATTACKS, VARIABLES, HvtPack
+from ot_envs.games.hvt.data.pack import ARCHETYPES, ATTACKS, GOOD, VARIABLES, HvtPack
 from ot_envs.games.hvt.data.setup import Setup
 from ot_envs.games.hvt.rules.confrontation import face_to_hit
 from ot_envs.games.hvt.rules.odds import faces_from, faces_to_clear
@@ -51,6 +51,9 @@ def _hvt_tables(setup: Setup, pack: HvtPack) -> Report:
     def clears(challenge: int, card: int, status: int, variable: int = NONE) -> int:
         return faces_to_clear(setup, operator(card, status), challenge, variable)
 
+    def tier(challenge: int, card: int) -> int:
+        return setup.challenges[challenge].tiers[operator(card).archetype]
+
     def hits(target: int, card: int, status: int, match_alive: int) -> int:
         alive = bits.first(len(ARCHETYPES)) * match_alive
         return faces_from(face_to_hit(operator(card, status), setup.targets[target], alive))
@@ -78,6 +81,26 @@ def _hvt_tables(setup: Setup, pack: HvtPack) -> Report:
         ),
         "clears_hardest": lookup(
             "the same at its hardest variable", "challenge operator wounded", clears
+        ),
+        "ratings": lookup(
+            "faces that an operator's rating at a challenge is worth",
+            "challenge operator",
+            lambda challenge, card: faces_from(tier(challenge, card)),
+        ),
+        "good": lookup(
+            "1 if that rating is Good",
+            "challenge operator",
+            lambda challenge, card: tier(challenge, card) == GOOD,
+        ),
+        "kills": lookup(
+            "1 if a natural 1 is KIA",
+            "challenge variable",
+            lambda challenge, variable: setup.challenges[challenge].variables[variable].kills,
+        ),
+        "recovers": lookup(
+            "1 if a natural 6 makes the operator Active",
+            "challenge variable",
+            lambda challenge, variable: setup.challenges[challenge].variables[variable].recovers,
         ),
         "hits": lookup(
             "faces that hit a target; match_alive is 1 while anyone it is vulnerable to lives",

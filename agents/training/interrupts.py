@@ -1,6 +1,6 @@
 """Letting Ctrl-C wait a moment, for a step that is nearly done."""
 
-import _thread
+import _thread  # noqa: PLC2701 (documented, and the only home of interrupt_main)
 import signal
 import threading
 from collections.abc import Iterator

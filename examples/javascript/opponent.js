@@ -47,9 +47,15 @@ class Duel {
 
   /** The target's name. */
   async chooseTarget() {
+    this.hand = [];
+    this.line = [];
     const values = this.#observe("target");
     const legal = this.cards.targets.map((_, target) => {
-      values[`firepower[${target}]`] = this.#hits(target).reduce((a, b) => a + b);
+      values[`firepower[${target}]`] = sum(this.#hits(target));
+      values[`targets[${target}].matches`] = sum(this.#matches(target));
+      const attacks = this.tables.attacks.values[target];
+      values[`targets[${target}].attacks`] = sum(attacks);
+      values[`targets[${target}].spread`] = Math.max(...attacks) - Math.min(...attacks);
       return `target_${target}`;
     });
     this.target = await this.opponent.choose(values, legal);
@@ -76,7 +82,7 @@ class Duel {
     if (!this.line.length) throw new Error("line up the cards first");
     const [card] = this.line;
     const { initiative, variables } = this.cards.challenges[card];
-    const values = this.#observe("variable");
+    const values = this.#observe("variable", card);
     values[`revealed[${card}]`] = 1;
     values["challenge.initiative"] = initiative;
     variables.forEach((number, i) => (values[`challenge.variables[${i}]`] = number));
@@ -85,8 +91,8 @@ class Duel {
     return 1 + (await this.opponent.choose(values, legal));
   }
 
-  /** The features that every decision has, while nobody has deployed. */
-  #observe(phase) {
+  /** The features that every decision has, while nobody has deployed. `open` is a challenge. */
+  #observe(phase, open) {
     const { cards, tables, target } = this;
     const { options } = this.opponent.manifest;
     const values = {
@@ -98,6 +104,7 @@ class Duel {
       wounded_deploy_freely: options.wounded_deploy === "free",
       hvt_picks_target: options.hvt_picks_target,
       lined_up: this.line.length,
+      ...(tables.ratings && this.#observeChallenges(open)), // an export of 0.1.0 reads none of these
     };
     const put = (prefix, fields) => {
       for (const [field, value] of Object.entries(fields)) values[`${prefix}.${field}`] = value;
@@ -120,6 +127,28 @@ class Duel {
     return values;
   }
 
+  /** What the challenges ask of this team: the unrevealed ones, the hand, and the open one. */
+  #observeChallenges(open) {
+    const { challenges } = this.cards;
+    const { clears, good, kills, ratings, recovers } = this.tables;
+    const deck = [...challenges.keys()].filter((card) => card !== open);
+    const experts = (card) => sum(this.team.map((operator) => good.values[card][operator]));
+    const values = {
+      "deck.initiative": sum(deck.map((card) => challenges[card].initiative)),
+      "deck.uncovered": sum(deck.map((card) => !experts(card))),
+    };
+    this.team.forEach((operator, i) => {
+      const faces = deck.flatMap((card) => clears.values[card][operator][0]);
+      values[`skills[${i}].clears_ahead`] = sum(faces);
+      values[`skills[${i}].good_cards`] = sum(deck.map((card) => good.values[card][operator]));
+      values[`skills[${i}].rating`] = ratings.values[open]?.[operator];
+    });
+    this.hand.forEach((card, i) => (values[`hand_good[${i}]`] = experts(card)));
+    kills.values[open]?.forEach((flag, i) => (values[`variables[${i}].kills`] = flag));
+    recovers.values[open]?.forEach((flag, i) => (values[`variables[${i}].recovers`] = flag));
+    return values;
+  }
+
   // One entry for each operator. The 0 in a table's index says "not Wounded".
 
   #matches(target) {
@@ -139,6 +168,10 @@ class Duel {
   }
 }
 
+function sum(numbers) {
+  return numbers.reduce((total, number) => total + number, 0);
+}
+
 function find(cards, name) {
   const index = cards.findIndex((card) => card.name === name);
   if (index < 0) throw new Error(`no card is named ${name}; see the manifest's cards`);
@@ -147,7 +180,7 @@ function find(cards, name) {
 
 /** The index at which the running total of `shares` passes `uniform` of the whole. */
 function sample(shares, uniform) {
-  let left = uniform * shares.reduce((a, b) => a + b);
+  let left = uniform * sum(shares);
   const index = shares.findIndex((share) => (left -= share) < 0);
   return index < 0 ? shares.findLastIndex((share) => share > 0) : index; // by rounding
 }

@@ -14,6 +14,7 @@ import pytest
 
 import ot_agents
 import ot_envs
+from ot_agents.networks.policy import Manifest, NetworkPlayer, Policy
 from ot_envs.engine.config import configure
 from ot_envs.games.hvt import RULES
 from ot_envs.games.hvt.data.options import DIFFICULTIES
@@ -27,6 +28,14 @@ DECISIONS = 7  # the target, five cards and a variable
 @pytest.fixture
 def policy():
     return ot_agents.load("pretrained", "hvt-duel", "hvt")
+
+
+@pytest.fixture
+def new_policy():
+    """Random weights on all of today's features. The shipped policy reads only the first."""
+    manifest = Manifest.of(configure("hvt-duel"), ["hvt"], activation="relu", temperature=1)
+    weights = np.random.default_rng(0).normal(0, 0.3, manifest.layout.widths)
+    return Policy(manifest, [(weights, np.zeros(len(manifest.actions)))])
 
 
 def node(*arguments, stdin=None):
@@ -73,7 +82,7 @@ def check_opening(policy, opening, answer, options):
         np.testing.assert_allclose(inputs["observation"], seen["observation"][:features], rtol=2e-7)
         observations, masks = seen["observation"][None], seen["action_mask"][None]
         turn = SimpleNamespace(observations=observations, masks=masks, uniforms=np.array([uniform]))
-        (ours,) = policy.act(turn)
+        (ours,) = NetworkPlayer.act(policy, turn)  # by its probabilities and this uniform
         (theirs,) = (a for a in game.legal_actions() if name in game.action_name(a))
         if theirs != ours:  # only a dead heat for the best action may fall either way
             (shares,) = policy.probabilities(observations, masks)
@@ -84,9 +93,9 @@ def check_opening(policy, opening, answer, options):
         game.apply(theirs, dice=opening["hand"] if step == 0 else None)
 
 
-@pytest.mark.parametrize("temperature", [0, 1])
-def test_javascript_sees_and_chooses_as_python_does(policy, temperature, tmp_path):
-    policy = policy.at_temperature(temperature)
+@pytest.mark.parametrize("which", ["policy", "new_policy"])  # the best action, and sampling
+def test_javascript_sees_and_chooses_as_python_does(which, request, tmp_path):
+    policy = request.getfixturevalue(which)
     openings = deal_openings(configure("hvt-duel").pack, 300)
     answers = ask_javascript(ot_agents.export(policy, tmp_path / "hvt.onnx"), openings)
     for opening, answer in zip(openings, answers, strict=True):
@@ -94,7 +103,8 @@ def test_javascript_sees_and_chooses_as_python_does(policy, temperature, tmp_pat
     assert len({answer["target"] for answer in answers}) > 1
 
 
-def test_javascript_follows_the_exports_pack_and_rulings(policy, tmp_path):
+def test_javascript_follows_the_exports_pack_and_rulings(new_policy, tmp_path):
+    policy = new_policy
     pack = edited_pack(
         RULES,
         tmp_path,
@@ -107,6 +117,15 @@ def test_javascript_follows_the_exports_pack_and_rulings(policy, tmp_path):
     answers = ask_javascript(ot_agents.export(policy, tmp_path / "hvt.onnx", **options), openings)
     for opening, answer in zip(openings, answers, strict=True):
         check_opening(policy, opening, answer, options)
+
+
+def test_javascript_plays_a_manifest_of_0_1_0(policy, tmp_path):
+    export, openings = tmp_path / "hvt.onnx", deal_openings(configure("hvt-duel").pack, 8)
+    today = ask_javascript(ot_agents.export(policy, export), openings)
+    file = export.with_suffix(".manifest.json")
+    released = json.loads((ROOT / "tests" / "samples" / "policy.manifest.json").read_text())
+    file.write_text(json.dumps(json.loads(file.read_text()) | {"tables": released["tables"]}))
+    assert ask_javascript(export, openings) == today
 
 
 def test_javascript_refuses_an_impossible_opening(policy, tmp_path):
