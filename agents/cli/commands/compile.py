@@ -1,5 +1,6 @@
 """`ot-envs compile`."""
 
+from contextlib import suppress
 from typing import Annotated
 
 import typer
@@ -16,8 +17,11 @@ def command(
     for name in games or ot_envs.game_names():
         game = ot_envs.new_game(name)
         game.resample(game.seats[0]).observe()
+        game.key()
         if game.config.planes:
             game.planes()
-        for player in ("random", "scripted"):
-            jobs.rollout(name, player, episodes=1)
+        for player in ("random", "scripted", "pretrained"):
+            with suppress(ot_envs.InputError):  # a game from outside has no trained player
+                game.ask(player)
+                jobs.rollout(name, player, episodes=1)
         print(f"{name} is ready")
