@@ -75,7 +75,8 @@ def measure_recipes(runs: Path) -> Report:
             report = ot_agents.evaluate(plan.game, rivals | {seat: folder}, **job)
             points = json.loads((folder / "curve.json").read_text())["points"]
             curve = [[point["steps"], round(point["win_rate"], 4)] for point in points]
-            figures[name].append(report["seats"][seat] | {"seat": seat, "curve": curve})
+            notes = {"seat": seat, "curve": curve, "revision": config.rules.revision}
+            figures[name].append(report["seats"][seat] | notes)
     return figures
 
 
@@ -100,6 +101,7 @@ def measure_search() -> Report:
                 optimum=False,
                 **options,
             )["seats"][seat]
+            | {"revision": configure(game).rules.revision}
             for budget in budgets
         }
     return figures
@@ -129,17 +131,23 @@ def suite_rows(figures: Report) -> Iterator[list[str]]:
         ]
 
 
+def lead_of(score: Report) -> str:
+    """Over `scripted` on the same deals, in points."""
+    usual = score["baselines"]["scripted"]
+    return f"{100 * usual['lead']:+.1f} ± {100 * (usual['lead_ci95'][1] - usual['lead']):.1f}"
+
+
 def recipe_rows(figures: Report) -> Iterator[list[str]]:
-    yield ["recipe", "steps", "starts by copying", "`random`", "`scripted`", "trained, by seed"]
+    yield ["recipe", "steps", "starts by copying", "revision", "lead over `scripted`, by seed"]
     for name, runs in figures.items():
-        plan, baselines = read_recipe(name), runs[0]["baselines"]
+        plan = read_recipe(name)
         copied = plan.imitation
         yield [
             f"`{name}`" + " (shipped)" * (name in SHIPPED),
             f"{plan.steps / 1e6:g}M",
             f"`{copied.teacher}`, {copied.steps / 1e6:g}M" if copied else "",
-            *(percent(baselines[player]["win_rate"]) for player in PLAYERS[:2]),
-            ", ".join(map(with_interval, runs)),
+            str(runs[0]["revision"]),
+            ", ".join(map(lead_of, runs)),
         ]
 
 
@@ -153,20 +161,13 @@ def gap_rows(figures: Report) -> Iterator[list[str]]:
 
 
 def search_rows(figures: Report) -> Iterator[list[str]]:
-    yield ["game", "games", "`random`", "`scripted`", "budget", "wins", "lead over `scripted`"]
+    yield ["game", "revision", "games", "budget", "wins", "lead over `scripted`"]
     for game, by_budget in figures.items():
         options, episodes, _ = SEARCHES[game]
+        name = " ".join([f"`{game}`", *(f"`{key}={value}`" for key, value in options.items())])
         for row, (budget, score) in enumerate(by_budget.items()):
-            rates = [percent(score["baselines"][player]["win_rate"]) for player in PLAYERS[:2]]
-            heading = [
-                " ".join([f"`{game}`", *(f"`{key}={value}`" for key, value in options.items())]),
-                f"{episodes:,}",
-                *rates,
-            ]
-            usual = score["baselines"]["scripted"]
-            lead, margin = usual["lead"], usual["lead_ci95"][1] - usual["lead"]
-            points = f"{100 * lead:+.1f} ± {100 * margin:.1f}"
-            yield [*([""] * 4 if row else heading), str(budget), percent(score["win_rate"]), points]
+            heading = [""] * 3 if row else [name, str(score["revision"]), f"{episodes:,}"]
+            yield [*heading, str(budget), percent(score["win_rate"]), lead_of(score)]
 
 
 def draw_curves(figures: Report) -> None:
