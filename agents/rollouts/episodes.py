@@ -17,7 +17,7 @@ from ot_envs.engine.logged import LoggedBatch
 from ot_envs.engine.players import Lineup
 from ot_envs.engine.seeds import purpose_keys
 
-# The episodes of one batch. It is fixed, since a network's last digit depends on the batch's size.
+# The episodes of one batch. It is fixed, since a user's own network may round by the batch's size.
 CHUNK = 4096
 MAX_EPISODES = 10**15
 
