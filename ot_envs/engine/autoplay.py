@@ -1,7 +1,6 @@
 """Seats whose players are compiled: their moves are chosen and played with no Python between."""
 
 import threading
-from collections.abc import Callable
 from functools import cache, lru_cache
 from typing import Any, Literal
 
@@ -23,7 +22,6 @@ from .networks.packing import pack
 from .threads import share
 
 Compiled = Literal["random", "scripted"] | Network
-Watch = Callable[[], None] | None  # called every so often; it may raise, to stop the job
 
 _CODES: dict[object, int] = {None: NONE, "random": RANDOM, "scripted": SCRIPTED}
 _BYTE = np.dtype(np.int8)
@@ -59,7 +57,6 @@ class Autoplay(threading.local):
         rows: Ints,
         viewer: int = MOVER,
         timestep: Timestep = UNSEEN,
-        watch: Watch = None,
     ) -> None:
         """Play until each game is over or waits for Python. The batch must keep no history.
 
@@ -71,8 +68,6 @@ class Autoplay(threading.local):
         def work(part: slice) -> None:
             left, lists = rows[part], np.zeros((2, self._group_size), np.int64)
             while len(left):
-                if watch:
-                    watch()
                 done = run(games, self._players, self._networks, left, *lists, TABLES.quiet, shown)
                 left = left[done:]
 
@@ -83,7 +78,7 @@ class Autoplay(threading.local):
         finally:
             batch.moving.release()
 
-    def play_episodes(self, keys: Keys, watch: Watch = None) -> tuple[Ints, Ints]:
+    def play_episodes(self, keys: Keys) -> tuple[Ints, Ints]:
         """The winner and the number of moves of each key's first game. No seat may be Python's."""
         run, (winners, lengths) = (
             self._loops.play_episodes.run_again,
@@ -93,8 +88,6 @@ class Autoplay(threading.local):
         group, actions, playing = np.zeros((3, self._group_size), np.int64)
         done = 0
         while done < len(keys):
-            if watch:
-                watch()
             done += run(
                 games, self._players, self._networks, keys[done:], group, actions,
                 TABLES.quiet, (MOVER, *UNSEEN), playing, winners[done:], lengths[done:],

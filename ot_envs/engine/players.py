@@ -13,7 +13,7 @@ from ot_envs.config.files import PathLike
 from ot_envs.errors import InputError, quoted, unknown
 
 from .arrays import check_actions
-from .autoplay import Autoplay, Compiled, Watch, autoplay
+from .autoplay import Autoplay, Compiled, autoplay
 from .batch import UNSEEN, Batch, Timestep
 from .config import Config
 from .kernels import MOVER, Ints, Observation
@@ -224,14 +224,13 @@ class Lineup:
         rows: Ints,
         viewer: int = MOVER,
         timestep: Timestep = UNSEEN,
-        watch: Watch = None,
     ) -> Ints:
         """Let the compiled players make their moves. Returns the rows that are still `waiting`.
 
         A batch with a history needs each move by itself, so there they are left to `choose`.
         """
         if any(self._forms) and type(batch) is Batch:
-            self.autoplay.play_on(batch, rows, viewer, timestep, watch)
+            self.autoplay.play_on(batch, rows, viewer, timestep)
             if self.is_compiled:
                 return rows[:0]
         return self.waiting(batch, rows)
