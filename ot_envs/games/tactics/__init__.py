@@ -12,7 +12,7 @@ from .data.setup import Setup
 from .rules import actions, events
 from .rules.flow import loop, questions
 from .rules.state import State
-from .view import observation, picture, planes, text
+from .view import features, observation, picture, planes, text
 
 RULES = Rules(
     name="tactics",
@@ -22,7 +22,8 @@ RULES = Rules(
     setup=Setup,
     prepare=lists.prepare,
     state=State,
-    observation=observation.Observation,
+    observation=features.Observation,
+    entities=features.ENTITIES,
     planes=planes.Planes,
     actions=actions.ACTIONS,
     events=events.EVENTS,

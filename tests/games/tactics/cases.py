@@ -33,6 +33,31 @@ OPTION_GRID = {
 # The names in which some seat cannot see all of the state.
 HIDDEN_INFORMATION = {"tactics-skirmish", "tactics-gm"}
 
+_TASK = (
+    "source waiting cell need bonus face attacker_face attribute direction hand manner radius "
+    "cause kind terrain field mortal shielded granted one_purchase"
+)
+_REASONS = {
+    "how the rules remember what comes next; the question shows what it is about": (
+        "stack depth mission.decided mission.victor units.from_stealth "
+        + " ".join(f"task.{field}" for field in _TASK.split())
+    ),
+    "shown for foes; for a side's own units they would tell what the other has found out": (
+        "units.seen_at units.drift units.unseen units.glimpse units.unaccounted"
+    ),
+    "follows from the board": "choices came fields mission.charted mission.smoke",
+    "follows from the unit's class and kit, or from what it has been seen to do": (
+        "units.points units.items units.drone units.calling units.cleaned"
+    ),
+    "shown only where it counts: a lit beam, a patrol's post, an ability that the unit has": (
+        "units.beam units.post units.spec_spent"
+    ),
+    "shown only where it counts: against the Enemy AI, or in a campaign": (
+        "mission.trail units.distinguished units.hidden_for units.evolved_after"
+    ),
+}
+UNOBSERVED = {field: reason for reason, fields in _REASONS.items() for field in fields.split()}
+
 _SLOTS = np.arange(MAX_UNITS)
 
 

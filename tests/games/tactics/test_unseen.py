@@ -3,6 +3,7 @@
 import pytest
 
 from ot_envs.games.tactics.rules.flow import stages
+from ot_envs.games.tactics.rules.terrain.board import cell_at
 from tests.games.tactics.positions import GM, at, block, duel
 from tests.support import feature, state_of
 
@@ -66,7 +67,8 @@ def test_an_open_shot_does_not_tell_whether_it_has_an_action_left():
     histories = []
     for before, after in (([], []), (["move", (18, 10)], []), ([], ["move", (18, 14)])):
         p, me, foe = lurking()
-        shot = ["shoot_primary", [me, [1]]]
+        me.reacted = False
+        shot = ["shoot_primary", me, ["pass", [1]]]
         histories.append(red_history(p, foe, [*before, *shot, *(after or ["end_activation"])]))
     assert histories[0] == histories[1] == histories[2]
 
@@ -93,7 +95,7 @@ def test_how_far_it_may_be_grows_with_each_activation():
 @pytest.mark.parametrize(("move", "drift"), [((22, 14), 0), ((22, 11), 12)])
 def test_a_move_that_is_split_around_hiding_may_go_on_unseen(move, drift):
     p, _, foe = duel(inches=20)
-    foe.mobi, foe.cell = 6, foe.cell - 2 * 38
+    foe.mobi, foe.cell = 6, cell_at(22, 8)
     p.lay("#", *block(21, 0, 1, 30)).activate(foe).do("move", move, "hide", dice=[4])
     assert feature(p.game, "foes[0].drift", "red") == drift
 
@@ -156,3 +158,19 @@ def test_a_resampled_world_may_have_it_on_overwatch_only_if_it_had_the_time():
         p.activate(foe).do("end_activation").activate(me)
         watching = {bool(state_of(p.game.resample("red", seed)).watching) for seed in range(12)}
         assert watching == {False, possible}
+
+
+def test_who_holds_the_zone_does_not_show_where_it_is():
+    held = []
+    for destination in ((30, 7), (30, 13)):
+        p, _, foe = duel(scenario="surveillance")
+        p.mission.attacker, foe.cell = 1, cell_at(30, 10)
+        foe.seen_at = foe.cell
+        p.conceal(foe)
+        p.activate(foe).do("move", destination).begin(stages.SCORE, dice=None)
+        assert "zone held ? of 2" in p.game.describe("red")
+        world = state_of(p.game.resample("red", seed=0))
+        views = [feature(p.game, "mission.held", seat) for seat in ("blue", "red")]
+        held.append((*views, world.mission.held))
+    assert [seen[:2] for seen in held] == [(1, 0), (0, 0)]
+    assert held[0][2] == held[1][2]

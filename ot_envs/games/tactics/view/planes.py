@@ -17,6 +17,7 @@ from ..rules.mission.objectives import at_extraction, goal_of
 from ..rules.state import SIDE_SLOTS, TO_OBJECTIVE, State, Unit
 from ..rules.terrain import board
 from ..rules.terrain.board import (
+    MAX_POSTS,
     OFF_BOARD,
     PLACE_COUNT,
     PLACES_WITHIN,
@@ -30,8 +31,9 @@ from ..rules.terrain.board import (
 from ..rules.terrain.charts import way
 from ..rules.terrain.paths import INCH
 from ..rules.terrain.shadows import Area, find_seen, find_veils, include, includes
-from ..rules.units import hidden_from, side_of, vip
-from .dangers import keep_watched
+from ..rules.units import hidden_from
+from .dangers import keep_watched, onlookers
+from .observation import acting_unit
 
 _LONGEST_WAY = 127  # inches
 
@@ -80,20 +82,48 @@ class Planes(Record):
         Grid[Int8], SIZE, SIZE, Means("foes whose Overwatch is known to cover it", SIDE_SLOTS)
     ]
     lit: Annotated[Grid[Int8], SIZE, SIZE, Means("in the beam of a flashlight")]
+    post: Annotated[Grid[Int8], SIZE, SIZE, Means("1 + the number of a guard post", MAX_POSTS)]
+
+    # At each unit's place: its lesser marks, which the observation leaves out.
+    patrol: Annotated[
+        Grid[Int8], SIZE, SIZE, Means("1 + the post that a patrol is heading for", MAX_POSTS)
+    ]
+    attacker: Annotated[
+        Grid[Int8], SIZE, SIZE, Means("1 + the number of the foe that attacked it last", SIDE_SLOTS)
+    ]
+    unaware: Annotated[Grid[Int8], SIZE, SIZE, Means("an NPC that has not been alerted")]
+    marked: Annotated[Grid[Int8], SIZE, SIZE, Means("marked by a Field Read")]
+    group: Annotated[
+        Grid[Int8], SIZE, SIZE, Means("1 in the second group of Grunts, + 2 if it is activating", 3)
+    ]
+    rapid: Annotated[Grid[Int8], SIZE, SIZE, Means("Rapid Deployment: 1 goes first, 2 last", 2)]
+    holding_fire: Annotated[Grid[Int8], SIZE, SIZE, Means("has let the active unit pass")]
+    fired: Annotated[
+        Grid[Int8], SIZE, SIZE, Means("1 if it shot in this round, + 2 in the last", 3)
+    ]
+    was_pinned: Annotated[Grid[Int8], SIZE, SIZE, Means("cannot be Pinned again in this round")]
+    was_hidden: Annotated[Grid[Int8], SIZE, SIZE, Means("has been in Stealth in this mission")]
+    had_mortal: Annotated[
+        Grid[Int8], SIZE, SIZE, Means("1 past its first Mortal Wound, + 2 in a Last Stand", 3)
+    ]
+    supplies: Annotated[
+        Grid[Int8],
+        SIZE,
+        SIZE,
+        Means("1 if it has thrown, + 2 if it has treated, + 4 had a stim", 7),
+    ]
 
 
 @rule
 def observe_planes(state: State, setup: Setup, seat: int, out: Planes) -> None:
-    task, asked = state.task, state.to_move == seat
-    acting = asked and bits.has(state.present, task.unit) and task.stage not in stages.SIDE_WIDE
-    actor = task.unit if acting else NONE
-    goal = goal_of(state, state.units[actor]) if acting else TO_OBJECTIVE
+    actor = acting_unit(state, seat)
+    goal = TO_OBJECTIVE if actor == NONE else goal_of(state, state.units[actor])
     _draw_ground(state, setup, goal, out)
     _draw_pieces(state, seat, out)
     _draw_sight(state, setup, seat, actor, out)
-    if acting:
+    if actor != NONE:
         _put(out.actor, state.units[actor].cell, 1)
-    if asked and task.stage < stages.REACTION:
+    if state.to_move == seat and state.task.stage < stages.REACTION:
         for place in range(PLACE_COUNT):
             if state.places[place]:
                 _put(out.offered, cell_of(state.origin, place), 1)
@@ -131,6 +161,8 @@ def _draw_pieces(state: State, seat: int, out: Planes) -> None:
     for i in range(len(mission.contacts)):
         if mission.contacts[i]:
             _put(out.contact, mission.contacts[i], 1)
+    for post in range(state.board.post_count):
+        _put(out.post, state.board.posts[post], 1 + post)
     for slot in members(state.bodies):
         _put(out.body, state.units[slot].cell, 1)
     for slot in members(state.present):
@@ -141,6 +173,32 @@ def _draw_pieces(state: State, seat: int, out: Planes) -> None:
             _put(out.lost_foe, unit.seen_at, number)
         else:
             _put(out.foe, unit.cell, number)
+    # A lost foe's marks give way to those of whoever now stands where it was.
+    for slot in members(lost):
+        _draw_marks(state, state.units[slot], state.units[slot].seen_at, out)
+    for slot in members(state.present & ~lost):
+        _draw_marks(state, state.units[slot], state.units[slot].cell, out)
+
+
+@rule
+def _draw_marks(state: State, unit: Unit, cell: int, out: Planes) -> None:
+    """None of these can change unseen."""
+    slot, y, x = unit.slot, row(cell), column(cell)
+    out.patrol[y, x] = 1 + unit.post if unit.patrols else 0
+    out.attacker[y, x] = 0 if unit.attacker == NONE else 1 + unit.attacker % SIDE_SLOTS
+    out.unaware[y, x], out.marked[y, x] = unit.unaware, unit.marked
+    out.group[y, x] = _tally(unit.group != 0, bits.has(state.group, slot))
+    out.rapid[y, x] = _tally(bits.has(state.early, slot), bits.has(state.late, slot))
+    out.holding_fire[y, x] = bits.has(state.holding_fire, slot)
+    out.fired[y, x] = _tally(unit.shot_this_round, unit.shot_last_round)
+    out.was_pinned[y, x], out.was_hidden[y, x] = unit.was_pinned, unit.was_hidden
+    out.had_mortal[y, x] = _tally(unit.had_mortal, unit.last_stand)
+    out.supplies[y, x] = _tally(unit.has_thrown, unit.has_treated) + (4 if unit.had_stim else 0)
+
+
+@rule
+def _tally(one: bool, two: bool) -> int:
+    return (1 if one else 0) + (2 if two else 0)
 
 
 @rule
@@ -151,8 +209,7 @@ def _draw_sight(state: State, setup: Setup, seat: int, actor: int, out: Planes) 
         for x in range(SIZE):
             if not board.is_blocked(state.board, cell_at(x, y)):
                 include(floor, cell_at(x, y))
-    foes = state.present & side_of(1 - seat) & ~vip(state)
-    watchers, spare = known_watchers(state, seat), scratch(Unit)
+    foes, watchers, spare = onlookers(state, seat), known_watchers(state, seat), scratch(Unit)
     for slot in members(foes | watchers | state.lit | (0 if actor == NONE else bits.only(actor))):
         unit = as_seen(state.units[slot], seat, spare)
         find_seen(state.board, veils, unit.cell, floor, seen)

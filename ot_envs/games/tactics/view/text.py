@@ -14,7 +14,7 @@ from ..data.options import CAMPAIGN, SKIRMISH
 from ..data.pack import TacticsPack
 from ..data.setup import Setup
 from ..rules import actions, events
-from ..rules.combat.unseen import as_seen, known_watchers
+from ..rules.combat.unseen import as_seen, known_watchers, knows_holder
 from ..rules.flow import menu, stages
 from ..rules.flow.answers import member
 from ..rules.mission.squad import price, upgrade_price
@@ -146,7 +146,17 @@ def describe(scene: TacticsScene, seat: int) -> str:
     for unit in known_units(scene, seat):
         lines.append(f"{title(scene, unit)}: {', '.join(condition(scene, unit, seat))}")
         lines.append(f"    {', '.join(loadout(scene, unit))}")
-    return "\n".join([*lines, status(scene, seat)])
+    return "\n".join([*lines, *_reminders(scene), status(scene, seat)])
+
+
+def _reminders(scene: TacticsScene) -> Iterator[str]:
+    state, mission, campaign = scene.state, scene.state.mission, scene.state.campaign
+    if campaign.obligation != NONE:
+        yield f"Obligation: {catalog.OBLIGATIONS[campaign.obligation]}"
+    if campaign.requisition != NONE:
+        yield f"Requisition: {catalog.REQUISITIONS[campaign.requisition]}"
+    if mission.turn and state.present and mission.hurried != NONE:
+        yield f"Priority lost by {side_names(scene)[mission.hurried]}: its first unit acts once"
 
 
 def headlines(scene: TacticsScene, seat: int) -> Iterator[str]:
@@ -170,10 +180,10 @@ def headlines(scene: TacticsScene, seat: int) -> Iterator[str]:
         scores = zip(side_names(scene), mission.eliminated, strict=True)
         yield "Points eliminated: " + ", ".join(f"{side} {points}" for side, points in scores)
     else:
-        yield f"Objective ({side_names(scene)[mission.attacker]}): {_progress(scene)}"
+        yield f"Objective ({side_names(scene)[mission.attacker]}): {_progress(scene, seat)}"
 
 
-def _progress(scene: TacticsScene) -> str:
+def _progress(scene: TacticsScene, seat: int) -> str:
     mission = scene.state.mission
     match mission.scenario:
         case catalog.EXTRACTION:
@@ -189,7 +199,8 @@ def _progress(scene: TacticsScene) -> str:
             return steps.get(mission.armed, "set charges at O, or override it")
         case _:
             marks = scene.setup.scenarios[mission.scenario].marks
-            return f"marked {mission.marks} of {marks}, zone held {mission.held} of 2"
+            held = mission.held if knows_holder(scene.state, scene.setup, seat) else "?"
+            return f"marked {mission.marks} of {marks}, zone held {held} of 2"
 
 
 def markers(scene: TacticsScene) -> dict[int, str]:
@@ -259,6 +270,9 @@ def condition(scene: TacticsScene, unit: Unit, seat: int) -> Iterator[str]:
         "unaware": unit.unaware,
         "marked": unit.marked,
         "jammed": any(unit.jammed),
+        "held": unit.locked,
+        "called": unit.called,
+        "aimed": unit.aimed,
         "reacted": unit.reacted,
         "Edge": unit.edge,
         "ready": bits.has(state.ready, unit.slot),

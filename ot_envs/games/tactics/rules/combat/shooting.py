@@ -108,24 +108,38 @@ def shot_need(state: State, setup: Setup, unit: Unit, target: Unit) -> int:
 
 
 @rule
+def shooter_bonus(state: State, setup: Setup, unit: Unit, hand: int) -> int:
+    """The modifiers that hold whatever the target: §11's, a Spotter (§5) and Grunts (§21)."""
+    bonus = attack_bonus(state, setup, unit, hand) + stealth.ambush_bonus(unit)
+    if unit.pinned:
+        bonus -= 1
+    if unit.assisted:
+        bonus += 1
+    if unit.aimed:
+        bonus += 2
+    if unit.spotted_for:
+        bonus += 1
+    if unit.suppressed:
+        bonus -= 1
+    if unit.commanded:
+        bonus += setup.house.command_bonus
+    return bonus
+
+
+@rule
 def shot_bonus(state: State, setup: Setup, unit: Unit, target: Unit, hand: int, manner: int) -> int:
-    """The Shoot modifiers, in the order of §11's table; then light (§15) and abilities."""
+    """The Shoot modifiers (§11): the shooter's own, the shot's, light (§15) and abilities."""
     board, first = state.board, _is_own(manner) and not unit.has_shot
     shelter = cover(board, target.cell, unit.cell)
     if shelter and first and knows(unit, catalog.DESIGNATED_MARKSMAN):
         shelter -= 1
-    bonus = attack_bonus(state, setup, unit, hand) - shelter
+    bonus = shooter_bonus(state, setup, unit, hand) - shelter
     if target.prone:
-        bonus -= 1
-    if unit.pinned:
         bonus -= 1
     if height(board, unit.cell) > height(board, target.cell):
         bonus += 1
     elif height(board, unit.cell) < height(board, target.cell):  # §14
         bonus -= 1
-    if unit.assisted:
-        bonus += 1
-    bonus += stealth.ambush_bonus(unit)
     if without(engaged_with(state, target), unit.slot):
         bonus -= 2
     inches = distance(unit.cell, target.cell)
@@ -135,28 +149,20 @@ def shot_bonus(state: State, setup: Setup, unit: Unit, target: Unit, hand: int, 
         bonus -= 1
     if manner == DESPERATE_SHOT:
         bonus -= 2
-    if unit.aimed:
-        bonus += 2
     bonus += stealth.light_bonus(state, setup, unit, target.cell)
     return bonus + _ability_bonus(setup, unit, target, first)
 
 
 @inlined
 def _ability_bonus(setup: Setup, unit: Unit, target: Unit, first: bool) -> int:
-    """Specializations (§5), Call Target (§9), and massed Grunts and their Command (§21)."""
+    """Specializations (§5) and Call Target (§9)."""
     bonus = 0
-    if unit.spotted_for:
-        bonus += 1
     if knows(unit, catalog.COUNTER_SNIPER) and target.shot_last_round:
         bonus += 1
     if knows(unit, catalog.BREACH_AND_CLEAR) and first and unit.first_through:
         bonus += 1
     if target.called:
         bonus += setup.house.call_bonus
-    if unit.suppressed:
-        bonus -= 1
-    if unit.commanded:
-        bonus += setup.house.command_bonus
     return bonus
 
 

@@ -130,7 +130,7 @@ def expose(state: State, table: Table, unit: Unit) -> None:
     """End a unit's Stealth (§19)."""
     if bits.has(state.stealthed, unit.slot):
         state.stealthed = without(state.stealthed, unit.slot)
-        unit.ambush, unit.hidden_for = False, 0
+        unit.ambush, unit.hidden_for, unit.unaccounted = False, 0, 0
         give_away(unit)
         report(table, events.FOUND, unit.slot, unit.cell)
 

@@ -7,8 +7,10 @@ from ot_envs.core.records import assign, clear
 from ot_envs.core.spec import NONE, OVER
 from ot_envs.core.table import Table
 
+from ...data.setup import Setup
 from ..flow import stages
 from ..flow.stages import push, top
+from ..mission.objectives import holder
 from ..state import State, Unit
 from ..terrain.board import CELLS, DIRECTIONS, distance, is_blocked
 from ..units import hidden_from, side_of, standing_on
@@ -34,9 +36,20 @@ def known_watchers(state: State, side: int) -> int:
 
 
 @rule
+def knows_holder(state: State, setup: Setup, side: int) -> bool:
+    """Who has held the Objective zone is no secret, unless a hidden foe could have been in it."""
+    for slot in members(hidden_from(state, side)):
+        unit = state.units[slot]
+        inches = distance(unit.seen_at, state.board.objective)
+        if inches <= unit.drift + setup.house.objective_radius:
+            return False
+    return True
+
+
+@rule
 def as_seen(unit: Unit, side: int, spare: Unit) -> Unit:
     """The unit as a side knows it: itself, or else a copy in `spare` without its secrets."""
-    if unit.side == side or not unit.unseen:
+    if unit.side == side or not (unit.unseen or unit.unaccounted):
         return unit
     assign(spare, unit)
     forget(spare)
@@ -45,24 +58,28 @@ def as_seen(unit: Unit, side: int, spare: Unit) -> Unit:
 
 @rule
 def forget(unit: Unit) -> None:
-    """Undo whatever the unit has done unseen."""
-    seen = unit.glimpse
-    unit.cell, unit.prone, unit.aimed, unit.edge = unit.seen_at, seen.prone, seen.aimed, seen.edge
-    unit.improvised, unit.cheap_watch, unit.lost = seen.improvised, seen.cheap_watch, seen.lost
-    for hand in range(2):
-        unit.jammed[hand], unit.stressed[hand] = seen.jammed[hand], seen.stressed[hand]
-    unit.acted = unit.moved = unit.may_resume = unit.stopped = unit.locked = False
-    unit.first_through = unit.kicked_in = unit.escorting = False
-    unit.actions, unit.stride, unit.arc = unit.unaccounted, 0, 0
+    """Undo whatever the unit has done unseen. Even a shot leaves open how much else it did."""
+    if unit.unseen or unit.unaccounted:
+        unit.actions, unit.stride = unit.unaccounted, 0
+        unit.acted = unit.moved = unit.may_resume = unit.stopped = False
+        unit.first_through = unit.kicked_in = False
+    if unit.unseen:
+        seen = unit.glimpse
+        unit.cell, unit.arc, unit.locked, unit.escorting = unit.seen_at, 0, False, False
+        unit.prone, unit.aimed, unit.edge, unit.lost = seen.prone, seen.aimed, seen.edge, seen.lost
+        unit.improvised, unit.cheap_watch = seen.improvised, seen.cheap_watch
+        for hand in range(2):
+            unit.jammed[hand], unit.stressed[hand] = seen.jammed[hand], seen.stressed[hand]
 
 
 @rule
-def redraw(state: State, table: Table, side: int) -> None:
+def redraw(state: State, setup: Setup, table: Table, side: int) -> None:
     """Replace what the side's unseen foes have done with something that they could have done."""
     unplaced = hidden_from(state, side)
+    for slot in members(state.stealthed & side_of(1 - side)):
+        forget(state.units[slot])
     for slot in members(unseen_by(state, side)):
         unit = state.units[slot]
-        forget(unit)
         state.watching = without(state.watching, slot)
         if unit.unaccounted:  # its activation is under way
             _ask_afresh(state, slot)
@@ -76,6 +93,8 @@ def redraw(state: State, table: Table, side: int) -> None:
             reach += 1
         unit.cell = cell
         unplaced = without(unplaced, slot)
+    if not knows_holder(state, setup, side):
+        state.mission.held = 1 if holder(state, setup) == state.mission.attacker else 0
 
 
 @rule

@@ -183,7 +183,7 @@ def resample(state: State, setup: Setup, table: Table, seat: int) -> None:
         return
     if not bits.has(state.revealed, rival) and not setup.listed & side_of(rival):
         _rebuild(state, setup, table, rival)
-    unseen.redraw(state, table, seat)
+    unseen.redraw(state, setup, table, seat)
     if state.to_move != OVER:
         questions.survey(state, setup, state.task)
 
