@@ -1,12 +1,13 @@
-"""How even the Operators boards are, and how good the scripted player is, in 2v2 Skirmish.
+"""How even the Operators boards are, and how good the scripted player is, two against two.
 
-    python -m experiments.operators_balance [--games 100000] [--pack PATH]
+    python -m experiments.operators_balance [--games 100000] [--rounds 100] [--pack PATH]
 
 Fails if a figure is outside its bounds.
 """
 
 import argparse
 from collections.abc import Iterator
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -14,12 +15,18 @@ from numpy.typing import NDArray
 
 from ot_agents.rollouts.episodes import CHUNK, episode_batch, play_out
 from ot_envs import Turn
+from ot_envs.engine.batch import Batch
 from ot_envs.engine.config import Config, configure
 from ot_envs.engine.players import Lineup, ScriptedPlayer
+from ot_envs.engine.seeds import purpose_keys
 from ot_envs.games.operators.data.pack import CHARACTERS
-from ot_envs.games.operators.rules.actions import PRESS_ON, STOP
+from ot_envs.games.operators.data.setup import MISSIONS
+from ot_envs.games.operators.rules.actions import ACTIONS, PRESS_ON, STOP
 
 from .bounds import Bounds, head_to_head
+
+LEAST_AGAINST_BLIND = 0.53
+_STEP = 25  # of a ranking, along its estimated gradient
 
 
 class Figure(NamedTuple):
@@ -37,6 +44,44 @@ class Stubborn(ScriptedPlayer):
 
     def act(self, turn: Turn) -> NDArray[np.int64]:
         return np.where(turn.masks[:, self.answer], self.answer, super().act(turn))
+
+
+class Blind:
+    """Never looks at the observation: it takes the legal action that it ranks highest.
+
+    `ranks` has a number for each action, or a row of them for each game of the batch.
+    """
+
+    def __init__(self, ranks: NDArray[np.float64]) -> None:
+        self.ranks = ranks.astype(np.float32)
+
+    def act(self, turn: Turn) -> NDArray[np.int64]:
+        ranks = self.ranks[turn.rows] if self.ranks.ndim > 1 else self.ranks
+        return np.asarray(np.where(turn.masks, ranks, -np.inf).argmax(axis=1))
+
+
+def fit_blind(config: Config, rounds: int) -> Blind:
+    """The ranking that does best against `scripted`, by an evolution strategy.
+
+    Each game tries a change of its own, and a twin with the same dice tries the opposite change.
+    """
+    rng, ranks, twins = np.random.default_rng(0), np.zeros(len(ACTIONS)), CHUNK // 2
+    for i in range(rounds):
+        changes = rng.standard_normal((twins, len(ranks)))
+        changes = np.vstack([changes, -changes])
+        batch = Batch.of(config, np.tile(purpose_keys(0, "train", i * twins, twins), 2))
+        lineup = Lineup(config, range(2), {"red": Blind(ranks + changes), "blue": "scripted"})
+        won = play_out(batch, lineup).returns[:, 0] > 0
+        ranks += _STEP * (won - won.mean()) @ changes / CHUNK
+    return Blind(ranks)
+
+
+def against_blind(
+    mode: str, mission: str, games: int, rounds: int, pack: str | None = None
+) -> Figure:
+    config = configure("operators", {"mode": mode, "mission": mission, "pack": pack})
+    wins = head_to_head(config, "scripted", fit_blind(config, rounds), games)
+    return Figure(f"scripted against blind, {mission}", wins, LEAST_AGAINST_BLIND, 1)
 
 
 def self_play(config: Config, games: int, seed: int = 0) -> tuple[float, NDArray[np.float64]]:
@@ -70,11 +115,13 @@ def figures(mode: str, games: int, pack: str | None = None) -> Iterator[Figure]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--games", type=int, default=100_000, help="for each pairing of players")
+    parser.add_argument("--rounds", type=int, default=100, help="of fitting each blind player")
     parser.add_argument("--pack")
     args = parser.parse_args()
     bounds = Bounds()
     for mode in ("casual", "elite"):
-        for name, *figure in figures(mode, args.games, args.pack):
+        blind = (against_blind(mode, m, args.games, args.rounds, args.pack) for m in MISSIONS)
+        for name, *figure in chain(figures(mode, args.games, args.pack), blind):
             bounds.check(f"{mode}: {name}", *figure)
     bounds.close()
 

@@ -7,16 +7,38 @@ Fails if a token is lost, a track leaves 0 to 10, an action is never legal, or 0
 
 import argparse
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from ot_agents.rollouts.episodes import CHUNK, episode_batch
+from ot_envs.core.spec import NONE
 from ot_envs.engine.config import configure
+from ot_envs.engine.kernels import Records
 from ot_envs.engine.players import Lineup
+from ot_envs.games.operators.data.options import BLUE, MAX_TEAM, RED
+from ot_envs.games.operators.data.tokens import FIRST_GEAR, TOKENS
 from ot_envs.games.operators.rules.actions import ACTIONS
-from tests.games.operators.cases import OPTION_GRID, check_states
 
-GRID = OPTION_GRID["operators"]
+# The defaults first, then settings that between them use every option.
+GRID: list[dict[str, Any]] = [
+    {},
+    {"mode": "elite"},
+    {"mode": "elite", "team_size": 1},
+    {"mode": "elite", "team_size": 5, "seats": "characters"},
+    {"red": ["Fox", "Hammer", "Dozer"], "blue": ["Stalker", "Goliat", "Hawk"], "mode": "elite"},
+    {"mission": "capture_the_point"},
+    {"mission": "capture_the_point", "mode": "elite", "team_size": 3},
+    {"mission": "hostage_rescue", "team_size": 1},
+    {"mission": "hostage_rescue", "mode": "elite", "seats": "characters"},
+    {"variants": ["renegades"]},
+    {"variants": ["renegades", "perfect_soldiers"], "red": ["Coyote"]},
+    {"variants": ["renegades", "jungle"], "team_size": 4, "seats": "characters"},
+    {"variants": ["commanders"], "team_size": 3, "mission": "hostage_rescue"},
+    {"variants": ["commanders", "perfect_soldiers"], "team_size": 4},
+    {"variants": ["jungle"], "team_size": 5, "mission": "capture_the_point"},
+    {"variants": ["perfect_soldiers"], "mission": "hostage_rescue"},
+]
 MOST_CAPPED = 0.001
 
 
@@ -26,6 +48,45 @@ class Survey:
     games: int = 0
     decisions: int = 0
     capped: int = 0
+
+
+def check_states(states: Records, setup: Any) -> None:
+    """Tokens are conserved and the tracks hold, in every state of an array."""
+    teams = states["teams"]
+    members, bags = teams["members"], np.diff(teams["bag"]["totals"][..., :TOKENS], prepend=0)
+    for track in ("life", "armor", "money"):
+        assert ((members[track] >= 0) & (members[track] <= 10)).all()
+    assert not ((members["life"] == 0) & (members["armor"] + members["money"] > 0)).any()
+    assert not (members["developed"] & ~members["abilities"]).any()
+
+    assert (bags >= 0).all()
+    assert (bags.sum(-1) == teams["in_bag"]).all()
+    owned = bags.copy()
+    for index in range(teams["drawn"].max()):
+        games, sides = np.nonzero(index < teams["drawn"])
+        owned[games, sides, teams["row"]["token"][games, sides, index]] += 1
+    by_kind = np.eye(FIRST_GEAR, dtype=np.float32)[setup.kinds]
+    assert (bags @ by_kind == teams["kinds"]).all()
+    assert (owned @ by_kind == teams["owned"]).all()
+
+    # Each piece of gear is in one place at most, and only the trashed tokens are in none.
+    on_boards = states["boards"][:, None] >> np.arange(TOKENS - FIRST_GEAR) & 1
+    gear = owned[..., FIRST_GEAR:].sum(1) + on_boards
+    starting, hostages = owned[..., : FIRST_GEAR - 1], owned[..., FIRST_GEAR - 1]
+    assert (gear <= 1).all()
+    assert (starting <= setup.starting_bag[:-1]).all()
+    accounted = gear.sum(1) + starting.sum((1, 2)) + teams["trashed"].sum(1)
+    assert (accounted == 2 * 15 + 6 * teams["joined"].sum(1)).all()
+    assert (hostages == teams["hostages"]).all()
+    turned = setup.hostage_cards - states["hostage_cards"]
+    assert (turned @ np.arange(turned.shape[1]) == hostages.sum(1)).all()
+    assert (teams["cards"].sum(1) == states["combats"]).all()
+
+    # While a combat lasts, each living character is in a pair, and each pair has two sides.
+    paired, places = teams["paired"][states["draws"] > 0], np.arange(MAX_TEAM)
+    assert ((paired[:, RED] == NONE) == (paired[:, BLUE] == NONE)).all()
+    in_a_pair = (paired[..., None] == places).any(-2)
+    assert (in_a_pair | (members["life"][states["draws"] > 0] == 0)).all()
 
 
 def survey(games_each: int) -> Survey:

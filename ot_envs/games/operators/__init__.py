@@ -10,18 +10,19 @@ from .data.pack import OperatorsPack
 from .data.setup import Setup, prepare
 from .rules import actions, boards, events, flow
 from .rules.state import State
-from .view import observation, picture, text
+from .view import features, observation, picture, text
 
 RULES = Rules(
     name="operators",
-    revision=1,
+    revision=2,
     pack=OperatorsPack,
     pack_file=Path(__file__).parent / "data" / "pack.toml",
     setup=Setup,
     prepare=prepare,
     tabulate=boards.tabulate,
     state=State,
-    observation=observation.Observation,
+    observation=features.Observation,
+    entities=features.ENTITIES,
     actions=actions.ACTIONS,
     events=events.EVENTS,
     decks=events.DECKS,

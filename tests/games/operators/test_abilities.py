@@ -2,7 +2,9 @@
 
 import pytest
 
+from ot_envs.core import bits
 from ot_envs.engine.config import configure
+from ot_envs.games.operators.data.pack import ABILITIES
 from tests.games.operators.table import (
     CHANGE,
     FIRST_BATTLE,
@@ -111,14 +113,54 @@ def test_scout_has_one_enemy_token_redrawn():
     assert (in_bag(game, "blue", "3-bullet"), offered(game)) == (1, PRESSING)
 
 
-@pytest.mark.parametrize("attacker", ["red", "blue"])
-def test_scout_comes_before_bullet_storm_and_never_touches_its_tokens(attacker):
-    game = battle("Coyote", "Stalker", "Scout", "Bullet storm", attacker=attacker)
+def test_an_attacking_scout_comes_before_bullet_storm():
+    game = battle("Coyote", "Stalker", "Scout", "Bullet storm")
     stock(game, "blue", "3-bullet")
     draw(game, blue=["bullet", "bullet"])
     game.apply("scout bullet", dice=["money 1"])
     game.apply("draw extra", dice=["3-bullet"])
     assert (tracks(game, "Coyote")[0], offered(game)) == (8 - 2 - 3, PRESSING)
+
+
+def test_a_defending_scout_comes_after_bullet_storm_and_may_not_pick_its_tokens():
+    game = battle("Stalker", "Coyote", "Scout", "Bullet storm")
+    stock(game, "red", "3-bullet", "knife")
+    draw(game, ["bullet", "bullet", "helmet"])
+    game.apply("draw extra", dice=["3-bullet"])
+    game.apply("draw extra", dice=["knife"])
+    assert (game.to_move, offered(game)) == ("blue", ["pass", "scout bullet", "scout helmet"])
+    assert "Bullet storm drew the last 2" in game.describe()
+    game.apply("scout bullet", dice=["bullet"])  # Bullet storm does not come up again
+    assert (tracks(game, "Coyote")[0], offered(game)) == (8 - 2 - 2 - 3, PRESSING)
+
+
+def test_a_defenders_surveillance_redraws_the_extra_bullets_but_not_what_was_set_aside():
+    game = battle("Stalker", "Switch", "Surveillance", "Bullet storm")
+    stock(game, "red", "3-bullet", "knife")
+    draw(game, ["bullet", "bullet"])
+    game.apply("draw extra", dice=["knife"])
+    game.apply("draw extra", dice=["3-bullet"])
+    game.apply("put back hostage", dice=[*CHANGE, "bullet"])
+    play(game, "pass")
+    assert (tracks(game, "Switch")[0], tracks(game, "Stalker")[2]) == (8 - 2, 1 + 3)
+    assert (in_bag(game, "red", "knife"), in_bag(game, "red", "3-bullet")) == (0, 1)
+
+
+def test_a_defenders_camouflage_may_put_back_an_extra_bullet():
+    game = battle("Stalker", "Hawk", "Camouflage", "Bullet storm")
+    stock(game, "red", "3-bullet")
+    draw(game, ["bullet"], ["bulletproof vest"])
+    game.apply("draw extra", dice=["3-bullet"])
+    play(game, "put back 3-bullet", "pass")
+    assert tracks(game, "Hawk") == (8 - 2, 2, 1)
+
+
+@pytest.mark.parametrize(("attacker", "armor"), [("red", 1), ("blue", 0)])
+def test_only_an_attacker_has_guerilla_armor_from_a_knife_that_is_scouted(attacker, armor):
+    game = battle("Stalker", "Coyote", "Guerilla tactics", "Scout", attacker=attacker)
+    draw(game, ["knife"])
+    game.apply("scout knife", dice=["money 1"])
+    assert (tracks(game, "Stalker")[1], tracks(game, "Coyote")[0]) == (armor, 8)
 
 
 def test_knife_specialist_deals_two_through_armor():
@@ -310,13 +352,16 @@ def test_teamwork_gives_each_living_teammate_one_armor_a_money_token():
     ]
 
 
-def test_surveillance_scout_camouflage_and_bullet_storm_come_in_that_order():
-    game = battle("Stalker Hawk", "Switch Coyote", "Bullet storm", "Surveillance")
-    who(game, "Stalker").developed |= who(game, "Hawk").abilities
-    who(game, "Switch").developed |= who(game, "Coyote").abilities
-    draw(game, ["bullet", "bulletproof vest"])
+@pytest.mark.parametrize(("attacker", "defender"), [("red", "blue"), ("blue", "red")])
+def test_the_attacker_uses_all_its_abilities_in_order_and_then_the_defender(attacker, defender):
+    order = ["Surveillance", "Scout", "Camouflage", "Bullet storm"]
+    game = battle("Fox", "Dozer", attacker=attacker)
+    for name in ("Fox", "Dozer"):
+        who(game, name).developed = bits.of(map(ABILITIES.index, [*order, "Guerilla tactics"]))
+    draw(game, *[["bullet", "bulletproof vest", "knife"]] * 2)
     asked = []
     while offered(game) != PRESSING:
-        asked.append(game.describe().splitlines()[-1].split(": ")[1])
+        guerillas = sum("Guerilla" in line for line in game.log())
+        asked.append((game.to_move, game.describe().splitlines()[-1].split(": ")[1], guerillas))
         play(game, "pass")
-    assert asked == ["Surveillance", "Scout", "Camouflage", "Bullet storm"]
+    assert asked == [(attacker, a, 0) for a in order] + [(defender, a, 1) for a in order]

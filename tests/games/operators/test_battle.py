@@ -170,20 +170,59 @@ def test_a_bag_that_starts_empty_gives_a_battle_of_one_draw():
     assert (game.to_move, tracks(game, "Fox")[2], offered(game)[0]) == ("blue", 4, "pass")
 
 
-def test_the_teams_take_turns_in_seat_order_from_a_random_pair():
-    game = deal([3, *FIRST_BATTLE], red=["Fox", "Dozer", "Goliat"], blue="Hawk,Switch,Coyote")
-    arrange(game, "Hawk", 0)
+def fight_on(game, battles):
+    """The next pairs, as red's and blue's fighter. Nobody is hurt, and nobody buys."""
     pairs = []
-    for _ in range(4):
-        pairs.append(last_battle(game))
+    for _ in range(battles):
         play(game, "stop", "pass")
         game.apply("pass", dice=FIRST_BATTLE)
-    assert pairs == [
-        "Goliat attacks Coyote.",
-        "Fox attacks Switch.",
-        "Dozer attacks Coyote.",
-        "Goliat attacks Switch.",
-    ]
+        pairs.append(last_battle(game).removesuffix(".").replace(" attacks ", " "))
+    return pairs
+
+
+def four_a_side(first_pair, *fallen):
+    teams = {"red": "Fox,Dozer,Goliat,Murdoc", "blue": "Hawk,Switch,Coyote,Hammer"}
+    game = deal([first_pair, *FIRST_BATTLE], **teams)
+    for name in fallen:
+        arrange(game, name, 0)
+    return game
+
+
+@pytest.mark.parametrize(
+    ("fallen", "pairs"),
+    [
+        ("", "Murdoc Hammer, Fox Hawk, Dozer Switch, Goliat Coyote"),
+        # The other pairs stay, and Fox takes the enemy after Hawk.
+        ("Hawk", "Murdoc Hammer, Fox Switch, Dozer Switch, Goliat Coyote"),
+        ("Murdoc", "Fox Hammer, Fox Hawk, Dozer Switch, Goliat Coyote"),
+        # Fox and Hammer have each lost theirs, and make one pair.
+        ("Hawk Murdoc", "Fox Hammer, Dozer Switch, Goliat Coyote, Fox Hammer"),
+        ("Fox Hawk", "Murdoc Hammer, Dozer Switch, Goliat Coyote, Murdoc Hammer"),
+        # Fox takes Coyote, who is then in more pairs than Hammer is.
+        ("Hawk Switch", "Murdoc Hammer, Fox Coyote, Dozer Hammer, Goliat Coyote"),
+    ],
+)
+def test_pairs_fight_in_order_and_only_those_who_lose_their_opposite_pair_anew(fallen, pairs):
+    game = four_a_side(3, *fallen.split())
+    assert last_battle(game) == "Goliat attacks Coyote."
+    assert fight_on(game, 4) == pairs.split(", ")
+
+
+def test_a_new_pair_stays_while_both_live():
+    game = four_a_side(3, "Hawk")
+    assert fight_on(game, 2) == ["Murdoc Hammer", "Fox Switch"]
+    arrange(game, "Murdoc", 0)  # Hammer takes Fox, the next; Switch keeps both of his
+    assert fight_on(game, 4) == ["Dozer Switch", "Goliat Coyote", "Fox Hammer", "Fox Switch"]
+    assert "Pairs: Fox v Switch, Dozer v Switch, Goliat v Coyote, Fox v Hammer" in game.describe()
+
+
+def test_the_winner_of_a_battle_is_paired_anew_in_its_own_place():
+    game = four_a_side(1)
+    arrange(game, "Hawk", 1)
+    draw(game, ["knife"])
+    game.apply("pass", dice=FIRST_BATTLE)
+    assert last_battle(game) == "Dozer attacks Switch."
+    assert fight_on(game, 3) == ["Goliat Coyote", "Murdoc Hammer", "Fox Switch"]
 
 
 @pytest.mark.parametrize("attacker", ["red", "blue"])

@@ -11,7 +11,7 @@ from tests.support import feature
 
 
 def scripted(game):
-    return game.action_name(game._batch.scripted_actions(game._batch.rows)[0])
+    return game.action_name(game.ask("scripted"))
 
 
 @pytest.mark.parametrize(("life", "armor"), [(1, 0), (2, 5), (3, 1), (5, 2), (8, 1), (10, 0)])
@@ -66,16 +66,27 @@ def test_scripted_presses_on_when_its_bag_is_the_better(armed, choice):
 def test_scripted_stops_when_it_alone_could_fall():
     game = battle("Fox", "Hawk")
     stock(game, "red", "bullet", count=4)
-    stock(game, "blue", "bullet", count=3)
+    stock(game, "blue", "knife", count=3)
     assert scripted(game) == "press on"
-    arrange(game, "Fox", 2)
+    arrange(game, "Fox", 1, 7, 1)
     assert scripted(game) == "stop"
 
 
-@pytest.mark.parametrize(("life", "choice"), [(8, "pass"), (2, "buy pills ($1)")])
-def test_scripted_saves_up_while_it_is_safe(life, choice):
+@pytest.mark.parametrize(("bullets", "choice"), [(0, "buy pills ($1)"), (6, "pass")])
+def test_scripted_buys_only_what_raises_its_bags_average(bullets, choice):
     game = battle("Fox", "Hawk")
-    arrange(game, "Fox", life, 0, 1)
+    stock(game, "red", "bullet", count=bullets)
+    play(game, "stop")
+    assert scripted(game) == choice
+
+
+@pytest.mark.parametrize(
+    ("mission", "choice"),
+    [("skirmish", "buy bullet ($3)"), ("hostage_rescue", "develop Teamwork ($3)")],
+)
+def test_scripted_invests_when_more_combats_are_to_come(mission, choice):
+    game = battle("Chronos", "Hawk", mission=mission)
+    arrange(game, "Chronos", 8, 0, 3)
     play(game, "stop")
     assert scripted(game) == choice
 
@@ -118,3 +129,11 @@ def test_random_games_keep_the_invariants_and_use_every_action():
 def test_the_boards_are_balanced_and_scripted_is_sound(mode):
     figures = operators_balance.figures(mode, games=20_000)
     assert [figure for figure in figures if not figure.low <= figure.wins <= figure.high] == []
+
+
+@pytest.mark.parametrize("mode", ["casual", "elite"])
+@pytest.mark.many_games
+def test_scripted_beats_a_ranking_that_is_fitted_against_it(mode):
+    """In a Skirmish, where such a player comes closest. It must itself be far above random."""
+    figure = operators_balance.against_blind(mode, "skirmish", games=16_000, rounds=20)
+    assert figure.low <= figure.wins <= 0.65

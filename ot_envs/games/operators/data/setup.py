@@ -11,6 +11,7 @@ from ot_envs.errors import InputError
 from .options import MAX_TEAM, OperatorsOptions
 from .pack import (
     ABILITIES,
+    BOARD_GEAR,
     CHARACTERS,
     COMBATS,
     GEAR,
@@ -29,10 +30,20 @@ CASUAL, ELITE = range(2)  # the sides of a board
 _STARTING_MONEY = (2, 0)  # by side ("Combat Operations")
 
 
+class Stock(Record):
+    """The sum of some of a board's gear."""
+
+    damage: Int8
+    recovery: Int8  # armor and healing
+    cost: Int8  # before any discount
+    asks: Annotated[Array[Int8], len(GEAR)]  # by kind: the lowest such price plus 1, or 0
+
+
 class Side(Record):
     life: int
     armor: int
     money: int
+    stocks: Annotated[Array[Stock], 2**BOARD_GEAR]  # for each set of its tokens; see boards.py
 
 
 class Board(Record):

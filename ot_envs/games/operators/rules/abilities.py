@@ -15,7 +15,6 @@ from ..data.setup import Setup
 from ..data.tokens import ARMOR, LIFE, MONEY
 from . import agenda, events, picks
 from .actions import DRAW_EXTRA, FOCUS, FRIEND, GIVE_ARMOR, GIVE_LIFE, MAY_PASS, PASS
-from .sets import only, only_if
 from .state import RUBBER, SACRIFICED, SET_ASIDE, SPENT, Operator, State, Team
 from .team import bystander_who_can, can, fighter, gain, member, other, place_after
 from .tokens import (
@@ -23,7 +22,6 @@ from .tokens import (
     count_kind,
     draw_tokens,
     kind_at,
-    return_to_bag,
     take_from_row,
     trash,
     value_at,
@@ -36,7 +34,7 @@ PER_VEST = 2  # tokens that Camouflage puts back
 def choices(state: State, setup: Setup) -> int:
     team, stage = state.teams[state.side], state.stage
     if stage == agenda.BULLET_STORM:
-        return MAY_PASS | only_if(DRAW_EXTRA, _may_draw_extra(state, setup, team))
+        return MAY_PASS | bits.only_if(_may_draw_extra(setup, team), DRAW_EXTRA)
     if stage == agenda.RECIPIENT:
         return _recipients(team)
     if stage == agenda.SPLIT:
@@ -48,7 +46,7 @@ def choices(state: State, setup: Setup) -> int:
     tokens = picks.choices(state, setup)
     if state.kind != NONE:
         return tokens
-    return MAY_PASS | tokens | only_if(FOCUS, stage == agenda.AIM and _may_focus(setup, team))
+    return MAY_PASS | tokens | bits.only_if(stage == agenda.AIM and _may_focus(setup, team), FOCUS)
 
 
 @rule
@@ -108,10 +106,17 @@ def _put_back(setup: Setup, table: Table, ability: int, owner: Team, index: int)
 
 @rule
 def _surveillance(setup: Setup, table: Table, team: Team, enemies: Team, index: int) -> int:
-    """Surveillance: one of mine goes back, and all the enemy's. Returns how many they redraw."""
+    """Surveillance: one of mine goes back, and all the enemy's. Returns how many they redraw.
+
+    What Bullet storm set aside is no longer a current token, and stays (ruling 12).
+    """
     _put_back(setup, table, pack.SURVEILLANCE, team, index)
-    redrawn = enemies.drawn - enemies.earlier
-    return_to_bag(setup, enemies, enemies.earlier)
+    redrawn = 0
+    for current in range(enemies.drawn - 1, enemies.earlier - 1, -1):
+        if enemies.row[current].use != SET_ASIDE:
+            add_to_bag(setup, enemies, take_from_row(enemies, current), 1)
+            redrawn += 1
+    enemies.stormed = 0
     return redrawn
 
 
@@ -119,6 +124,7 @@ def _surveillance(setup: Setup, table: Table, team: Team, enemies: Team, index: 
 def _scout(state: State, setup: Setup, table: Table, enemies: Team, index: int) -> int:
     """Scout: once a draw, the enemy redraws one token."""
     _put_back(setup, table, pack.SCOUT, enemies, index)
+    enemies.stormed = 0
     agenda.close(state)
     return 1
 
@@ -137,18 +143,19 @@ def _camouflage(state: State, setup: Setup, table: Table, enemies: Team, index: 
 
 
 @rule
-def _may_draw_extra(state: State, setup: Setup, team: Team) -> bool:
+def _may_draw_extra(setup: Setup, team: Team) -> bool:
     """Bullet storm: one token for each bullet and 3-bullet. The extra tokens earn no more."""
-    end = team.drawn - state.used
+    end = team.drawn - team.stormed
     bullets = count_kind(setup, team, pack.BULLET, end)
     bullets += count_kind(setup, team, pack.THREE_BULLET, end)
-    return state.used < bullets and team.in_bag > 0
+    return team.stormed < bullets and team.in_bag > 0
 
 
 @rule
 def _bullet_storm(state: State, setup: Setup, table: Table, team: Team) -> None:
     """Bullet storm: an extra token counts only if it is a bullet or a 3-bullet (ruling 12)."""
     state.used += 1
+    team.stormed += 1
     report(table, events.USED, fighter(team).character, pack.BULLET_STORM)
     draw_tokens(setup, table, team, 1)
     kind = kind_at(setup, team, team.drawn - 1)
@@ -186,7 +193,7 @@ def _gifts(team: Team, recipient: Operator) -> int:
     """Commander hands out the draw's armor and life, a point at a time."""
     armor = team.tally.value[ARMOR] > 0 and recipient.armor < pack.TRACK
     life = team.tally.value[LIFE] > 0 and recipient.life < pack.TRACK
-    return only_if(GIVE_ARMOR, armor) | only_if(GIVE_LIFE, life)
+    return bits.only_if(armor, GIVE_ARMOR) | bits.only_if(life, GIVE_LIFE)
 
 
 @rule
@@ -195,7 +202,7 @@ def _recipients(team: Team) -> int:
     found = 0
     for steps in range(1, team.joined):
         if member(team, steps).life and _gifts(team, member(team, steps)):
-            found |= only(FRIEND + steps)
+            found |= bits.only(FRIEND + steps)
     # A lone candidate is not asked about: the split that follows can still be passed.
     return found if bits.count(found) == 1 else found | MAY_PASS
 

@@ -23,7 +23,7 @@ GIVE_ARMOR = ACTIONS.add("give_armor")
 GIVE_LIFE = ACTIONS.add("give_life")
 TOKEN = ACTIONS.add("token", KIND_LABELS)
 OTHER_COLOUR = ACTIONS.add("other_colour")
-# Each team is counted from its fighter, in the order that its members will fight.
+# Each team is counted from its fighter, in the order of its members' places.
 FRIEND = ACTIONS.add("friend", range(MAX_TEAM))
 ENEMY = ACTIONS.add("enemy", range(MAX_TEAM))
 ABILITY = ACTIONS.add("ability", ABILITY_LABELS)

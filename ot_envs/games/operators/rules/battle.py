@@ -1,27 +1,32 @@
 """A "Battle": two fighters draw until the attacker stops, a bag is empty or one falls."""
 
+from ot_envs.core import bits
 from ot_envs.core.dice import draw
 from ot_envs.core.events import report
-from ot_envs.core.jit import inlined, rule
+from ot_envs.core.jit import inlined
 from ot_envs.core.spec import NONE
 from ot_envs.core.table import Table
 
 from ..data import pack
 from ..data.setup import Setup
-from . import agenda, events, missions
+from . import agenda, events, missions, pairs
 from .actions import MAY_PASS, PRESS_ON, STOP
 from .gear_up import BOTH_TEAMS
-from .sets import only
-from .state import State, Team
-from .team import bystander_who_can, can, fighter, in_turn, other, place_after
+from .state import State
+from .team import bystander_who_can, can, fighter, in_turn, other
 from .tokens import draw_tokens, next_hand, return_to_bag
 
 # Ruling 7. Far above real play. Only tokens that are put back can keep a bag from running out.
 MAX_DRAWS = 100
 MAX_BATTLES = 300
 
+_BEFORE_EVALUATION = bits.of(
+    [pack.SURVEILLANCE, pack.SCOUT, pack.CAMOUFLAGE, pack.BULLET_STORM, pack.GUERILLA_TACTICS]
+)
+_AIMING = bits.of([pack.GRENADE_SPECIALIST, pack.RUBBER_BULLET])
 
-@rule
+
+@inlined
 def start(state: State, table: Table) -> None:
     """The attacker is drawn ("Battle" 1)."""
     state.attacker = draw(table, events.TEAM_DECK, BOTH_TEAMS)
@@ -39,41 +44,44 @@ def draw_hands(state: State, setup: Setup, table: Table) -> None:
     for turn in range(2):
         side = in_turn(state.attacker, turn)
         team = state.teams[side]
-        team.earlier = team.drawn
+        team.earlier, team.stormed = team.drawn, 0
         draw_tokens(setup, table, team, next_hand(team))
         team.flash_banged = False
-        _line_up_abilities(state, side)
+        aims = fighter(team).developed & _AIMING != 0
+        guarded = bystander_who_can(team, pack.SACRIFICE) != NONE
+        agenda.schedule_if(state, agenda.AIM, side, aims)
+        agenda.schedule_if(state, agenda.SACRIFICE, side, guarded)
+    # The attacker uses all of its abilities before evaluation, and then the defender (ruling 10).
+    line_up_abilities(state, state.attacker)
+    defender = other(state.attacker)
+    has_any = fighter(state.teams[defender]).developed & _BEFORE_EVALUATION != 0
+    agenda.schedule_if(state, agenda.DEFENDERS_TURN, defender, has_any)
     agenda.schedule(state, agenda.DAMAGE)
     agenda.schedule(state, agenda.PRESS)
 
 
 @inlined
-def _line_up_abilities(state: State, side: int) -> None:
-    """Those that act on a draw before its damage (ruling 10)."""
-    team = state.teams[side]
-    operator = fighter(team)
-    aims = can(operator, pack.GRENADE_SPECIALIST) or can(operator, pack.RUBBER_BULLET)
-    guarded = bystander_who_can(team, pack.SACRIFICE) != NONE
+def line_up_abilities(state: State, side: int) -> None:
+    """One fighter's abilities before evaluation. Each comes up once a draw (ruling 10)."""
+    operator = fighter(state.teams[side])
     agenda.schedule_if(state, agenda.SURVEILLANCE, side, can(operator, pack.SURVEILLANCE))
     agenda.schedule_if(state, agenda.SCOUT, side, can(operator, pack.SCOUT))
     agenda.schedule_if(state, agenda.CAMOUFLAGE, side, can(operator, pack.CAMOUFLAGE))
     agenda.schedule_if(state, agenda.BULLET_STORM, side, can(operator, pack.BULLET_STORM))
     agenda.schedule_if(state, agenda.GUERILLA_TACTICS, side, can(operator, pack.GUERILLA_TACTICS))
-    agenda.schedule_if(state, agenda.AIM, side, aims)
-    agenda.schedule_if(state, agenda.SACRIFICE, side, guarded)
 
 
-@rule
+@inlined
 def press_choices(state: State) -> int:
     """The attacker may press on while both fighters live and both bags hold tokens ("Battle" 4)."""
     for side in range(2):
         team = state.teams[side]
         if not (team.in_bag and fighter(team).life):
             return MAY_PASS
-    return only(PRESS_ON) | only(STOP) if state.draws < MAX_DRAWS else MAY_PASS
+    return bits.only(PRESS_ON) | bits.only(STOP) if state.draws < MAX_DRAWS else MAY_PASS
 
 
-@rule
+@inlined
 def press(state: State, table: Table, action: int) -> None:
     agenda.close(state)
     if action == PRESS_ON:
@@ -82,7 +90,7 @@ def press(state: State, table: Table, action: int) -> None:
         report(table, events.STOPPED, fighter(state.teams[state.attacker]).character)
 
 
-@rule
+@inlined
 def end(state: State, setup: Setup, table: Table) -> None:
     """The tokens go back ("Battle" 6), and what they did to the next draw lapses (ruling 5)."""
     if state.draws == MAX_DRAWS:
@@ -91,18 +99,12 @@ def end(state: State, setup: Setup, table: Table) -> None:
     state.battles += 1
     for side in range(2):
         team = state.teams[side]
-        return_to_bag(setup, team, 0)
-        team.evaluated, team.flash_banged = 0, False
-        _field_next(team)
+        return_to_bag(setup, team)
+        team.stormed, team.evaluated, team.flash_banged = 0, 0, False
     if state.victor == NONE and state.battles == MAX_BATTLES:
         missions.cut_short(state, table)
-    agenda.schedule(state, agenda.START_BATTLE if state.victor == NONE else agenda.REGROUP)
-
-
-@rule
-def _field_next(team: Team) -> None:
-    """Ruling 1."""
-    for _ in range(team.joined):
-        team.place = place_after(team, 1)
-        if fighter(team).life:
-            return
+    if state.victor == NONE:
+        pairs.call_next_pair(state)
+        agenda.schedule(state, agenda.START_BATTLE)
+    else:
+        agenda.schedule(state, agenda.REGROUP)

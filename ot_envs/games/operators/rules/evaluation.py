@@ -118,7 +118,7 @@ def may_revive(state: State, operator: Operator) -> bool:
     return can(operator, pack.NANOTECHNOLOGY) and not state.revived
 
 
-@rule
+@inlined
 def _hurt(state: State, table: Table, operator: Operator, piercing: int, shot: int) -> None:
     """A character who runs out of life is out, and loses armor and money too ("Battle")."""
     stopped = absorbed(operator, piercing, shot)

@@ -4,6 +4,7 @@ from ot_envs.core import bits
 from ot_envs.core.actions import Mask
 from ot_envs.core.branchless import to_flags
 from ot_envs.core.jit import inlined, rule
+from ot_envs.core.records import wide
 from ot_envs.core.spec import NONE, OVER
 from ot_envs.core.table import Table
 
@@ -35,7 +36,7 @@ def resample(state: State, setup: Setup, table: Table, seat: int) -> None:
     """Nothing is hidden (ruling 8): a mission card is drawn only when it is turned."""
 
 
-@rule
+@inlined
 def _play(state: State, setup: Setup, table: Table, action: int) -> None:
     """A player with one answer is not asked: it is played for them."""
     dealing = action == NONE
@@ -64,6 +65,8 @@ def _resolve(state: State, setup: Setup, table: Table) -> None:
         battle.draw_hands(state, setup, table)
     elif stage == agenda.GUERILLA_TACTICS:
         evaluation.guerilla_tactics(state, setup, table)
+    elif stage == agenda.DEFENDERS_TURN:
+        battle.line_up_abilities(state, state.side)
     elif stage == agenda.DAMAGE:
         evaluation.damage(state, setup, table)
     elif stage == agenda.RECOVER:
@@ -127,9 +130,9 @@ def _decider(state: State, setup: Setup) -> int:
     """A character decides for itself, and a team's first seat for the whole team."""
     team, stage = state.teams[state.side], state.stage
     if stage == agenda.SACRIFICE:
-        return team.members[bystander_who_can(team, SACRIFICE)].seat
+        return wide(team.members[bystander_who_can(team, SACRIFICE)].seat)
     if stage == agenda.PICK_CHARACTER:
         return setup.seats[state.side, team.joined]
     if agenda.PICK_ABILITY <= stage <= agenda.SLEDGEHAMMER:
-        return fighter(team).seat
+        return wide(fighter(team).seat)
     return setup.seats[state.side, 0]

@@ -13,7 +13,7 @@ from ..data.tokens import FIRST_GEAR
 from . import agenda, events
 from .actions import ABILITY, CHARACTER, FRIEND, MAY_PASS
 from .boards import gear_of, is_elite, restore
-from .sets import counted_from, only, without
+from .sets import counted_from, difference
 from .state import Operator, State, Team
 from .team import fighter, named_by, other
 from .tokens import acquire
@@ -55,10 +55,9 @@ def _join(state: State, setup: Setup, table: Table, side: int, character: int) -
     operator = team.members[team.joined]
     operator.character, operator.seat = character, setup.seats[side, team.joined]
     team.joined += 1
-    state.free_characters = without(state.free_characters, only(character))
+    state.free_characters = bits.without(state.free_characters, character)
     if setup.elite:
         state.elite |= gear_of(character)
-    restore(state, setup, operator)
     if setup.elite and not setup.renegades:
         _equip(state, setup, operator, setup.boards[character].abilities)
     if setup.perfect_soldiers:
@@ -66,13 +65,14 @@ def _join(state: State, setup: Setup, table: Table, side: int, character: int) -
             acquire(setup, team, FIRST_GEAR + gear, 1)
     else:
         state.boards |= gear_of(character)
+    restore(state, setup, operator)
     report(table, events.JOINED, character, side)
 
 
 @rule
 def _equip(state: State, setup: Setup, operator: Operator, abilities: int) -> None:
     """Abilities start undeveloped ("Combat Operations"), except for Perfect Soldiers."""
-    state.free_abilities = without(state.free_abilities, abilities)
+    state.free_abilities = difference(state.free_abilities, abilities)
     operator.abilities |= abilities
     if setup.perfect_soldiers:
         operator.developed |= abilities
@@ -144,7 +144,7 @@ def answer(state: State, setup: Setup, table: Table, action: int) -> None:
         report(table, events.PROMOTED, commander.character, state.side)
     else:
         trainee = fighter(state.teams[state.side])
-        _equip(state, setup, trainee, only(action - ABILITY))
+        _equip(state, setup, trainee, bits.only(action - ABILITY))
         report(table, events.TRAINED, trainee.character, action - ABILITY)
     agenda.close(state)
 
@@ -153,8 +153,8 @@ def answer(state: State, setup: Setup, table: Table, action: int) -> None:
 def _ban(state: State, table: Table, action: int) -> None:
     state.used += 1
     if action >= CHARACTER:
-        state.free_characters = without(state.free_characters, only(action - CHARACTER))
+        state.free_characters = bits.without(state.free_characters, action - CHARACTER)
         report(table, events.BANNED_CHARACTER, state.side, action - CHARACTER)
     else:
-        state.free_abilities = without(state.free_abilities, only(action - ABILITY))
+        state.free_abilities = bits.without(state.free_abilities, action - ABILITY)
         report(table, events.BANNED_ABILITY, state.side, action - ABILITY)

@@ -12,10 +12,10 @@ from ..data.options import BLUE, RED
 from ..data.pack import COMBATS, HOSTAGE
 from ..data.setup import CAPTURE_THE_POINT, HOSTAGE_RESCUE, Setup
 from ..data.tokens import ALL_GEAR, FIRST_GEAR
-from . import agenda, events
+from . import agenda, events, pairs
 from .actions import FRIEND, MAY_PASS
 from .boards import restore
-from .sets import counted_from, only, without
+from .sets import counted_from
 from .state import Operator, State, Team
 from .team import living, other
 from .tokens import acquire
@@ -30,8 +30,7 @@ def start_combat(state: State, setup: Setup, table: Table) -> None:
     if setup.mission == CAPTURE_THE_POINT:
         state.card = draw(table, events.POINT_DECK, setup.point_decks[state.combats])
         report(table, events.CARD_TURNED, state.card)
-    pair = roll(table, setup.team_size) - 1 if setup.team_size > 1 else 0
-    state.teams[RED].place = state.teams[BLUE].place = pair
+    pairs.call_pair(state, roll(table, setup.team_size) - 1 if setup.team_size > 1 else 0)
     agenda.schedule(state, agenda.START_BATTLE)
 
 
@@ -97,16 +96,18 @@ def declare_winner(state: State, table: Table) -> None:
 @rule
 def regroup(state: State, setup: Setup) -> None:
     """Tracks are restored, and the losers may swap ("Starting a new combat", ruling 20)."""
+    if setup.jungle:
+        for side in range(2):
+            _send_gear_home(state, setup, state.teams[side])
     for side in range(2):
         team = state.teams[side]
-        team.place = 0
+        pairs.pair_up(team)
         for place in range(team.joined):
             restore(state, setup, team.members[place])
-        if setup.jungle:
-            _send_gear_home(state, setup, team)
         agenda.schedule_if(
             state, agenda.SWAP, side, state.victor == other(side) and team.joined > 1
         )
+    pairs.call_pair(state, 0)
     state.card = state.victor = NONE
     state.battles, state.revived = 0, False
     agenda.schedule(state, agenda.START_COMBAT)
@@ -118,13 +119,13 @@ def _send_gear_home(state: State, setup: Setup, team: Team) -> None:
     for gear in range(ALL_GEAR):
         if bags.held(team.bag, FIRST_GEAR + gear):
             acquire(setup, team, FIRST_GEAR + gear, -1)
-            state.boards |= only(gear)
+            state.boards |= bits.only(gear)
 
 
 @rule
 def swap_choices(state: State, setup: Setup) -> int:
     everyone = counted_from(FRIEND, bits.first(setup.team_size))
-    return without(everyone, only(FRIEND + state.partner)) if state.used else everyone | MAY_PASS
+    return bits.without(everyone, FRIEND + state.partner) if state.used else everyone | MAY_PASS
 
 
 @rule

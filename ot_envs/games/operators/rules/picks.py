@@ -14,7 +14,6 @@ from ..data.setup import Setup
 from ..data.tokens import EFFECT, MONEY
 from . import agenda
 from .actions import OTHER_COLOUR, TOKEN
-from .sets import only
 from .state import PLAIN, SET_ASIDE, State, Team
 from .team import action_naming, can, fighter, named_by, other
 from .tokens import colour, is_unused, is_weapon, kind_at, value_at
@@ -58,7 +57,9 @@ def _may_pick(state: State, setup: Setup, owner: Team, index: int) -> bool:
         return is_weapon(kind) and value_at(state, setup, owner, index) > 0
     if stage == agenda.ADRENALIN:
         return wide(EFFECT[kind]) == MONEY
-    return True  # Surveillance, Scout and Camouflage
+    if stage == agenda.SCOUT:  # not one that Bullet storm drew (ruling 10)
+        return index < owner.drawn - owner.stormed
+    return True  # Surveillance and Camouflage
 
 
 @rule
@@ -79,9 +80,9 @@ def choices(state: State, setup: Setup) -> int:
         if _may_pick(state, setup, owner, index):
             kind = kind_at(setup, owner, index)
             if state.kind == NONE:
-                found |= only(TOKEN + kind)
+                found |= bits.only(TOKEN + kind)
             elif state.kind == kind:
-                found |= only(_colour_action(state, setup, wide(owner.row[index].token)))
+                found |= bits.only(_colour_action(state, setup, wide(owner.row[index].token)))
     return found
 
 

@@ -4,6 +4,7 @@ Gear is named by its kind and then, if several boards offer it, by its board.
 """
 
 from ot_envs.core import bits
+from ot_envs.core.branchless import where
 from ot_envs.core.events import report
 from ot_envs.core.jit import inlined, rule
 from ot_envs.core.spec import NONE
@@ -14,8 +15,8 @@ from ..data.setup import Setup
 from ..data.tokens import FIRST_GEAR
 from . import agenda, events
 from .actions import ABILITY, MAY_PASS, PASS, TOKEN
-from .boards import affordable, gear_of, owner_of, price
-from .sets import only, only_if, without
+from .boards import affordable, gear_of, owner_of, price, take_stock
+from .sets import counted_from, difference
 from .state import Operator, State, Team
 from .team import action_naming, can, fighter, named_by, other
 from .tokens import acquire
@@ -31,16 +32,16 @@ def for_sale(state: State, setup: Setup, side: int) -> int:
     return state.boards & boards
 
 
-@rule
+@inlined
 def _gear_of_the_fallen(team: Team) -> int:
     gear = 0
     for place in range(team.joined):
         operator = team.members[place]
-        gear |= 0 if operator.life else gear_of(operator.character)
+        gear |= where(operator.life > 0, 0, gear_of(operator.character))
     return gear
 
 
-@rule
+@inlined
 def cheapest(state: State, setup: Setup, offers: int, kind: int) -> int:
     """The gear of that kind that costs least, or NONE. It is sold first (ruling 9)."""
     best = NONE
@@ -50,7 +51,7 @@ def cheapest(state: State, setup: Setup, offers: int, kind: int) -> int:
     return best
 
 
-@rule
+@inlined
 def offer_of(state: State, setup: Setup, character: int) -> int:
     """That board's gear of the kind that was named, or NONE."""
     offers = for_sale(state, setup, state.side) & gear_of(character)
@@ -66,16 +67,16 @@ def choices(state: State, setup: Setup) -> int:
     found, offers = 0, for_sale(state, setup, state.side) & affordable(state, setup, buyer.money)
     if state.kind != NONE:
         for gear in bits.members(offers & setup.gear_of_kind[state.kind]):
-            found |= only(action_naming(state, owner_of(gear)))
+            found |= bits.only(action_naming(state, owner_of(gear)))
         return found
     for kind in range(len(GEAR)):
-        found |= only_if(TOKEN + kind, offers & setup.gear_of_kind[kind] != 0)
-    for ability in bits.members(without(buyer.abilities, buyer.developed)):
-        found |= only_if(ABILITY + ability, setup.ability_prices[ability] <= buyer.money)
-    return found | MAY_PASS
+        found |= bits.only_if(offers & setup.gear_of_kind[kind] != 0, TOKEN + kind)
+    for ability in bits.members(buyer.abilities):
+        found |= bits.only_if(setup.ability_prices[ability] <= buyer.money, ABILITY + ability)
+    return MAY_PASS | difference(found, counted_from(ABILITY, buyer.developed))
 
 
-@rule
+@inlined
 def answer(state: State, setup: Setup, table: Table, action: int) -> None:
     team = state.teams[state.side]
     buyer = fighter(team)
@@ -86,7 +87,7 @@ def answer(state: State, setup: Setup, table: Table, action: int) -> None:
     elif action >= ABILITY:
         _develop(setup, table, buyer, action - ABILITY)
     else:
-        _buy(state, setup, table, team, offer_of(state, setup, named_by(state, action).character))
+        _buy(state, setup, table, team, named_by(state, action))
         state.kind = NONE
 
 
@@ -94,15 +95,17 @@ def answer(state: State, setup: Setup, table: Table, action: int) -> None:
 def _develop(setup: Setup, table: Table, buyer: Operator, ability: int) -> None:
     """An Elite board's ability is paid for once ("Combat Operations")."""
     buyer.money -= setup.ability_prices[ability]
-    buyer.developed |= only(ability)
+    buyer.developed |= bits.only(ability)
     report(table, events.DEVELOPED, buyer.character, ability, setup.ability_prices[ability])
 
 
-@rule
-def _buy(state: State, setup: Setup, table: Table, team: Team, gear: int) -> None:
+@inlined
+def _buy(state: State, setup: Setup, table: Table, team: Team, seller: Operator) -> None:
     """Gear goes from its board into the team's bag ("Purchase")."""
-    buyer, cost = fighter(team), price(state, setup, gear)
+    buyer, gear = fighter(team), offer_of(state, setup, seller.character)
+    cost = price(state, setup, gear)
     buyer.money -= cost
-    state.boards = without(state.boards, only(gear))
+    state.boards = bits.without(state.boards, gear)
+    take_stock(state, setup, seller)
     acquire(setup, team, FIRST_GEAR + gear, 1)
     report(table, events.BOUGHT, buyer.character, FIRST_GEAR + gear, cost)

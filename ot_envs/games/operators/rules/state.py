@@ -15,6 +15,15 @@ USES = ("", "not evaluated", "rubber", "taken by a teammate", "used")
 PLAIN, SET_ASIDE, RUBBER, SACRIFICED, SPENT = range(len(USES))
 
 
+class Summary(Record):
+    """A character's board. It is copied from the set-up, since every observation reads it."""
+
+    life: Int8
+    armor: Int8
+    damage: Int8  # of the gear that is left
+    recovery: Int8
+
+
 class Operator(Record):
     life: int
     armor: int
@@ -22,7 +31,8 @@ class Operator(Record):
     abilities: int  # the set on the board
     developed: int  # the set that works
     character: int
-    seat: int
+    seat: Int8
+    board: Summary
 
 
 class Drawn(Record):
@@ -43,10 +53,12 @@ class Team(Record):
     trashed: int
     joined: int  # the members so far
     place: int  # of the member who fights
+    paired: Annotated[Array[Int8], MAX_TEAM]  # for each pair: its member's place, or NONE
 
     in_bag: int
     drawn: int  # the length of the row
     earlier: int  # where in the row the current draw starts
+    stormed: int  # Bullet storm's tokens at the end of the row, which Scout may not pick
     evaluated: int  # in this battle
     flash_banged: bool  # draws only one token next
     focused: bool  # this draw's grenades are aimed at the enemy fighter alone
@@ -55,7 +67,7 @@ class Team(Record):
     owned: Annotated[Array[Int8], len(KINDS)]  # the bag and the row together, by kind
     kinds: Annotated[Array[Int8], len(KINDS)]  # the bag alone
     bag: Bag  # of tokens
-    members: Annotated[Array[Operator], MAX_TEAM]  # in the order that they fight
+    members: Annotated[Array[Operator], MAX_TEAM]  # by place
     row: Annotated[Array[Drawn], MAX_BAG]  # the tokens drawn in this battle
 
 
@@ -69,6 +81,7 @@ class State(GameState):
     partner: int  # the place of Commander's recipient, or of the first of a swap
 
     attacker: int  # in a draft, the team that picks first in this round
+    pair: int  # the one that fights; see pairs.py
     draws: int  # in this battle
     battles: int  # finished in this combat
     combats: int  # finished

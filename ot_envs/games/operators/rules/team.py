@@ -2,7 +2,7 @@
 
 from ot_envs.core import bits
 from ot_envs.core.branchless import where
-from ot_envs.core.jit import rule
+from ot_envs.core.jit import inlined, rule
 from ot_envs.core.spec import NONE
 
 from ..data.pack import TRACK
@@ -40,6 +40,13 @@ def place_after(team: Team, steps: int) -> int:
 
 
 @rule
+def steps_to(team: Team, place: int) -> int:
+    """The inverse of `place_after`."""
+    steps = place - team.place
+    return where(steps < 0, steps + team.joined, steps)
+
+
+@rule
 def member(team: Team, steps: int) -> Operator:
     return team.members[place_after(team, steps)]
 
@@ -52,7 +59,7 @@ def named_by(state: State, action: int) -> Operator:
     return member(state.teams[other(state.side)], action - ENEMY)
 
 
-@rule
+@inlined
 def action_naming(state: State, character: int) -> int:
     """The inverse of `named_by`, for a character in play."""
     friends, enemies = state.teams[state.side], state.teams[other(state.side)]
@@ -73,11 +80,17 @@ def living(team: Team) -> int:
 
 
 @rule
+def _stands_by(team: Team, place: int, ability: int) -> bool:
+    """Whether that member has the ability, lives and is not the fighter. It takes no branch."""
+    operator = team.members[place]
+    return can(operator, ability) & (operator.life > 0) & (place != team.place)
+
+
+@rule
 def bystander_who_can(team: Team, ability: int) -> int:
     """The place of the fighter's living teammate with that ability, or NONE."""
     for place in range(team.joined):
-        operator = team.members[place]
-        if can(operator, ability) and operator.life and place != team.place:
+        if _stands_by(team, place, ability):
             return place
     return NONE
 

@@ -1,6 +1,6 @@
 """What tokens are worth, and how they move between a team's bag and its row of drawn tokens."""
 
-from ot_envs.core import bags
+from ot_envs.core import bags, bits
 from ot_envs.core.dice import draw_from_bag
 from ot_envs.core.events import report
 from ot_envs.core.jit import inlined, rule
@@ -47,19 +47,18 @@ def kind_value(state: State, setup: Setup, team: Team, kind: int) -> int:
 
     Knife specialist, Target scope, Grenade specialist and the card in force ("Cards") give one.
     """
-    value = wide(VALUE[kind])
-    if can(fighter(team), KNIFE_SPECIALIST) and kind == KNIFE:
-        value += 1
-    if can(fighter(team), TARGET_SCOPE) and kind == BULLET:
-        value += 1
-    if team.focused and kind == GRENADE:
-        value += 1
+    raised = (
+        bits.only_if(can(fighter(team), KNIFE_SPECIALIST), KNIFE)
+        | bits.only_if(can(fighter(team), TARGET_SCOPE), BULLET)
+        | bits.only_if(team.focused, GRENADE)
+    )
+    value = wide(VALUE[kind]) + (1 if bits.has(raised, kind) else 0)
     if state.card != NONE and setup.cards[state.card].kind == kind:
         value += setup.cards[state.card].bonus
     return value
 
 
-@rule
+@inlined
 def value_at(state: State, setup: Setup, team: Team, index: int) -> int:
     """A drawn token's value. Veteran adds 1 to any of its own colour that has one (ruling 18)."""
     operator, value = fighter(team), kind_value(state, setup, team, kind_at(setup, team, index))
@@ -78,7 +77,7 @@ def is_unused(setup: Setup, team: Team, index: int, kind: int) -> bool:
     return (kind_at(setup, team, index) == kind) & (team.row[index].use == PLAIN)
 
 
-@rule
+@inlined
 def count_kind(setup: Setup, team: Team, kind: int, end: int) -> int:
     """Unused tokens of that kind in the current draw, up to `end` of the row."""
     count = 0
@@ -137,9 +136,9 @@ def take_from_row(team: Team, index: int) -> int:
     return token
 
 
-@rule
-def return_to_bag(setup: Setup, team: Team, start: int) -> None:
-    """Put back the row from `start` on."""
-    for index in range(start, team.drawn):
+@inlined
+def return_to_bag(setup: Setup, team: Team) -> None:
+    """The whole row goes back ("Battle" 6)."""
+    for index in range(team.drawn):
         add_to_bag(setup, team, wide(team.row[index].token), 1)
-    team.drawn = team.earlier = start
+    team.drawn = team.earlier = 0

@@ -1,101 +1,30 @@
-"""What a seat sees, as numbers. Its own team comes first, and each team starts at its fighter."""
-
-from typing import Annotated
+"""What a seat sees, as numbers. features.py says what each one means."""
 
 import numpy as np
 
 from ot_envs.core import bits
+from ot_envs.core.bags import Bag
 from ot_envs.core.branchless import multiply, where
-from ot_envs.core.features import Means
-from ot_envs.core.jit import inlined
-from ot_envs.core.records import Array, Int16, Record, wide
+from ot_envs.core.jit import inlined, rule
+from ot_envs.core.records import wide
 from ot_envs.core.spec import NONE, OVER
 
-from ..data.options import MAX_TEAM
-from ..data.pack import ABILITIES, CHARACTERS, COMBATS, EQUIPMENT, GEAR, KINDS, TRACK
-from ..data.setup import CAPTURE_THE_POINT, HOSTAGE_RESCUE, Setup
-from ..data.tokens import ARMOR, LIFE, MAX_BAG
+from ..data.pack import BOARD_GEAR, GRENADE, VETERAN
+from ..data.setup import CAPTURE_THE_POINT, ELITE, HOSTAGE_RESCUE, Setup
+from ..data.tokens import ARMOR, FIRST_GEAR, LIFE, MAX_BAG, VALUE
 from ..rules import agenda
-from ..rules.actions import ABILITY_LABELS, KIND_LABELS
-from ..rules.battle import MAX_BATTLES
-from ..rules.boards import gear_kind, price
+from ..rules.boards import gear_kind, gear_of, price, stock_of
 from ..rules.evaluation import DRONE_PERIOD
 from ..rules.purchase import for_sale, offer_of
-from ..rules.state import PLAIN, State
-from ..rules.team import member
-from ..rules.tokens import HAND, kind_at, next_hand
-from .odds import CERTAIN, knockout_odds
+from ..rules.sets import difference
+from ..rules.state import PLAIN, RUBBER, Operator, State, Team
+from ..rules.team import can, fighter, in_turn, other, place_after, steps_to
+from ..rules.tokens import colour, count_kind, kind_at, next_hand
+from .features import WHOLE_BAG, BoardView, Observation, TeamView, TokensView
+from .odds import knockout_odds
 
-_KINDS = len(KINDS)
-_ALL = 27_720  # a whole bag; most sizes divide it
-_SHARE = _ALL // np.arange(MAX_BAG + 1).clip(1)  # of one token, by the bag's size
-_WHO = "1 for my fighter, 0.5 for a living teammate; the enemy's are negative"
-
-
-class OperatorView(Record):
-    life: Annotated[Int16, Means("life; 0 for the fallen and for an empty place", TRACK)]
-    armor: Annotated[Int16, Means("armor", TRACK)]
-    money: Annotated[Int16, Means("money", TRACK)]
-    asks: Annotated[Int16, Means("when a board is chosen: this one's price, plus 1", TRACK + 1)]
-
-
-class TeamView(Record):
-    cards: Annotated[Int16, Means("combats won", COMBATS)]
-    hostages: Annotated[Int16, Means("hostages rescued", 28)]
-    in_bag: Annotated[Int16, Means("tokens left in the bag", 48)]
-    drawn: Annotated[Int16, Means("tokens drawn in this battle", 48)]
-    hand: Annotated[Int16, Means("tokens in its next draw", HAND)]
-    drone: Annotated[Int16, Means("evaluated tokens since the last sixth", DRONE_PERIOD)]
-    focused: Annotated[Int16, Means("its grenades are aimed at the fighter alone")]
-    knockout: Annotated[
-        Int16, Means("at `press`: the chance that its next draw fells the enemy", CERTAIN)
-    ]
-    bag: Annotated[
-        Array[Int16],
-        _KINDS,
-        Means(
-            "its share of the bag; when buying or trashing, of all owned", _ALL, False, KIND_LABELS
-        ),
-    ]
-    draw: Annotated[
-        Array[Int16],
-        _KINDS,
-        Means("during a draw: the tokens that no ability has used", HAND, labels=KIND_LABELS),
-    ]
-    members: Annotated[Array[OperatorView], MAX_TEAM]
-
-
-class Observation(Record):
-    phase: Annotated[
-        Array[Int16], len(agenda.PHASES), Means("the decision at hand", labels=agenda.PHASES)
-    ]
-    colour: Annotated[Int16, Means("a kind was named, and its colour or board is asked for")]
-    deciding: Annotated[Int16, Means("the decision is my team's")]
-    me: Annotated[Int16, Means("a character's seat: its place after the fighter", MAX_TEAM - 1)]
-    attacking: Annotated[Int16, Means("my team attacks")]
-    used: Annotated[Int16, Means("uses so far of the ability at hand", 4)]
-    partner: Annotated[Int16, Means("the recipient's or first swapper's place, plus 1", MAX_TEAM)]
-    spare_armor: Annotated[Int16, Means("armor that Commander can still hand out", 6)]
-    spare_life: Annotated[Int16, Means("life that Commander can still hand out", 6)]
-    revived: Annotated[Int16, Means("Nanotechnology is used up in this combat")]
-    battles: Annotated[Int16, Means("battles fought in this combat", MAX_BATTLES)]
-    capture_the_point: Annotated[Int16, Means("the mission is Capture the Point")]
-    hostage_rescue: Annotated[Int16, Means("the mission is Hostage Rescue")]
-    jungle: Annotated[Int16, Means("Welcome to the Jungle is in force")]
-    card: Annotated[
-        Array[Int16],
-        len(EQUIPMENT),
-        Means("the card's bonus for this kind, less its discount", 2, True, KIND_LABELS),
-    ]
-    prices: Annotated[
-        Array[Int16],
-        len(GEAR),
-        Means("when shopping: my fighter's lowest price, plus 1", TRACK + 1, False, KIND_LABELS),
-    ]
-    characters: Annotated[Array[Int16], CHARACTERS, Means(_WHO, 2, True)]
-    developed: Annotated[Array[Int16], len(ABILITIES), Means(_WHO, 2, True, ABILITY_LABELS)]
-    undeveloped: Annotated[Array[Int16], len(ABILITIES), Means(_WHO, 2, True, ABILITY_LABELS)]
-    teams: Annotated[Array[TeamView], 2]
+_FULL_BOARD = bits.first(BOARD_GEAR)
+_SHARE = WHOLE_BAG // np.arange(MAX_BAG + 1).clip(1)  # of one token, by the bag's size
 
 
 @inlined
@@ -120,20 +49,50 @@ def observe(state: State, setup: Setup, seat: int, out: Observation) -> None:
         out.card[card.kind] = card.bonus - card.discount
     if state.stage == agenda.PURCHASE or state.stage == agenda.PICK_ABILITY:
         _observe_prices(state, setup, side, out)
+    out.named, out.draws = state.kind - NONE, state.draws
+    out.team_size, out.perfect_soldiers = setup.team_size, setup.perfect_soldiers
+    if setup.mission == HOSTAGE_RESCUE:
+        out.hostages_left = _mean_hostage_card(state)
+    if state.stage <= agenda.DRAFT:
+        _observe_draft(state, setup, out)
     for turn in range(2):
-        _observe_tokens(state, setup, side ^ turn, out.teams[turn])
+        _observe_tokens(state, setup, in_turn(side, turn), out.teams[turn], out.tokens[turn])
         _observe_members(state, setup, seat, turn, out)
+
+
+@rule
+def _mean_hostage_card(state: State) -> int:
+    cards = hostages = 0
+    for value in range(len(state.hostage_cards)):
+        cards += wide(state.hostage_cards[value])
+        hostages += wide(state.hostage_cards[value]) * value
+    return 100 * hostages // max(cards, 1)
+
+
+@rule
+def _observe_draft(state: State, setup: Setup, out: Observation) -> None:
+    for ability in bits.members(state.free_abilities):
+        out.ability_prices[ability] = setup.ability_prices[ability] + 1
+    for character in bits.members(state.free_characters if setup.renegades else 0):
+        side, view = setup.boards[character].sides[ELITE], out.draft[character]
+        view.health, view.damage = side.life + side.armor, side.stocks[_FULL_BOARD].damage
 
 
 @inlined
 def _observe_prices(state: State, setup: Setup, side: int, out: Observation) -> None:
-    for gear in bits.members(for_sale(state, setup, side)):
+    offers, buyer = for_sale(state, setup, side), fighter(state.teams[side])
+    if state.card == NONE:  # the fighter's own board is known in advance
+        multiply(stock_of(state, setup, buyer.character).asks, 1, out.prices)
+        offers = difference(offers, gear_of(buyer.character))
+    for gear in bits.members(offers):
         kind, asked = gear_kind(setup, gear), price(state, setup, gear) + 1
         out.prices[kind] = where(out.prices[kind] == 0, asked, min(wide(out.prices[kind]), asked))
 
 
 @inlined
-def _observe_tokens(state: State, setup: Setup, side: int, view: TeamView) -> None:
+def _observe_tokens(
+    state: State, setup: Setup, side: int, view: TeamView, more: TokensView
+) -> None:
     team = state.teams[side]
     view.cards, view.hostages = team.cards, team.hostages
     view.in_bag, view.drawn, view.hand = team.in_bag, team.drawn, next_hand(team)
@@ -145,25 +104,71 @@ def _observe_tokens(state: State, setup: Setup, side: int, view: TeamView) -> No
         multiply(team.owned, _SHARE[team.in_bag + team.drawn], view.bag)
     else:
         multiply(team.kinds, _SHARE[team.in_bag], view.bag)
+    for kind in range(GRENADE + 1):
+        more.drawn_damage += wide(team.owned[kind] - team.kinds[kind]) * VALUE[kind]
     if state.stage < agenda.GRENADE:
-        for index in range(team.earlier, team.drawn):
-            view.draw[kind_at(setup, team, index)] += wide(team.row[index].use == PLAIN)
+        _observe_draw(setup, team, view, more)
+    elif state.stage == agenda.GRENADE:
+        more.grenades = count_kind(setup, team, GRENADE, team.drawn)
+
+
+@inlined
+def _observe_draw(setup: Setup, team: Team, view: TeamView, more: TokensView) -> None:
+    more.stormed, operator = team.stormed, fighter(team)
+    for index in range(team.earlier, team.drawn):
+        drawn = team.row[index]
+        if drawn.use == PLAIN:
+            view.draw[kind_at(setup, team, index)] += 1
+            if can(operator, VETERAN) and colour(wide(drawn.token)) == operator.character:
+                more.veteran += 1
+        elif drawn.use == RUBBER:
+            more.rubber += 1
 
 
 @inlined
 def _observe_members(state: State, setup: Setup, seat: int, turn: int, out: Observation) -> None:
-    team = state.teams[setup.sides[seat] ^ turn]
+    side, sign = in_turn(setup.sides[seat], turn), -1 if turn else 1
+    team, enemies = state.teams[side], state.teams[other(side)]
+    out.places[turn] = where(team.place < state.pair, team.joined, 0) + team.place - state.pair
     for steps in range(team.joined - 1, -1, -1):
-        operator, view = member(team, steps), out.teams[turn].members[steps]
+        place = place_after(team, steps)
+        operator, view = team.members[place], out.teams[turn].members[steps]
         view.life, view.armor, view.money = operator.life, operator.armor, operator.money
         if operator.seat == seat:
             out.me = steps
         if state.kind != NONE and state.stage == agenda.PURCHASE:
             gear = offer_of(state, setup, operator.character)
             view.asks = 0 if gear == NONE else price(state, setup, gear) + 1
-        who = where(operator.life > 0, (1 if steps else 2) * (1 - 2 * turn), 0)
+        who = where(operator.life > 0, sign * (1 if steps else 2), 0)
         out.characters[operator.character] = who
-        for ability in bits.members(operator.abilities):
-            developed = operator.developed >> ability & 1
-            out.developed[ability] = who * developed
-            out.undeveloped[ability] = who * (1 - developed)
+
+        board = out.boards[turn, steps]
+        if state.stage > agenda.DRAFT:
+            opposite = steps_to(enemies, wide(enemies.paired[place]))
+            board.opposite = where(team.paired[place] == place, opposite + 1, 0)
+        board.full_life, board.full_armor = operator.board.life, operator.board.armor
+        board.damage, board.recovery = operator.board.damage, operator.board.recovery
+        _observe_abilities(setup, operator, who, board, out)
+        coloured = _of_colour(team.bag, operator.character)
+        out.tokens[turn].veteran_bag += where(bits.has(operator.abilities, VETERAN), coloured, 0)
+
+
+@rule
+def _of_colour(bag: Bag, character: int) -> int:
+    """A bag keeps running totals, and a board's tokens are numbered in a run."""
+    before = FIRST_GEAR + BOARD_GEAR * character - 1
+    return wide(bag.totals[before + BOARD_GEAR]) - wide(bag.totals[before])
+
+
+@inlined
+def _observe_abilities(
+    setup: Setup, operator: Operator, who: int, board: BoardView, out: Observation
+) -> None:
+    slot = 0
+    for ability in bits.members(operator.abilities):
+        developed = can(operator, ability)
+        out.developed[ability] = where(developed, who, 0)
+        out.undeveloped[ability] = where(developed, 0, who)
+        out.ability_prices[ability] = where(developed, 0, setup.ability_prices[ability] + 1)
+        board.abilities[slot] = where(developed, ability + 1, -ability - 1)
+        slot += 1  # noqa: SIM113 (a compiled `bits.members` cannot be enumerated)

@@ -4,7 +4,7 @@ from math import comb
 
 import numpy as np
 
-from ot_envs.core.jit import rule
+from ot_envs.core.jit import inlined
 from ot_envs.core.records import wide
 
 from ..data.pack import BULLET, GRENADE, KNIFE, THREE_BULLET
@@ -19,7 +19,7 @@ CERTAIN = 1000
 _CHOOSE = np.array([[comb(n, k) for k in range(HAND + 1)] for n in range(MAX_BAG + 1)])
 
 
-@rule
+@inlined
 def knockout_odds(state: State, setup: Setup, side: int) -> int:
     """The chance, out of CERTAIN, that a team's next draw fells the enemy fighter.
 

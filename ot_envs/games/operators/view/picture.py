@@ -36,7 +36,8 @@ _TEAM_COLOURS = (RED, BLUE)
 def draw(scene: OperatorsScene, seat: int) -> Image:
     canvas = Canvas(_WIDTH, _HEIGHT)
     canvas.header(text.headline(scene), text.status(scene), _MARGIN)
-    canvas.text((_MARGIN, 50), text.card_text(scene), 14, MUTED, "lm", width=_INNER)
+    notes = filter(None, [text.card_text(scene), text.pairs_text(scene)])
+    canvas.text((_MARGIN, 50), ".  ".join(notes), 14, MUTED, "lm", width=_INNER)
     for side in range(len(_TEAM_COLOURS)):
         for place in range(scene.setup.team_size):
             _draw_board(canvas, scene, side, place)

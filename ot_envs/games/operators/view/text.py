@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from ot_envs.core import bits
 from ot_envs.core.spec import NONE, OVER, Scene
 
-from ..data.options import TEAMS
+from ..data.options import RED, TEAMS
 from ..data.pack import ABILITIES, BOARD_GEAR, KINDS, MAX_HOSTAGES, NANOTECHNOLOGY, OperatorsPack
 from ..data.setup import HOSTAGE_RESCUE, SKIRMISH, Setup
 from ..data.tokens import ARMOR, LIFE
@@ -120,7 +120,7 @@ def describe(scene: OperatorsScene, seat: int) -> str:
         counts = enumerate(team.kinds)
         lines.append(f"   bag: {_listed(f'{n} x {KINDS[kind]}' for kind, n in counts if n)}")
         lines += _row_lines(scene, team)
-    return "\n".join([*lines, status(scene)])
+    return "\n".join([*lines, *filter(None, [pairs_text(scene)]), status(scene)])
 
 
 def _listed(things: Iterable[str]) -> str:
@@ -168,6 +168,20 @@ def headline(scene: OperatorsScene) -> str:
     return f"{mission}, battle {state.battles + 1}, draw {state.draws}" if state.draws else mission
 
 
+def pairs_text(scene: OperatorsScene) -> str:
+    """In the order that they fight, from the current one. Two lone characters need no list."""
+    state, size = scene.state, scene.setup.team_size
+    if size == 1 or state.stage <= agenda.DRAFT:
+        return ""
+    order = ((state.pair + steps) % size for steps in range(size))
+    pairs = (
+        " v ".join(name_of(scene, team.members[team.paired[pair]]) for team in state.teams)
+        for pair in order
+        if state.teams[RED].paired[pair] != NONE
+    )
+    return f"Pairs: {', '.join(pairs)}"
+
+
 def card_text(scene: OperatorsScene) -> str:
     if scene.state.card == NONE:
         return ""
@@ -190,6 +204,8 @@ def team_title(scene: OperatorsScene, side: int) -> str:
         notes.append("draws only one token next")
     if state.revived and any(can(operator, NANOTECHNOLOGY) for operator in members(team)):
         notes.append("Nanotechnology used")
+    if team.stormed and state.stage == agenda.SCOUT:
+        notes.append(f"Bullet storm drew the last {team.stormed}")
     if team.focused:
         notes.append("grenades focused")
     if state.stage == agenda.PRESS:
