@@ -22,7 +22,7 @@ from ot_envs.engine.config import configure
 from tests.support import last_legal, refusal
 
 SAMPLES = Path(__file__).parents[1] / "samples"
-RUNS = ["ppo-run", "dqn-run"]
+RUNS = ["ppo-run", "dqn-run", "ppo-run-format-2"]
 
 
 @pytest.fixture
