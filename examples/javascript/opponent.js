@@ -52,10 +52,7 @@ class Duel {
     const values = this.#observe("target");
     const legal = this.cards.targets.map((_, target) => {
       values[`firepower[${target}]`] = sum(this.#hits(target));
-      values[`targets[${target}].matches`] = sum(this.#matches(target));
-      const attacks = this.tables.attacks.values[target];
-      values[`targets[${target}].attacks`] = sum(attacks);
-      values[`targets[${target}].spread`] = Math.max(...attacks) - Math.min(...attacks);
+      values[`target_attacks[${target}]`] = sum(this.tables.attacks.values[target]);
       return `target_${target}`;
     });
     this.target = await this.opponent.choose(values, legal);
@@ -133,9 +130,13 @@ class Duel {
     const { clears, good, kills, ratings, recovers } = this.tables;
     const deck = [...challenges.keys()].filter((card) => card !== open);
     const experts = (card) => sum(this.team.map((operator) => good.values[card][operator]));
+    const uncovered = deck.filter((card) => !experts(card));
+    const withInitiative = (cards) => sum(cards.map((card) => challenges[card].initiative));
     const values = {
-      "deck.initiative": sum(deck.map((card) => challenges[card].initiative)),
-      "deck.uncovered": sum(deck.map((card) => !experts(card))),
+      "deck.cards": deck.length,
+      "deck.initiative": withInitiative(deck),
+      "deck.uncovered": uncovered.length,
+      "deck.uncovered_initiative": withInitiative(uncovered),
     };
     this.team.forEach((operator, i) => {
       const faces = deck.flatMap((card) => clears.values[card][operator][0]);
