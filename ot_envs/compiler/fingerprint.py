@@ -28,10 +28,7 @@ def fingerprint(function: Callable[..., Any]) -> str:
 def _compiler_source() -> str:
     """The intrinsics and passes shape all code, though no rule names them."""
     folder = Path(__file__).parent
-    sources = [
-        folder / "pipeline.py",
-        *sorted(p for p in folder.glob("intrinsics/*.py") if p.stem not in ("floats", "calls")),
-    ]
+    sources = [folder / "pipeline.py", *sorted(folder.glob("intrinsics/*.py"))]
     return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()
 
 

@@ -65,4 +65,5 @@ def nth(bits: int, rank: int) -> int:
 @compiled_as(intrinsics.MEMBERS)
 def members(bits: int) -> Iterator[int]:
     """Each member of the set, smallest first. It works in a compiled `for` too."""
-    return (member for member in range(int(bits).bit_length()) if bits >> member & 1)
+    word = int(bits) % 2**64  # as the processor reads a negative number
+    return (member for member in range(word.bit_length()) if word >> member & 1)
