@@ -13,9 +13,9 @@ from ot_envs.games.hvt.data.options import DIFFICULTIES
 from ot_envs.games.hvt.data.pack import ARCHETYPES, ATTACKS, GOOD, VARIABLES, HvtPack
 from ot_envs.games.hvt.data.setup import Setup
 from ot_envs.games.hvt.rules.confrontation import face_to_hit
-from ot_envs.games.hvt.rules.odds import faces_from, faces_to_clear
 from ot_envs.games.hvt.rules.state import ACTIVE, CHALLENGES, KIA, TURNS, Operator
 from ot_envs.games.hvt.rules.team import enlist
+from ot_envs.games.hvt.view.odds import faces_from, faces_to_clear
 
 from ..reporting.report import Report
 

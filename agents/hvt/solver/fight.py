@@ -6,9 +6,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ot_envs.core import bits
 from ot_envs.core.records import scratch
 from ot_envs.games.hvt.rules import confrontation
-from ot_envs.games.hvt.rules.state import KIA, STATUSES, TURNS, Operator
+from ot_envs.games.hvt.rules.state import KIA, STATUSES, TURNS, State
 
 from .matchups import FACES, Chances, status_chances
 
@@ -71,9 +72,10 @@ def _solve(
 
 def _permissions() -> NDArray[np.bool_]:
     """By status: whether an operator who has not acted may attack, and may recover."""
-    operator, allowed = scratch(Operator), []
-    for operator.status in _STATUSES:
-        allowed.append((confrontation.may_act(operator), confrontation.may_recover(operator)))
+    state, allowed = scratch(State), []
+    for state.team[0].status in _STATUSES:
+        places = confrontation.may_attack(state), confrontation.may_recover(state)
+        allowed.append([bits.has(some, 0) for some in places])
     return np.array(allowed).T
 
 

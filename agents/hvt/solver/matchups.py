@@ -15,8 +15,9 @@ from ot_envs.core.spec import NONE
 from ot_envs.engine.config import Config
 from ot_envs.games.hvt.data.pack import VARIABLES
 from ot_envs.games.hvt.data.setup import MEDIC, Setup
-from ot_envs.games.hvt.rules.confrontation import face_to_hit, living_archetypes
-from ot_envs.games.hvt.rules.gauntlet import deployment_result
+from ot_envs.games.hvt.rules.confrontation import face_to_hit
+from ot_envs.games.hvt.rules.gauntlet import outcome_of, status_after
+from ot_envs.games.hvt.rules.sets import living_archetypes
 from ot_envs.games.hvt.rules.state import ACTIVE, KIA, STATUSES, WOUNDED, Operator, State
 from ot_envs.games.hvt.rules.team import enlist
 
@@ -120,7 +121,8 @@ class Cards:
         for challenge, variable, operator.status in np.ndindex(odds.shape[:3]):
             printed = self.setup.challenges[challenge]
             odds[challenge, variable, operator.status] = status_chances(
-                deployment_result(operator, printed, variable, face) for face in FACES
+                status_after(operator.status, outcome_of(operator, printed, variable, face))
+                for face in FACES
             )
         return odds
 

@@ -8,9 +8,9 @@ from . import scripted
 from .data.options import CoopOptions, DuelOptions, SoloOptions
 from .data.pack import HvtPack
 from .data.setup import Setup, prepare
-from .rules import actions, events, flow, odds
+from .rules import actions, events, flow
 from .rules.state import State
-from .view import observation, picture, text
+from .view import observation, odds, picture, text
 
 RULES = Rules(
     name="hvt",

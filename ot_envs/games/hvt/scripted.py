@@ -7,9 +7,10 @@ from ot_envs.core.spec import NONE
 
 from .data.setup import Setup
 from .rules import actions
-from .rules.confrontation import attack_tier, face_to_hit, living_archetypes
-from .rules.odds import faces_from, faces_to_clear, firepower
+from .rules.confrontation import attack_tier, face_to_hit
+from .rules.sets import living_archetypes
 from .rules.state import MAX_TEAM, TURNS, WOUNDED, State
+from .view.odds import faces_from, faces_to_clear, firepower
 
 _FIRST = 1000  # outweighs every other score
 
@@ -31,15 +32,15 @@ def choose(state: State, setup: Setup, mask: Mask, noise: int) -> int:
 @rule
 def _operators_score(state: State, setup: Setup, action: int) -> int:
     if action < actions.HEAL:  # send whoever the team can expect to lose least by
-        slot = action - actions.DEPLOY
-        operator = state.team[slot]
+        place = action - actions.DEPLOY
+        operator = state.team[place]
         failures = 6 - faces_to_clear(setup, operator, state.challenge, state.variable)
-        return -failures * _worth(state, setup, slot) + (0 if operator.deployed else 4)
+        return -failures * _worth(state, setup, place) + (0 if operator.deployed else 4)
     if action < actions.STRIKE:  # heal at once, the most valuable patient first
         return _FIRST + _worth(state, setup, (action - actions.HEAL) % MAX_TEAM)
-    slot = (action - actions.STRIKE) % MAX_TEAM
+    place = (action - actions.STRIKE) % MAX_TEAM
     hits = faces_from(
-        face_to_hit(state.team[slot], setup.targets[state.target], living_archetypes(state))
+        face_to_hit(state.team[place], setup.targets[state.target], living_archetypes(state))
     )
     if action < actions.RECOVER:
         return hits
@@ -65,14 +66,14 @@ def _hvt_score(state: State, setup: Setup, action: int) -> int:
             - (1 if variable.recovers else 0)
             - _ease(state, setup, state.challenge, index)
         )
-    slot = action - actions.COUNTERATTACK
-    return _worth(state, setup, slot) + (1 if state.team[slot].status == WOUNDED else 0)
+    place = action - actions.COUNTERATTACK
+    return _worth(state, setup, place) + (1 if state.team[place].status == WOUNDED else 0)
 
 
 @rule
-def _worth(state: State, setup: Setup, slot: int) -> int:
+def _worth(state: State, setup: Setup, place: int) -> int:
     """What an operator adds: hits on the target, a body, and heals."""
-    operator = state.team[slot]
+    operator = state.team[place]
     tier = attack_tier(operator.archetype, setup.targets[state.target], living_archetypes(state))
     return faces_from(tier) + 1 + operator.heals + (2 if operator.status == WOUNDED else 0)
 

@@ -84,7 +84,7 @@ def test_the_scenario_is_shown_and_changes_nothing():
         ({"team": ["spy"]}, ["['spy']", "medium 3"]),
         ({"team": "spy,wizard,demo"}, ["'wizard'", "sniper", "Sela Okafor"]),
         ({"team": "Okafor,Sela,demo"}, ["Sela Okafor", "twice"]),
-        ({"target": "The Episode"}, ["Brauer", "Ashby"]),
+        ({"target": "The Ledger"}, ["Brauer", "Ashby"]),
         ({"balanced_draw": True, "difficulty": "hard"}, ["easy and medium", "hard"]),
         ({"balanced_draw": True, "team": "spy,spy,spy"}, ["not both"]),
         ({"hvt_picks_target": True}, ["'hvt_picks_target'"]),

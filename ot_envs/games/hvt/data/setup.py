@@ -85,7 +85,7 @@ class Setup(GameSetup):
     hvt_picks_target: bool
     commanders: int  # seats on the operators' side
 
-    # Filled in and read by odds.py.
+    # Filled in and read by view/odds.py.
     clears: Annotated[Grid[Clears], VARIABLES + 1, MAX_CHALLENGES + 1]
     strikes: Annotated[Grid[Strikes], 2, MAX_TARGETS + 1]
 
@@ -144,13 +144,13 @@ def _prepare_draw(setup: Setup, pack: HvtPack, options: SoloOptions) -> None:
         specialists = bits.of(i for i in pool if pool[i] not in _COMBAT_SPECIALISTS)
         places = [fighters] + [specialists] * DIFFICULTIES[options.difficulty].specialists
     places += [bits.of(pool)] * (setup.team_size - len(places))
-    for slot, cards in enumerate(places):
+    for place, cards in enumerate(places):
         # Every earlier draw that could take one of these cards may have done so.
-        if bits.count(cards) <= sum(earlier & cards != 0 for earlier in places[:slot]):
+        if bits.count(cards) <= sum(earlier & cards != 0 for earlier in places[:place]):
             raise InputError(
                 f"the pack's {options.pool!r} pool has too few operators for this draw"
             )
-        setup.team[slot], setup.pools[slot] = NONE, cards
+        setup.team[place], setup.pools[place] = NONE, cards
 
 
 def _prepare_team(setup: Setup, pack: HvtPack, team: tuple[str, ...]) -> None:

@@ -1,6 +1,7 @@
 """Every decision. Operators are numbered by their place in the team, from 0."""
 
 from ot_envs.core.actions import ActionTable
+from ot_envs.core.jit import inlined
 
 from ..data.pack import HAND, MAX_TARGETS, VARIABLES
 from .state import MAX_TEAM
@@ -19,3 +20,9 @@ CHOOSE_TARGET = ACTIONS.add("target", range(MAX_TARGETS))
 CHOOSE_CARD = ACTIONS.add("line_up", range(HAND))
 CHOOSE_VARIABLE = ACTIONS.add("variable", range(1, VARIABLES + 1))
 COUNTERATTACK = ACTIONS.add("counterattack", _TEAM)
+
+
+@inlined
+def each(verb: int, arguments: int) -> int:
+    """The set of actions that a verb makes with a set of arguments. It holds none past 62."""
+    return arguments << verb

@@ -12,11 +12,13 @@ from ot_envs.core.table import Table
 from ..data.pack import HAND, VARIABLES
 from ..data.setup import Setup
 from . import actions, confrontation, duel, events, gauntlet, team
+from .sets import living
 from .state import ATTACK, CHALLENGES, DEPLOYMENT, LINE_UP, MAX_TEAM, TARGET, VARIABLE, State
 
 
-@rule
+@inlined
 def reset(state: State, setup: Setup, table: Table) -> None:
+    """§2, and §10 for the duel. Ruling 12: the scenario changes nothing."""
     state.challenge = state.variable = state.attack = NONE
     state.hp = setup.hp
     state.scenario = draw(table, events.SCENARIO_DECK, setup.scenario_deck)
@@ -28,29 +30,30 @@ def reset(state: State, setup: Setup, table: Table) -> None:
     if state.target == NONE:
         duel.ask_hvt(state, TARGET)
     else:
-        _pursue(state, setup, table)
+        _start_mission(state, setup, table)
 
 
 @inlined
 def legal(state: State, setup: Setup, mask: Mask) -> None:
     if state.phase == DEPLOYMENT:
-        deployable = gauntlet.deployable(state, setup)
-        to_flags(deployable << actions.DEPLOY | gauntlet.treatments(state) << actions.HEAL, mask)
+        deployments = actions.each(actions.DEPLOY, gauntlet.deployable(state, setup))
+        heals = actions.each(actions.HEAL, gauntlet.treatments(state))
+        to_flags(deployments | heals, mask)
     elif state.phase == ATTACK:
-        for slot in range(min(setup.team_size, MAX_TEAM)):
-            mask[actions.STRIKE + slot] = confrontation.may_act(state.team[slot])
-            mask[actions.RECOVER + slot] = confrontation.may_recover(state.team[slot])
-    elif state.phase == TARGET:
-        to_flags(setup.target_deck << actions.CHOOSE_TARGET, mask)
-    elif state.phase == LINE_UP:
+        attacks = actions.each(actions.STRIKE, confrontation.may_attack(state))
+        recoveries = actions.each(actions.RECOVER, confrontation.may_recover(state))
+        to_flags(attacks | recoveries, mask)
+    elif state.phase == TARGET:  # ruling 13: any target
+        to_flags(actions.each(actions.CHOOSE_TARGET, setup.target_deck), mask)
+    elif state.phase == LINE_UP:  # §10: any card that is still in the hand
         for i in range(HAND):
             mask[actions.CHOOSE_CARD + i] = not state.places[i]
-    elif state.phase == VARIABLE:
+    elif state.phase == VARIABLE:  # §11: any variable
         for variable in range(VARIABLES):
             mask[actions.CHOOSE_VARIABLE + variable] = True
-    else:
-        for slot in range(MAX_TEAM):
-            mask[actions.COUNTERATTACK + slot] = bits.has(team.living(state), slot)
+    else:  # §13: any living operator
+        for place in range(MAX_TEAM):
+            mask[actions.COUNTERATTACK + place] = bits.has(living(state), place)
 
 
 @inlined
@@ -65,7 +68,7 @@ def step(state: State, setup: Setup, table: Table, verb: int, argument: int) -> 
         confrontation.recover(state, setup, table, argument)
     elif verb == actions.CHOOSE_TARGET:
         state.target = argument
-        _pursue(state, setup, table)
+        _start_mission(state, setup, table)
     elif verb == actions.CHOOSE_CARD:
         duel.line_up(state, table, bits.nth(state.hand, argument))
         if state.lined_up == CHALLENGES:
@@ -78,13 +81,14 @@ def step(state: State, setup: Setup, table: Table, verb: int, argument: int) -> 
 
 @rule
 def resample(state: State, setup: Setup, table: Table, seat: int) -> None:
+    """Ruling 13: the only secrets are the HVT player's cards."""
     if state.hand and not duel.is_hvt(setup, seat):
         duel.redraw_secrets(state, setup, table)
 
 
-@rule
-def _pursue(state: State, setup: Setup, table: Table) -> None:
-    """Go on once the team and the target are both known."""
+@inlined
+def _start_mission(state: State, setup: Setup, table: Table) -> None:
+    """§6, §10: go on, once the team and the target are both known."""
     report(table, events.TARGETED, state.target, state.hp)
     if setup.duel:
         duel.draw_hand(state, setup, table)

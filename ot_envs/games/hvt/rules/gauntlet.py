@@ -1,30 +1,32 @@
 """The five challenges (§3 to §7, §11)."""
 
 from ot_envs.core import bits
-from ot_envs.core.branchless import where
 from ot_envs.core.dice import draw, roll
 from ot_envs.core.events import report
-from ot_envs.core.jit import inlined, rule
-from ot_envs.core.records import wide
+from ot_envs.core.jit import inlined
 from ot_envs.core.spec import NONE
 from ot_envs.core.table import Table
 
 from ..data.setup import Challenge, Setup
 from . import confrontation, events
 from .duel import ask_hvt
-from .state import ACTIVE, CHALLENGES, DEPLOYMENT, KIA, MAX_TEAM, VARIABLE, WOUNDED, Operator, State
+from .sets import every_pair, living, not_yet_deployed, with_card, with_heals_left, with_status
+from .state import ACTIVE, CHALLENGES, DEPLOYMENT, KIA, VARIABLE, WOUNDED, Operator, State
 from .team import ask_operators, hurt, lose_if_wiped_out, tier_for
 
 HEAL_ON = 3
+PRESSURE = 1
+FAILURE, SUCCESS, CRITICAL_FAILURE, CRITICAL_SUCCESS = range(4)
 
 
-@rule
+@inlined
 def reveal(state: State, setup: Setup, table: Table) -> None:
+    """§6: turn the next card and roll for its variable. §11: the HVT player picks it instead."""
     if setup.duel:
         state.challenge = state.line_up[state.cleared]
     else:
         state.challenge = draw(table, events.CHALLENGE_DECK, setup.challenge_deck & ~state.revealed)
-    state.revealed |= 1 << state.challenge
+    state.revealed = with_card(state.revealed, state.challenge)
     report(table, events.REVEALED, state.cleared + 1, state.challenge)
     if setup.duel:
         ask_hvt(state, VARIABLE)
@@ -32,76 +34,88 @@ def reveal(state: State, setup: Setup, table: Table) -> None:
         fix_variable(state, setup, table, roll(table) - 1)
 
 
-@rule
+@inlined
 def fix_variable(state: State, setup: Setup, table: Table, variable: int) -> None:
+    """Ruling 1: the variable is known before anybody heals or deploys."""
     state.variable = variable
     threshold = setup.challenges[state.challenge].variables[variable].threshold
     report(table, events.VARIED, variable + 1, threshold)
     ask_operators(state, setup, DEPLOYMENT)
 
 
-@rule
+@inlined
 def treatments(state: State) -> int:
-    """The set of heals that may be tried, each as `medic * MAX_TEAM + patient`."""
-    medics = patients = 0
-    for slot in range(MAX_TEAM):
-        operator = state.team[slot]
-        medics |= wide((operator.heals > 0) & (operator.status != KIA)) << slot * MAX_TEAM
-        patients |= wide(operator.status == WOUNDED) << slot
-    return medics * patients
+    """§7, ruling 7: any living Medic with an attempt left may treat anybody who is Wounded."""
+    medics = living(state) & with_heals_left(state)
+    return every_pair(medics, with_status(state, WOUNDED))
 
 
-@rule
+@inlined
 def heal_result(face: int) -> int:
+    """§7: the patient's status."""
     return ACTIVE if face >= HEAL_ON else WOUNDED
 
 
-@rule
+@inlined
 def heal(state: State, table: Table, medic: int, patient: int) -> None:
+    """Ruling 7: the attempt is spent whether it works or not."""
     face = roll(table)
     state.team[medic].heals -= 1
     state.team[patient].status = heal_result(face)
     report(table, events.TREATED, medic, patient, face, state.team[patient].status)
 
 
-@rule
+@inlined
 def deployable(state: State, setup: Setup) -> int:
-    """The set of places whose operator may face this challenge."""
-    active = wounded = fresh = 0
-    for slot in range(MAX_TEAM):
-        operator = state.team[slot]
-        active |= wide(operator.status == ACTIVE) << slot
-        wounded |= wide(operator.status == WOUNDED) << slot
-        fresh |= wide(not operator.deployed) << slot
-    able = where(setup.wounded_deploy_freely | (not active), active | wounded, active)
-    pressed = bits.count(fresh & active) >= CHALLENGES - state.cleared  # §6: everyone deploys once
-    return where(pressed, fresh & active, able)
-
-
-@rule
-def face_needed(operator: Operator, challenge: Challenge, variable: int) -> int:
-    """The lowest natural roll that clears the challenge. A 6 always does."""
-    tier = tier_for(operator, challenge.tiers[operator.archetype])
-    pressure = wide(challenge.initiative & (not operator.init))
-    return min(max(tier, challenge.variables[variable].threshold) + pressure, 6)
-
-
-@rule
-def deployment_result(operator: Operator, challenge: Challenge, variable: int, face: int) -> int:
-    """The operator's status after rolling `face`."""
-    printed, need = challenge.variables[variable], face_needed(operator, challenge, variable)
-    status = where(face >= need, operator.status, hurt(operator.status))
-    status = where((face == 6) & printed.recovers, ACTIVE, status)
-    return where((face == 1) & printed.kills, KIA, status)
+    """§6: the set of places whose operator may face this challenge."""
+    active = with_status(state, ACTIVE)
+    waiting = active & not_yet_deployed(state)
+    if bits.count(waiting) >= CHALLENGES - state.cleared:  # ruling 6: everyone deploys once
+        return waiting
+    if setup.wounded_deploy_freely or not active:  # ruling 5
+        return living(state)
+    return active
 
 
 @inlined
-def deploy(state: State, setup: Setup, table: Table, slot: int) -> None:
-    operator, challenge = state.team[slot], setup.challenges[state.challenge]
+def face_needed(operator: Operator, challenge: Challenge, variable: int) -> int:
+    """§3, §5, rulings 2 to 4: the lowest natural roll that clears. A 6 always does."""
+    tier = tier_for(operator, challenge.tiers[operator.archetype])
+    need = max(tier, challenge.variables[variable].threshold)
+    if challenge.initiative and not operator.init:
+        need += PRESSURE
+    return min(need, 6)
+
+
+@inlined
+def outcome_of(operator: Operator, challenge: Challenge, variable: int, face: int) -> int:
+    """§4, ruling 4: criticals go by the natural roll."""
+    if face == 1 and challenge.variables[variable].kills:
+        return CRITICAL_FAILURE
+    if face == 6 and challenge.variables[variable].recovers:
+        return CRITICAL_SUCCESS
+    return SUCCESS if face >= face_needed(operator, challenge, variable) else FAILURE
+
+
+@inlined
+def status_after(status: int, outcome: int) -> int:
+    """§4. Ruling 3: a failure is one state change, under Pressure too."""
+    if outcome == CRITICAL_FAILURE:
+        return KIA
+    if outcome == CRITICAL_SUCCESS:
+        return ACTIVE
+    return hurt(status) if outcome == FAILURE else status
+
+
+@inlined
+def deploy(state: State, setup: Setup, table: Table, place: int) -> None:
+    """§4, §6: whatever the roll, the challenge is cleared."""
+    operator, challenge = state.team[place], setup.challenges[state.challenge]
     need, face = face_needed(operator, challenge, state.variable), roll(table)
-    operator.status = deployment_result(operator, challenge, state.variable, face)
+    outcome = outcome_of(operator, challenge, state.variable, face)
+    operator.status = status_after(operator.status, outcome)
     operator.deployed = True
-    report(table, events.DEPLOYED, slot, need, face, operator.status)
+    report(table, events.DEPLOYED, place, need, face, operator.status)
     state.cleared += 1
     state.challenge = state.variable = NONE
     if lose_if_wiped_out(state, table):

@@ -1,9 +1,8 @@
 """The operators: drawing them (§2, §13), their wounds (§4), and who commands them."""
 
-from ot_envs.core.branchless import where
 from ot_envs.core.dice import draw
 from ot_envs.core.events import report
-from ot_envs.core.jit import rule
+from ot_envs.core.jit import inlined
 from ot_envs.core.spec import NONE, finish
 from ot_envs.core.table import Table
 
@@ -11,55 +10,56 @@ from ..data.options import HVT_SIDE, OPERATORS_SEAT
 from ..data.pack import GOOD, ORDINARY
 from ..data.setup import MEDIC, Setup
 from . import events
-from .state import ACTIVE, HEALS, KIA, MAX_TEAM, Operator, State
+from .sets import living, with_card
+from .state import ACTIVE, HEALS, KIA, MAX_TEAM, WOUNDED, Operator, State
 
 
-@rule
+@inlined
 def draw_team(state: State, setup: Setup, table: Table) -> None:
+    """§2. A balanced draw (§13) narrows the pools of the first places."""
     taken = 0
-    for slot in range(setup.team_size):
-        card = setup.team[slot]
+    for place in range(setup.team_size):
+        card = setup.team[place]
         if card == NONE:
-            card = draw(table, events.OPERATOR_DECK, setup.pools[slot] & ~taken)
-            taken |= 1 << card
-        enlist(state.team[slot], setup, card)
-        report(table, events.JOINED, slot, state.team[slot].archetype)
+            card = draw(table, events.OPERATOR_DECK, setup.pools[place] & ~taken)
+            taken = with_card(taken, card)
+        enlist(state.team[place], setup, card)
+        report(table, events.JOINED, place, state.team[place].archetype)
     # An empty place counts as KIA, so that no other rule needs the team's size.
-    for slot in range(setup.team_size, MAX_TEAM):
-        state.team[slot].status = KIA
+    for place in range(setup.team_size, MAX_TEAM):
+        state.team[place].status = KIA
 
 
-@rule
+@inlined
 def enlist(operator: Operator, setup: Setup, card: int) -> None:
+    """An operator starts Active (§4), and a Medic with two attempts (§7)."""
     operator.card = card
     operator.archetype = setup.operators[card].archetype
     operator.init = setup.operators[card].init
     operator.heals = HEALS if operator.archetype == MEDIC else 0
 
 
-@rule
-def living(state: State) -> int:
-    """The set of places whose operator is Active or Wounded."""
-    slots = 0
-    for slot in range(MAX_TEAM):
-        slots |= (1 if state.team[slot].status != KIA else 0) << slot
-    return slots
-
-
-@rule
+@inlined
 def tier_for(operator: Operator, tier: int) -> int:
-    """§4: a wound costs one tier, and below Bad only a 6 will do."""
-    return where(operator.status == ACTIVE, tier, where(tier == GOOD, ORDINARY, tier + 1))
+    """§4, ruling 2: a wound costs one tier."""
+    return tier if operator.status == ACTIVE else _one_tier_down(tier)
 
 
-@rule
+@inlined
+def _one_tier_down(tier: int) -> int:
+    """§4: Good (2+) becomes Ordinary (4+), Ordinary becomes Bad (5+), and Bad needs a 6."""
+    return ORDINARY if tier == GOOD else tier + 1
+
+
+@inlined
 def hurt(status: int) -> int:
-    """Active becomes Wounded, and Wounded becomes KIA."""
-    return status + 1
+    """§4: one state change."""
+    return WOUNDED if status == ACTIVE else KIA
 
 
-@rule
+@inlined
 def lose_if_wiped_out(state: State, table: Table) -> bool:
+    """§4, §9. Returns whether the mission has failed."""
     if living(state):
         return False
     report(table, events.TEAM_LOST)
@@ -67,9 +67,9 @@ def lose_if_wiped_out(state: State, table: Table) -> bool:
     return True
 
 
-@rule
+@inlined
 def ask_operators(state: State, setup: Setup, phase: int) -> None:
-    """In co-op, command passes on with each challenge and each turn of the confrontation."""
+    """Ruling 14: in co-op, command passes on with each challenge and each turn."""
     state.phase = phase
     state.to_move = OPERATORS_SEAT if setup.duel else 0
     if setup.commanders > 1:

@@ -11,9 +11,8 @@ from ot_envs.core.spec import NONE, OVER
 
 from ..data.pack import ARCHETYPES, ATTACKS, HAND, MAX_CHALLENGES, MAX_TARGETS, VARIABLES
 from ..data.setup import Setup
-from ..rules.confrontation import living_archetypes
 from ..rules.duel import is_hvt
-from ..rules.odds import faces_from, faces_to_clear, firepower, strike_at
+from ..rules.sets import living_archetypes, overlap
 from ..rules.state import (
     ACTIVE,
     CHALLENGES,
@@ -27,6 +26,7 @@ from ..rules.state import (
     Operator,
     State,
 )
+from .odds import faces_from, faces_to_clear, firepower, strike_at
 
 
 class OperatorView(Record):
@@ -108,13 +108,13 @@ def observe(state: State, setup: Setup, seat: int, out: Observation) -> None:
             out.firepower[card] = firepower(state, setup, card, alive)
     else:
         target = setup.targets[state.target]
-        matched = target.vulnerable_to & alive != 0
+        matched = overlap(target.vulnerable_to, alive)
         for i in range(ATTACKS):
             out.attacks[i] = faces_from(
                 target.attacks[where(state.attack == NONE, i, state.attack)]
             )
-    for slot in range(min(setup.team_size, MAX_TEAM)):  # a known limit lets it be unrolled
-        _observe_operator(state, setup, state.team[slot], matched, out.team[slot])
+    for place in range(min(setup.team_size, MAX_TEAM)):  # a known limit lets it be unrolled
+        _observe_operator(state, setup, state.team[place], matched, out.team[place])
     if state.challenge != NONE:
         _observe_challenge(state, setup, out.challenge)
     if is_hvt(setup, seat) and state.hand:
@@ -162,5 +162,5 @@ def _observe_hand(state: State, setup: Setup, out: Observation) -> None:
         view, card = out.hand[i], bits.lowest(cards)
         cards &= cards - 1
         view.place = state.places[i]
-        for slot in range(MAX_TEAM):
-            view.clears[slot] = faces_to_clear(setup, state.team[slot], card, NONE)
+        for place in range(MAX_TEAM):
+            view.clears[place] = faces_to_clear(setup, state.team[place], card, NONE)

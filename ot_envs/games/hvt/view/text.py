@@ -9,9 +9,10 @@ from ..data.options import OPERATORS_SIDE
 from ..data.pack import ARCHETYPES, ChallengeCard, HvtPack, TargetCard
 from ..data.setup import Setup
 from ..rules import actions
-from ..rules.confrontation import face_to_hit, living_archetypes
+from ..rules.confrontation import face_to_hit
 from ..rules.duel import is_hvt
 from ..rules.gauntlet import face_needed
+from ..rules.sets import living_archetypes
 from ..rules.state import CHALLENGES, KIA, MAX_TEAM, STATUSES, TURNS, State
 
 HvtScene = Scene[State, Setup, HvtPack]

@@ -11,9 +11,10 @@ from ot_envs.core.spec import NONE
 
 from ..data.pack import ARCHETYPES, VARIABLES
 from ..data.setup import Setup, Strike
-from .confrontation import attack_tier, face_to_hit
-from .gauntlet import face_needed
-from .state import KIA, MAX_TEAM, Operator, State
+from ..rules.confrontation import attack_tier, face_to_hit
+from ..rules.gauntlet import face_needed
+from ..rules.sets import overlap
+from ..rules.state import KIA, MAX_TEAM, Operator, State
 
 
 @inlined
@@ -38,9 +39,9 @@ def strike_at(setup: Setup, operator: Operator, target: int, matched: bool) -> S
 @inlined
 def firepower(state: State, setup: Setup, target: int, alive: int) -> int:
     """The faces that would hit, summed over the living operators as if all were Active."""
-    faces, matched = 0, setup.targets[target].vulnerable_to & alive != 0
-    for slot in range(MAX_TEAM):
-        faces += wide(strike_at(setup, state.team[slot], target, matched).hits_if_active)
+    faces, matched = 0, overlap(setup.targets[target].vulnerable_to, alive)
+    for place in range(MAX_TEAM):
+        faces += wide(strike_at(setup, state.team[place], target, matched).hits_if_active)
     return faces
 
 
