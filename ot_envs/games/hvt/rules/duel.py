@@ -4,6 +4,7 @@ from ot_envs.core import bits
 from ot_envs.core.dice import draw
 from ot_envs.core.events import confide
 from ot_envs.core.jit import rule
+from ot_envs.core.records import wide
 from ot_envs.core.table import Table
 
 from ..data.options import HVT_SEAT
@@ -37,7 +38,7 @@ def draw_hand(state: State, setup: Setup, table: Table) -> None:
 @rule
 def in_hand(state: State, card: int) -> int:
     """Where a card is in the hand, from 0: the hand is kept in the pack's order."""
-    earlier_cards = bits.first(card)
+    earlier_cards = bits.first(wide(card))
     return bits.count(state.hand & earlier_cards)
 
 

@@ -69,7 +69,7 @@ def every_pair(firsts: int, seconds: int) -> int:
 
 @inlined
 def with_card(cards: int, card: int) -> int:
-    return cards | 1 << card
+    return cards | bits.only(wide(card))
 
 
 @inlined

@@ -1,8 +1,11 @@
-"""Everything that changes during a mission."""
+"""Everything that changes during a mission.
+
+Its numbers are narrow because a move is so quick that fetching the state is much of its cost.
+"""
 
 from typing import Annotated
 
-from ot_envs.core.records import Array, Int8, Record
+from ot_envs.core.records import Array, Int8, Int16, Record
 from ot_envs.core.spec import GameState
 
 from ..data.pack import HAND
@@ -21,34 +24,34 @@ TARGET, LINE_UP, VARIABLE, DEPLOYMENT, ATTACK, VICTIM = range(len(PHASES))
 
 
 class Operator(Record):
-    card: int
-    archetype: int
-    status: int
-    heals: int  # attempts left
+    card: Int16
+    archetype: Int16
+    status: Int16
+    heals: Int16  # attempts left
     init: bool
     deployed: bool  # at least once
     acted: bool  # in this turn of the confrontation
 
 
 class State(GameState):
-    phase: int
+    phase: Int16
     team: Annotated[Array[Operator], MAX_TEAM]
-    scenario: int
-    target: int
+    scenario: Int16
+    target: Int16
 
     # Solo, a challenge is drawn when it is revealed, so the state holds no future.
     revealed: int  # a set of cards
-    cleared: int
-    challenge: int
-    variable: int
+    cleared: Int16
+    challenge: Int16
+    variable: Int16
 
     # The HVT player's secrets.
     hand: int  # a set of cards: all eight, lined up or not
-    lined_up: int
-    line_up: Annotated[Array[int], CHALLENGES]
+    lined_up: Int16
+    line_up: Annotated[Array[Int16], CHALLENGES]
     places: Annotated[Array[Int8], HAND]  # of the hand's cards in the line-up, from 1; else 0
 
-    hp: int
-    attack: int  # which of the target's three
-    turn: int  # from 0
-    counterattacks: int  # still to come in this turn
+    hp: Int16
+    attack: Int16  # which of the target's three
+    turn: Int16  # from 0
+    counterattacks: Int16  # still to come in this turn
