@@ -1,6 +1,7 @@
 """The five challenges (§3 to §7, §11)."""
 
 from ot_envs.core import bits
+from ot_envs.core.branchless import where
 from ot_envs.core.dice import draw, roll
 from ot_envs.core.events import report
 from ot_envs.core.jit import inlined
@@ -82,9 +83,13 @@ def face_needed(operator: Operator, challenge: Challenge, variable: int) -> int:
     """§3, §5, rulings 2 to 4: the lowest natural roll that clears. A 6 always does."""
     tier = tier_for(operator, challenge.tiers[operator.archetype])
     need = max(tier, challenge.variables[variable].threshold)
-    if challenge.initiative and not operator.init:
-        need += PRESSURE
-    return min(need, 6)
+    return min(need + _pressure(operator, challenge), 6)
+
+
+@inlined
+def _pressure(operator: Operator, challenge: Challenge) -> int:
+    """§5, ruling 3: a challenge with initiative takes 1 off the roll of anybody without Init."""
+    return where(challenge.initiative & (not operator.init), PRESSURE, 0)
 
 
 @inlined

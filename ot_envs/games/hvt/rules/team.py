@@ -1,5 +1,6 @@
 """The operators: drawing them (§2, §13), their wounds (§4), and who commands them."""
 
+from ot_envs.core.branchless import where
 from ot_envs.core.dice import draw
 from ot_envs.core.events import report
 from ot_envs.core.jit import inlined
@@ -42,13 +43,13 @@ def enlist(operator: Operator, setup: Setup, card: int) -> None:
 @inlined
 def tier_for(operator: Operator, tier: int) -> int:
     """§4, ruling 2: a wound costs one tier."""
-    return tier if operator.status == ACTIVE else _one_tier_down(tier)
+    return where(operator.status == ACTIVE, tier, _one_tier_down(tier))
 
 
 @inlined
 def _one_tier_down(tier: int) -> int:
     """§4: Good (2+) becomes Ordinary (4+), Ordinary becomes Bad (5+), and Bad needs a 6."""
-    return ORDINARY if tier == GOOD else tier + 1
+    return where(tier == GOOD, ORDINARY, tier + 1)
 
 
 @inlined
