@@ -71,7 +71,7 @@ def strike(state: State, setup: Setup, table: Table, place: int) -> None:
     need = face_to_hit(state.team[place], setup.targets[state.target], living_archetypes(state))
     face = roll(table)
     state.hp -= 1 if face >= need else 0
-    report(table, events.STRUCK, place, need, face, state.hp)
+    report(table, events.STRUCK, place, need, face, events.shot(face >= need), state.hp)
     if state.hp == 0:
         report(table, events.TARGET_DOWN)
         finish(state, OPERATORS_SIDE)
@@ -90,7 +90,8 @@ def recover(state: State, setup: Setup, table: Table, place: int) -> None:
     """§8: it takes the operator's action."""
     face = roll(table)
     state.team[place].status = recovery_result(face)
-    report(table, events.RECOVERING, place, face, state.team[place].status)
+    change = events.change(WOUNDED, state.team[place].status)
+    report(table, events.RECOVERING, place, RECOVER_ON, face, change)
     _end_action(state, setup, table, place)
 
 
@@ -148,7 +149,9 @@ def _fire(state: State, setup: Setup, table: Table, place: int) -> bool:
     """§8: one counterattack. Returns whether the game goes on."""
     victim, face = state.team[place], roll(table)
     need = setup.targets[state.target].attacks[state.attack]
-    victim.status = counterattack_result(victim.status, need, face)
+    status = counterattack_result(victim.status, need, face)
+    change = events.change(victim.status, status)
+    report(table, events.FIRED, place, need, face, events.shot(face >= need), change)
+    victim.status = status
     state.counterattacks -= 1
-    report(table, events.FIRED, place, face, victim.status)
     return not lose_if_wiped_out(state, table)

@@ -17,7 +17,8 @@ from .team import ask_operators, hurt, lose_if_wiped_out, tier_for
 
 HEAL_ON = 3
 PRESSURE = 1
-FAILURE, SUCCESS, CRITICAL_FAILURE, CRITICAL_SUCCESS = range(4)
+OUTCOMES = ("a failure", "a success", "a critical failure", "a critical success")
+FAILURE, SUCCESS, CRITICAL_FAILURE, CRITICAL_SUCCESS = range(len(OUTCOMES))
 
 
 @inlined
@@ -63,7 +64,8 @@ def heal(state: State, table: Table, medic: int, patient: int) -> None:
     face = roll(table)
     state.team[medic].heals -= 1
     state.team[patient].status = heal_result(face)
-    report(table, events.TREATED, medic, patient, face, state.team[patient].status)
+    change = events.change(WOUNDED, state.team[patient].status)
+    report(table, events.TREATED, medic, patient, HEAL_ON, face, change)
 
 
 @inlined
@@ -118,9 +120,10 @@ def deploy(state: State, setup: Setup, table: Table, place: int) -> None:
     operator, challenge = state.team[place], setup.challenges[state.challenge]
     need, face = face_needed(operator, challenge, state.variable), roll(table)
     outcome = outcome_of(operator, challenge, state.variable, face)
-    operator.status = status_after(operator.status, outcome)
-    operator.deployed = True
-    report(table, events.DEPLOYED, place, need, face, operator.status)
+    status = status_after(operator.status, outcome)
+    change = events.change(operator.status, status)
+    report(table, events.DEPLOYED, place, need, face, outcome, change)
+    operator.status, operator.deployed = status, True
     state.cleared += 1
     state.challenge = state.variable = NONE
     if lose_if_wiped_out(state, table):

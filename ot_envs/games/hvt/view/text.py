@@ -8,10 +8,10 @@ from ot_envs.core.spec import NONE, OVER, Scene
 from ..data.options import OPERATORS_SIDE
 from ..data.pack import ARCHETYPES, ChallengeCard, HvtPack, TargetCard
 from ..data.setup import Setup
-from ..rules import actions
+from ..rules import actions, events
 from ..rules.confrontation import face_to_hit
 from ..rules.duel import is_hvt
-from ..rules.gauntlet import face_needed
+from ..rules.gauntlet import OUTCOMES, face_needed
 from ..rules.sets import living_archetypes
 from ..rules.state import CHALLENGES, KIA, MAX_TEAM, STATUSES, TURNS, State
 
@@ -37,7 +37,9 @@ def names(scene: HvtScene) -> dict[str, Sequence[str]]:
         "attack": [] if target == NONE else [a.name for a in pack.targets[target].attacks],
         "team": team_names(scene),
         "archetype": ARCHETYPES,
-        "status": STATUSES,
+        "outcome": OUTCOMES,
+        "shot": events.SHOTS,
+        "change": events.CHANGES,
     }
 
 
