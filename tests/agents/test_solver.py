@@ -75,7 +75,7 @@ def solver_value(game):
     cards, state = Cards(game.config), state_of(game)
     team = state.team[: cards.setup.team_size]
     mission = Solo(cards, cards.matchup(tuple(team["card"]), state.target))
-    team = team[cards.order[team["card"]].argsort(kind="stable")]
+    team = team[cards.rank[team["card"]].argsort(kind="stable")]
     code = encode(team["status"], team["deployed"], team["heals"])
     position = mission.stages[state.cleared].codes.tolist().index(code)
     earlier = state.revealed & ~(1 << state.challenge)

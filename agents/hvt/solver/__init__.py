@@ -16,9 +16,28 @@ _EXACT, _BOUNDED = ("hvt", "hvt-coop"), "hvt-duel"
 
 
 def solve(game: str, **options: Any) -> Report:
-    """The operators' win chance under best play, as `value`, averaged over what is left to a draw.
+    """Work out the operators' exact win chance in HVT under best play.
 
-    In the duel `upper_bound` is true: the value is that of operators who are shown the line-up.
+    It is the mean over whatever the options leave to a draw. One team against one target takes
+    under a second, and all of Easy takes minutes.
+
+    Args:
+        game: "hvt", "hvt-coop" or "hvt-duel", or its env id.
+        **options: The game's options, and `pack`.
+
+    Returns:
+        A dict that names the game, its options and its pack, and has:
+
+        - `value`: the win chance, from 0 to 1.
+        - `upper_bound`: true in the duel, where `value` is for operators who are shown the
+          line-up. Operators who are not can do no better.
+        - `setups`: how many pairs of team and target were solved. Those that play alike count once.
+        - `seconds`: how long it took.
+
+    Example:
+        >>> solved = ot_agents.solve("hvt", team="fighter,demo,medic", target="Gregor Vanchev")
+        >>> round(solved["value"], 4), solved["upper_bound"]
+        (0.5687, False)
     """
     return solve_config(configure(game, options))
 

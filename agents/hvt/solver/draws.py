@@ -13,8 +13,6 @@ from .duel import Duel
 from .matchups import Cards, Chances, Matchup
 from .solo import Solo
 
-_DEALING = {"pool", "balanced_draw", "team", "target"}  # options that change no matchup's value
-
 
 class Solution(NamedTuple):
     """The operators' win chance, and that chance given each card that can be dealt."""
@@ -30,26 +28,26 @@ class Solver:
     """Solves a matchup once, however many ways of dealing it are asked about."""
 
     def __init__(self) -> None:
-        self._solved: dict[tuple[str, str], dict[Matchup, Chances]] = defaultdict(dict)
+        self._solved: dict[tuple[str, str, str], dict[Matchup, Chances]] = defaultdict(dict)
 
     def solve(self, config: Config) -> Solution:
         cards = Cards(config)
-        solved = self._solved[config.pack_hash, config.options.model_dump_json(exclude=_DEALING)]
+        solved = self._solved[cards.key]
         teams, targets = cards.teams(), cards.targets()
         kinds = {team: cards.matchup(team, 0).team for team in teams}
-        tables, met = {}, set()  # for each kind of team: its values, by target and first card
+        by_kind, met = {}, set()  # for each kind of team: its values, by target and first card
         with progress_bar("solving", len(set(kinds.values()))) as advance:
             for kind in dict.fromkeys(kinds.values()):
                 matchups = [cards.matchup(kind, target) for target in targets]
                 for matchup in set(matchups) - solved.keys():
                     solved[matchup] = _values(cards, matchup)
-                tables[kind] = np.array([solved[matchup] for matchup in matchups])
+                by_kind[kind] = np.array([solved[matchup] for matchup in matchups])
                 met.update(matchups)
                 advance(1)
 
         duel, chances = bool(cards.setup.duel), np.array(list(teams.values()))
         by_team = np.array(
-            [tables[kind].min() if duel else tables[kind].mean() for kind in kinds.values()]
+            [by_kind[kind].min() if duel else by_kind[kind].mean() for kind in kinds.values()]
         )
         by_operator = {}
         for card in sorted({card for team in teams for card in team}):
@@ -58,16 +56,16 @@ class Solver:
         value = float(by_team @ chances)
         if duel:
             return Solution(value, by_operator, {}, {}, len(met))
-        table = np.asarray(sum(chance * tables[kinds[team]] for team, chance in teams.items()))
-        by_target = dict(zip(targets, table.mean(axis=1).tolist(), strict=True))
-        by_first_card = dict(enumerate(table.mean(axis=0).tolist()))
+        overall = np.asarray(sum(chance * by_kind[kinds[team]] for team, chance in teams.items()))
+        by_target = dict(zip(targets, overall.mean(axis=1).tolist(), strict=True))
+        by_first_card = dict(enumerate(overall.mean(axis=0).tolist()))
         return Solution(value, by_operator, by_target, by_first_card, len(met))
 
 
 def _values(cards: Cards, matchup: Matchup) -> Chances:
     if cards.setup.duel:
-        return np.array([Duel(cards, matchup).value])
-    return Solo(cards, matchup).by_first_card
+        return np.array([Duel.of(cards, matchup).opening().value])
+    return Solo.of(cards, matchup).opening().by_first_card
 
 
 def is_quick(config: Config) -> bool:

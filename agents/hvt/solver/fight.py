@@ -50,12 +50,12 @@ def _solve(
     for turn in reversed(range(TURNS)):
         for acted in reversed(range(1 << size)):
             options = np.full((2 * size, *afterwards.shape), -1.0)
-            for slot in (slot for slot in range(size) if not acted >> slot & 1):
-                then, hit = value[acted | 1 << slot], hits[..., slot]
+            for place in (place for place in range(size) if not acted >> place & 1):
+                then, hit = value[acted | 1 << place], hits[..., place]
                 attack = hit * np.roll(then, 1, axis=0) + (1 - hit) * then
-                options[slot] = np.where(may_act[statuses[slot]], attack, -1)
-                recover = _expected(then, slot, recovery)
-                options[size + slot] = np.where(may_recover[statuses[slot]], recover, -1)
+                options[place] = np.where(may_act[statuses[place]], attack, -1)
+                recover = _expected(then, place, recovery)
+                options[size + place] = np.where(may_recover[statuses[place]], recover, -1)
             best, choice[turn, acted] = options.max(axis=0), options.argmax(axis=0)
             value[acted] = np.where(best < 0, afterwards, best)
             value[acted, 0] = 1  # no HP left
@@ -85,9 +85,9 @@ def _counterattacked(value: Chances, size: int, need: int) -> Chances:
     for status in range(KIA):
         results = (confrontation.counterattack_result(status, need, face) for face in FACES)
         change[status] = status_chances(results)
-    return np.stack([_expected(value, slot, change) for slot in range(size)])
+    return np.stack([_expected(value, place, change) for place in range(size)])
 
 
-def _expected(value: Chances, slot: int, change: Chances) -> Chances:
+def _expected(value: Chances, place: int, change: Chances) -> Chances:
     """The value before one operator's status changes by `change[before, after]`."""
-    return np.asarray((value.swapaxes(slot + 1, -1) @ change.T).swapaxes(slot + 1, -1))
+    return np.asarray((value.swapaxes(place + 1, -1) @ change.T).swapaxes(place + 1, -1))

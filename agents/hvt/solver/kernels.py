@@ -1,6 +1,10 @@
-"""The solver's inner loops. Values are by position, with a column for each outlook."""
+"""The solver's inner loops. Values are by position, with a column for each state of the deck.
+
+A move is a place to deploy or, from the team's size on, a heal: `size + medic * size + patient`.
+"""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ot_envs.compiler.kernel import Kernel
 from ot_envs.core.jit import inlined, rule
@@ -11,13 +15,13 @@ from .positions import ILLEGAL, Indices, Stage
 
 TILE = 128  # columns at a time, so that the work stays in the processor's cache
 
-# The values after the challenge, the values facing it, and the best action in the first column.
-Work = tuple[Chances, Chances, Indices]
+# The values after the challenge, the values facing it, and the best move in the first column.
+Buffers = tuple[Chances, Chances, Indices]
 
 
 @inlined
 def _improve(best: Chances, odds: Chances, to: Indices, values: Chances, columns: int) -> bool:
-    """Raise `best` wherever this action is worth more. Returns whether the first column rose."""
+    """Raise `best` wherever this move is worth more. Returns whether the first column rose."""
     before = best[0]
     active, wounded, kia = values[to[ACTIVE]], values[to[WOUNDED]], values[to[KIA]]
     if_active, if_wounded, if_kia = odds[ACTIVE], odds[WOUNDED], odds[KIA]
@@ -28,108 +32,142 @@ def _improve(best: Chances, odds: Chances, to: Indices, values: Chances, columns
 
 
 @rule
-def _face(
-    stage: Stage, odds: Chances, heal_odds: Chances, work: Work, positions: range, columns: int
+def _back_up(
+    stage: Stage,
+    odds: Chances,
+    heal_odds: Chances,
+    buffers: Buffers,
+    positions: range,
+    columns: int,
 ) -> None:
-    """These positions' best replies to one variable."""
-    after, best, choice = work
+    """The Bellman backup of these positions, at one variable of one card."""
+    after, best, moves = buffers
     size = stage.statuses.shape[1]
     for position in positions:
         row, lost = best[position], True
         for k in range(columns):
             row[k] = -1
-        for slot in range(size):
-            to = stage.deploys[position, slot]
+        for place in range(size):
+            to = stage.deploys[position, place]
             if to[0] != ILLEGAL:
                 lost = False
-                if _improve(row, odds[slot, stage.statuses[position, slot]], to, after, columns):
-                    choice[position, 0], choice[position, 1] = slot, ILLEGAL
+                if _improve(row, odds[place, stage.statuses[position, place]], to, after, columns):
+                    moves[position] = place
             for patient in range(size):
-                to = stage.heals[position, slot, patient]
+                to = stage.heals[position, place, patient]
                 if to[0] != ILLEGAL and _improve(row, heal_odds, to, best, columns):
-                    choice[position, 0], choice[position, 1] = slot, patient
+                    moves[position] = size + place * size + patient
         for k in range(columns if lost else 0):
             row[k] = 0
 
 
-def turn_card(
+def sum_over_reveals(
     stage: Stage,
     odds: Chances,
     heal_odds: Chances,
-    cases: tuple[Indices, Indices, Chances],
+    reveals: tuple[Indices, Indices, Chances],
     children: Indices,
     values: Chances,
-    work: Work,
+    buffers: Buffers,
+    span: tuple[int, int],
     out: Chances,
 ) -> None:
-    """Add up, over the cards that could come next, the value of facing each.
+    """A chance node: add to a span of `out`'s columns the value of each (card, variable, weight).
 
     `children[card, column]` is the column of `values` that follows that card, or ILLEGAL.
     """
-    (cards, variables, weights), (after, best, _) = cases, work
-    for first in range(0, out.shape[1], TILE):
-        columns = min(TILE, out.shape[1] - first)
-        for case in range(len(cards)):
-            card, weight = cards[case], weights[case]
-            if case == 0 or card != cards[case - 1]:
+    (cards, variables, weights), (after, best, _), (start, stop) = reveals, buffers, span
+    for first in range(start, stop, TILE):
+        columns = min(TILE, stop - first)
+        for reveal in range(len(cards)):
+            card, weight = cards[reveal], weights[reveal]
+            if reveal == 0 or card != cards[reveal - 1]:
                 follows = children[card, first:]
                 for position in range(len(values)):
                     source, target = values[position], after[position]
                     for k in range(columns):
                         target[k] = 0 if follows[k] == ILLEGAL else source[follows[k]]
-            _face(stage, odds[card, variables[case]], heal_odds, work, range(len(out)), columns)
+            chances = odds[card, variables[reveal]]
+            _back_up(stage, chances, heal_odds, buffers, range(len(out)), columns)
             for position in range(len(out)):
                 source, target = best[position], out[position, first:]
                 for k in range(columns):
                     target[k] += weight * source[k]
 
 
-def lay_card(
+def min_over_reveals(
     stage: Stage,
     odds: Chances,
     heal_odds: Chances,
-    cases: tuple[Indices, Indices, Indices],
+    reveals: tuple[Indices, Indices, Indices],
     values: Chances,
-    work: Work,
+    buffers: Buffers,
+    span: tuple[int, int],
     out: Chances,
 ) -> None:
-    """Lower `out[position, group, column]` to the value of facing each (card, variable, group)."""
-    (cards, variables, groups), (after, best, _) = cases, work
-    for first in range(0, values.shape[1], TILE):
-        columns = min(TILE, values.shape[1] - first)
+    """A min node: lower `out[position, group, span]` to each (card, variable, group)'s value."""
+    (cards, variables, groups), (after, best, _), (start, stop) = reveals, buffers, span
+    for first in range(start, stop, TILE):
+        columns = min(TILE, stop - first)
         for position in range(len(values)):
             source, target = values[position, first:], after[position]
             for k in range(columns):
                 target[k] = source[k]
-        for case in range(len(cards)):
-            chances = odds[cards[case], variables[case]]
-            _face(stage, chances, heal_odds, work, range(len(out)), columns)
+        for reveal in range(len(cards)):
+            chances = odds[cards[reveal], variables[reveal]]
+            _back_up(stage, chances, heal_odds, buffers, range(len(out)), columns)
             for position in range(len(out)):
-                source, target = best[position], out[position, groups[case], first:]
+                source, target = best[position], out[position, groups[reveal], first:]
                 for k in range(columns):
                     target[k] = np.fmin(target[k], source[k])
 
 
-def choose(
+def best_moves(
     stage: Stage,
     odds: Chances,
     heal_odds: Chances,
-    questions: Indices,
+    queries: Indices,
     values: Chances,
-    work: Work,
+    buffers: Buffers,
     out: Indices,
 ) -> None:
-    """The best (place, patient) for each (position, card, variable, index of `values`)."""
-    _, best, choice = work
-    for row in range(len(questions)):
-        position, card, variable, column = questions[row]
+    """The best move for each (position, card, variable, index of `values`)."""
+    _, best, moves = buffers
+    for row in range(len(queries)):
+        position, card, variable, column = queries[row]
         # A heal's worth rests on earlier positions. Without one, this position stands alone.
         first = 0 if stage.may_heal[position] else position
-        these = (values[column], best, choice)
-        _face(stage, odds[card, variable], heal_odds, these, range(first, position + 1), 1)
-        out[row, 0], out[row, 1] = choice[position, 0], choice[position, 1]
+        these = (values[column], best, moves)
+        _back_up(stage, odds[card, variable], heal_odds, these, range(first, position + 1), 1)
+        out[row] = moves[position]
 
 
-TURN_CARD = Kernel("solver", turn_card)
-LAY_CARD = Kernel("solver", lay_card)
-CHOOSE = Kernel("solver", choose)
+def greedy_policy(
+    stage: Stage,
+    odds: Chances,
+    heal_odds: Chances,
+    reveals: tuple[Indices, Indices],
+    children: Indices,
+    values: Chances,
+    buffers: Buffers,
+    out: NDArray[np.int8],
+) -> None:
+    """The best move by column of `children`, (card, variable) and position."""
+    (cards, variables), (_, best, moves) = reveals, buffers
+    for column in range(len(out)):
+        for reveal in range(len(cards)):
+            child = children[cards[reveal], column]
+            if child != ILLEGAL:
+                chances, these = (
+                    odds[cards[reveal], variables[reveal]],
+                    (values[child], best, moves),
+                )
+                _back_up(stage, chances, heal_odds, these, range(len(moves)), 1)
+                for position in range(len(moves)):
+                    out[column, reveal, position] = moves[position]
+
+
+SUM_OVER_REVEALS = Kernel("solver", sum_over_reveals)
+MIN_OVER_REVEALS = Kernel("solver", min_over_reveals)
+BEST_MOVES = Kernel("solver", best_moves)
+GREEDY_POLICY = Kernel("solver", greedy_policy)

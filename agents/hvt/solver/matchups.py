@@ -1,6 +1,6 @@
 """What the cards come to: which set-ups are alike, how likely each is, and their odds."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable
 from functools import cache, lru_cache
 from itertools import product
@@ -21,6 +21,7 @@ from ot_envs.games.hvt.rules.sets import living_archetypes
 from ot_envs.games.hvt.rules.state import ACTIVE, KIA, STATUSES, WOUNDED, Operator, State
 from ot_envs.games.hvt.rules.team import enlist
 
+_DEALING = {"pool", "balanced_draw", "team", "target"}  # options that change no matchup's value
 FACES = range(1, 7)
 Chances = NDArray[np.float64]
 
@@ -42,40 +43,45 @@ class Cards:
 
     def __init__(self, config: Config) -> None:
         self.setup: Setup = config.setups[0]
+        # Cards with the same key share their solved matchups.
+        self.key = config.name, config.pack_hash, config.options.model_dump_json(exclude=_DEALING)
         self.challenges = bits.count(self.setup.challenge_deck)
         recruits = [
             (bool(r.archetype != MEDIC), int(r.archetype), bool(r.init))
             for r in self.setup.operators
         ]
-        self.order = np.array([sorted(set(recruits)).index(r) for r in recruits])
-        self.like = np.array([recruits.index(r) for r in recruits])
+        # By operator card: where it goes in a matchup's team, and the first card that plays alike.
+        self.rank = np.array([sorted(set(recruits)).index(r) for r in recruits])
+        self.canonical = np.array([recruits.index(r) for r in recruits])
         self.matchup = lru_cache(maxsize=1 << 16)(self._matchup)
         self.gauntlet_odds = cache(self._gauntlet_odds)
-        self._targets_like = cache(self._targets_like_for)
+        self._canonical_targets = cache(self._find_canonical_targets)
 
-        # Variables of one card that are alike are solved once, and weighted.
-        cases: Counter[tuple[int, int]] = Counter()
+        # A reveal is a card with a variable. A card's variables that are alike make one reveal.
+        alike = []
         for card in range(self.challenges):
             printed = [
                 (v.threshold, v.kills, v.recovers) for v in self.setup.challenges[card].variables
             ]
-            cases.update((card, printed.index(variable)) for variable in printed)
-        self.case_cards, self.case_variables = np.array(list(cases)).T.copy()
-        self.case_weights = np.array(list(cases.values())) / VARIABLES
+            alike += [(card, printed.index(variable)) for variable in printed]
+        reveals, which, counts = np.unique(alike, axis=0, return_inverse=True, return_counts=True)
+        self.reveal_cards, self.reveal_variables = reveals.T.copy()
+        self.reveal_weights = counts / VARIABLES
+        self.reveal_of = which.reshape(self.challenges, VARIABLES)
 
     def _matchup(self, team: tuple[int, ...], target: int) -> Matchup:
-        alike = tuple(self.like[sorted(team, key=self.order.__getitem__)].tolist())
-        return Matchup(alike, self._targets_like(alike)[target])
+        alike = tuple(self.canonical[sorted(team, key=self.rank.__getitem__)].tolist())
+        return Matchup(alike, self._canonical_targets(alike)[target])
 
     def teams(self) -> dict[tuple[int, ...], float]:
         """The chance of each team being dealt, as its cards in ascending order."""
         setup = self.setup
         teams: dict[tuple[int, ...], float] = {(): 1.0}
-        for slot in range(setup.team_size):
-            pool = list(bits.members(setup.pools[slot]))
+        for place in range(setup.team_size):
+            pool = list(bits.members(setup.pools[place]))
             grown: dict[tuple[int, ...], float] = defaultdict(float)
             for team, chance in teams.items():
-                left = [card for card in pool if card not in team] or [int(setup.team[slot])]
+                left = [card for card in pool if card not in team] or [int(setup.team[place])]
                 for card in left:
                     grown[tuple(sorted((*team, card)))] += chance / len(left)
             teams = grown
@@ -97,18 +103,18 @@ class Cards:
                 operator.status = ACTIVE if lives else KIA
             archetypes = living_archetypes(state)
             among: list[slice | int] = [slice(KIA) if lives else KIA for lives in alive]
-            for slot, status in product(np.flatnonzero(alive), (ACTIVE, WOUNDED)):
-                team[slot].status = status
-                need = face_to_hit(team[slot], target, archetypes)
-                where = (*among[:slot], status, *among[slot + 1 :], slot)
+            for place, status in product(np.flatnonzero(alive), (ACTIVE, WOUNDED)):
+                team[place].status = status
+                need = face_to_hit(team[place], target, archetypes)
+                where = (*among[:place], status, *among[place + 1 :], place)
                 chances[where] = sum(face >= need for face in FACES) / len(FACES)
         return chances
 
     def state_of(self, team: tuple[int, ...]) -> State:
         state = scratch(State)
-        for slot, operator in enumerate(state.team):
-            if slot < len(team):
-                enlist(operator, self.setup, team[slot])
+        for place, operator in enumerate(state.team):
+            if place < len(team):
+                enlist(operator, self.setup, team[place])
             else:
                 operator.status = KIA
         return state
@@ -126,7 +132,7 @@ class Cards:
             )
         return odds
 
-    def _targets_like_for(self, team: tuple[int, ...]) -> list[int]:
+    def _find_canonical_targets(self, team: tuple[int, ...]) -> list[int]:
         archetypes = living_archetypes(self.state_of(team))
         profiles = []
         for target in self.setup.targets:

@@ -1,6 +1,9 @@
 """What the solo game and the duel share: a matchup's confrontation, and replies to a variable."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from contextlib import AbstractContextManager
+from typing import Generic, Self
 
 import numpy as np
 
@@ -8,25 +11,31 @@ from ot_envs.games.hvt.rules.confrontation import attack_for
 from ot_envs.games.hvt.rules.gauntlet import heal_result
 from ot_envs.games.hvt.rules.state import CHALLENGES
 
+from . import memory
 from .fight import solve_fight
-from .kernels import CHOOSE, Work
+from .kernels import BEST_MOVES, TILE, Buffers
 from .matchups import FACES, Cards, Chances, Matchup, status_chances
-from .positions import Indices, chart
+from .memory import Value, working_array
+from .positions import Indices, stages_for
 
 HEAL_ODDS = status_chances(map(heal_result, FACES))
+_VALUES_A_CALL = 1 << 19  # Ctrl-C waits for a kernel to return: this takes well under a second
 
 
-class Mission(ABC):
-    """A value is the operators' win chance just before a challenge is revealed. It depends on
-    the team's position and on the outlook: one number for what is known of the cards to come."""
+class Mission(ABC, Generic[Value]):
+    """One matchup. A value is the operators' win chance just before a challenge is revealed.
 
-    value: float  # at the start
+    It depends on the team's position and on the deck's state: one number for what is known of the
+    cards to come. Only the opening needs the whole game solved, and only its moves are kept.
+    Later values are many and quick to work out, so that is done as play asks for them.
+    """
 
     def __init__(self, cards: Cards, matchup: Matchup) -> None:
         setup = cards.setup
         self._cards, self._matchup = cards, matchup
         team = list(cards.state_of(matchup.team).team)[: len(matchup.team)]
-        self.stages = chart(tuple(int(o.heals) for o in team), bool(setup.wounded_deploy_freely))
+        heals = tuple(int(operator.heals) for operator in team)
+        self.stages = stages_for(heals, bool(setup.wounded_deploy_freely))
 
         hits, attacks = cards.hit_chances(matchup), setup.targets[matchup.target].attacks
         needs = [int(attacks[attack_for(face)]) for face in FACES]
@@ -35,27 +44,63 @@ class Mission(ABC):
         ending = np.mean([self.fights[need].value for need in needs], axis=0)
         self._ending: Chances = ending[tuple(self.stages[CHALLENGES].statuses.T)][:, None]
 
-    @abstractmethod
-    def values(self, cleared: int, outlooks: Indices) -> Chances:
-        """By position, with a column for each of the ascending outlooks."""
+    @classmethod
+    def of(cls, cards: Cards, matchup: Matchup) -> Self:
+        return memory.KEPT.get((cards.key, matchup), lambda: cls(cards, matchup))
 
-    def choose(
-        self, cleared: int, codes: Indices, cards: Indices, variables: Indices, outlooks: Indices
+    @property
+    def nbytes(self) -> int:
+        """Stages and fights are few, and missions share them."""
+        return self._ending.nbytes
+
+    def opening(self) -> Value:
+        """The solution of the whole game, worked out when first needed."""
+        return memory.KEPT.get((self._cards.key, self._matchup, "opening"), self.solve)
+
+    @abstractmethod
+    def solve(self) -> Value: ...
+
+    @abstractmethod
+    def values(self, cleared: int, deck_states: Indices) -> Chances:
+        """By position, with a column for each of the deck's states."""
+
+    def best_moves(
+        self, cleared: int, codes: Indices, cards: Indices, variables: Indices, deck_states: Indices
     ) -> Indices:
-        """The best (place, patient) in each position; the patient is ILLEGAL for a deployment."""
-        stage = self.stages[cleared]
-        distinct, columns = np.unique(outlooks, return_inverse=True)
-        questions = np.stack([stage.codes.searchsorted(codes), cards, variables, columns], axis=1)
-        values = self.values(cleared + 1, distinct).T[..., None].copy()
-        out = np.empty((len(codes), 2), np.int64)
-        CHOOSE.run(stage, self._odds(), HEAL_ODDS, questions, values, self._work(cleared, 1), out)
+        """The operators' best move in each position, numbered as in `kernels`."""
+        stage, out = self.stages[cleared], np.empty(len(codes), np.int64)
+        distinct, columns = np.unique(deck_states, return_inverse=True)
+        queries = np.stack([stage.codes.searchsorted(codes), cards, variables, columns], axis=1)
+        with self._room_for(self._columns_behind(len(distinct))):
+            values, buffers = by_column(self.values(cleared + 1, distinct)), self._buffers(cleared)
+            BEST_MOVES.run(stage, self._odds(), HEAL_ODDS, queries, values, buffers, out)
         return out
+
+    @abstractmethod
+    def _columns_behind(self, deck_states: int) -> int:
+        """The most columns of values that are held at once in answering for so many states."""
+
+    def _room_for(self, columns: int, extra_bytes: int = 0) -> AbstractContextManager[None]:
+        positions = max(len(stage.codes) for stage in self.stages)
+        return memory.WORKING.reserve(8 * positions * (columns + 2 * TILE) + extra_bytes)
 
     def _odds(self) -> Chances:
         """By challenge, variable, place, status before and status after."""
         return np.stack([self._cards.gauntlet_odds(card) for card in self._matchup.team], axis=2)
 
-    def _work(self, cleared: int, columns: int) -> Work:
+    def _buffers(self, cleared: int, columns: int = 1) -> Buffers:
         here, following = (len(stage.codes) for stage in self.stages[cleared : cleared + 2])
-        choice = np.empty((here, 2), np.int64)
-        return np.empty((following, columns)), np.empty((here, columns)), choice
+        width = min(TILE, columns)
+        return working_array(following, width), working_array(here, width), np.zeros(here, np.int64)
+
+    def _spans(self, cleared: int, columns: int) -> Iterator[tuple[int, int]]:
+        """The columns, in stretches for one call of a kernel each."""
+        step = max(_VALUES_A_CALL // len(self.stages[cleared].codes) // TILE, 1) * TILE
+        return ((start, min(start + step, columns)) for start in range(0, columns, step))
+
+
+def by_column(values: Chances) -> Chances:
+    """Each column of values as an array of its own."""
+    out = working_array(*values.T.shape, 1)
+    out[..., 0] = values.T
+    return out

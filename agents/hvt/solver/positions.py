@@ -1,7 +1,6 @@
 """Every condition that a team can be in at each challenge, and where each action leads."""
 
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -21,6 +20,8 @@ from ot_envs.games.hvt.rules.state import (
     WOUNDED,
     State,
 )
+
+from .memory import cache_once
 
 ILLEGAL = -1
 Indices = NDArray[np.int64]
@@ -54,18 +55,21 @@ def encode(statuses: NDArray[Any], deployed: NDArray[Any], heals: NDArray[Any]) 
     return np.asarray(attempts * (2 * len(STATUSES)) ** size + conditions)
 
 
-@lru_cache(maxsize=64)
-def chart(heals: tuple[int, ...], wounded_deploy_freely: bool) -> list[Stage]:
+@cache_once
+def stages_for(heals: tuple[int, ...], wounded_deploy_freely: bool) -> list[Stage]:
     """The stages of a team that starts with these heals. The last is the confrontation's start."""
     setup = scratch(Setup)
     setup.wounded_deploy_freely = wounded_deploy_freely
     teams = {tuple(Member(ACTIVE, False, left) for left in heals)}
-    found = []
+    found, known = [], dict[Team, Team]()  # one copy of each team: with four Medics, moves are many
     for cleared in range(CHALLENGES + 1):
         moves: dict[Team, list[_Move]] = {}
         while teams:
             team = teams.pop()
-            moves[team] = list(_moves(team, cleared, setup)) if cleared < CHALLENGES else []
+            moves[team] = [
+                _Move(is_heal, where, known.setdefault(after, after))
+                for is_heal, where, after in _moves(team, cleared, setup)
+            ]
             teams |= {move.team for move in moves[team] if move.is_heal} - moves.keys()
         found.append(moves)
         teams = {move.team for options in moves.values() for move in options if not move.is_heal}
@@ -81,16 +85,18 @@ class _Move(NamedTuple):
 
 
 def _moves(team: Team, cleared: int, setup: Setup) -> Iterator[_Move]:
+    if cleared == CHALLENGES:
+        return
     state = scratch(State)
     state.cleared = cleared
-    for slot, operator in enumerate(state.team):
-        member = team[slot] if slot < len(team) else Member(KIA, False, 0)
+    for place, operator in enumerate(state.team):
+        member = team[place] if place < len(team) else Member(KIA, False, 0)
         operator.status, operator.deployed, operator.heals = member
     deployable = int(gauntlet.deployable(state, setup))
-    for slot, member in enumerate(team):
-        for status in range(len(STATUSES)) if bits.has(deployable, slot) else ():
+    for place, member in enumerate(team):
+        for status in range(len(STATUSES)) if bits.has(deployable, place) else ():
             after = Member(status, True, 0 if status == KIA else member.heals)
-            yield _Move(False, (slot, status), _with(team, slot, after))
+            yield _Move(False, (place, status), _with(team, place, after))
     for treatment in bits.members(gauntlet.treatments(state)):
         medic, patient = divmod(treatment, MAX_TEAM)
         spent = _with(team, medic, team[medic]._replace(heals=team[medic].heals - 1))
@@ -99,8 +105,8 @@ def _moves(team: Team, cleared: int, setup: Setup) -> Iterator[_Move]:
             yield _Move(True, (medic, patient, status), treated)
 
 
-def _with(team: Team, slot: int, member: Member) -> Team:
-    return (*team[:slot], member, *team[slot + 1 :])
+def _with(team: Team, place: int, member: Member) -> Team:
+    return (*team[:place], member, *team[place + 1 :])
 
 
 def _in_order(teams: Sequence[Team]) -> tuple[Indices, dict[Team, int]]:
@@ -118,7 +124,7 @@ def _stage(moves: dict[Team, list[_Move]], following: dict[Team, list[_Move]]) -
     heals = np.full((count, size, size, len(STATUSES)), ILLEGAL)
     for team, position in here.items():
         for is_heal, where, after in moves[team]:
-            table, positions = (heals, here) if is_heal else (deploys, there)
-            table[position][where] = positions[after]
+            leads_to, positions = (heals, here) if is_heal else (deploys, there)
+            leads_to[position][where] = positions[after]
     heals[..., KIA] = heals[..., WOUNDED]  # it has no chance, but the kernel reads it
     return Stage(codes, statuses, deploys, heals, (heals != ILLEGAL).any(axis=(1, 2, 3)))

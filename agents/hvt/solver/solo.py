@@ -1,65 +1,115 @@
 """The solo gauntlet, solved backwards from the confrontation."""
 
-from functools import lru_cache
+import math
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ot_envs.games.hvt.rules.state import CHALLENGES
 
-from .kernels import TILE, TURN_CARD
+from .kernels import GREEDY_POLICY, SUM_OVER_REVEALS
 from .matchups import Cards, Chances, Matchup
-from .mission import HEAL_ODDS, Mission
+from .memory import working_array
+from .mission import HEAL_ODDS, Mission, by_column
 from .positions import ILLEGAL, Indices
 
-_KEPT = (1, 2)  # stages whose values a player keeps; later ones are large, and quick to redo
+
+class Opening(NamedTuple):
+    by_first_card: Chances  # the value of the game
+    first_moves: NDArray[np.int8]  # by reveal and position
+    second_moves: NDArray[np.int8]  # by first card, reveal and position
+
+    @property
+    def nbytes(self) -> int:
+        return self.by_first_card.nbytes + self.first_moves.nbytes + self.second_moves.nbytes
 
 
-class Solo(Mission):
-    """The outlook is the set of cards that are already out of the deck."""
+class Solo(Mission[Opening]):
+    """The deck's state is the set of cards that have been revealed."""
 
     def __init__(self, cards: Cards, matchup: Matchup) -> None:
         super().__init__(cards, matchup)
         # What follows the last challenge is the same whichever cards are out: solve each card once.
         alone = np.where(np.eye(cards.challenges, dtype=bool), 0, ILLEGAL)
-        self._last_card = self._turn_card(CHALLENGES - 1, alone, self._ending)
-        self._kept: dict[int, tuple[Indices, Chances]] = {}
-        first = np.where(np.eye(cards.challenges, dtype=bool), np.arange(cards.challenges), ILLEGAL)
-        after_first = self.values(1, 1 << np.arange(cards.challenges))
-        self.by_first_card: Chances = self._turn_card(0, first, after_first)[0]
-        self.value = float(self.by_first_card.mean())
+        with self._room_for(cards.challenges):
+            self._last_card = self._sum_over_reveals(CHALLENGES - 1, alone, self._ending)
 
-    def values(self, cleared: int, outlooks: Indices) -> Chances:
+    @property
+    def nbytes(self) -> int:
+        return super().nbytes + self._last_card.nbytes
+
+    def solve(self) -> Opening:
+        deck = self._cards.challenges
+        cards = np.arange(deck)
+        pairs, to_pairs = _successors(1 << cards, deck)
+        with self._room_for(self._columns_behind(len(pairs))):
+            after_two = self.values(2, pairs)
+            after_one = self._sum_over_reveals(1, to_pairs, after_two) / (deck - 1)
+            each_alone = np.where(np.eye(deck, dtype=bool), cards, ILLEGAL)
+            return Opening(
+                self._sum_over_reveals(0, each_alone, after_one)[0],
+                self._greedy_policy(0, cards[:, None], after_one)[0],
+                self._greedy_policy(1, to_pairs, after_two),
+            )
+
+    def best_moves(
+        self, cleared: int, codes: Indices, cards: Indices, variables: Indices, deck_states: Indices
+    ) -> Indices:
+        if cleared > 1:
+            return super().best_moves(cleared, codes, cards, variables, deck_states)
+        reveals = self._cards.reveal_of[cards, variables]
+        positions = self.stages[cleared].codes.searchsorted(codes)
+        if cleared == 0:
+            return self.opening().first_moves[reveals, positions].astype(np.int64)
+        each_alone = 1 << np.arange(self._cards.challenges)
+        first_cards = each_alone.searchsorted(deck_states & ~each_alone[cards])
+        return self.opening().second_moves[first_cards, reveals, positions].astype(np.int64)
+
+    def values(self, cleared: int, deck_states: Indices) -> Chances:
         deck = self._cards.challenges
         if cleared == CHALLENGES:
-            return np.asarray(self._ending.repeat(len(outlooks), axis=1))
-        if cleared in self._kept:
-            known, values = self._kept[cleared]
-            return values.take(known.searchsorted(outlooks), axis=1)
+            total = working_array(len(self._ending), len(deck_states))
+            total[:] = self._ending
+            return total
         if cleared == CHALLENGES - 1:
-            total: Chances = self._last_card @ (~outlooks >> np.arange(deck)[:, None] & 1).astype(
-                float
-            )
+            in_deck = ~deck_states >> np.arange(deck)[:, None] & 1
+            total = working_array(len(self._last_card), len(deck_states))
+            np.matmul(self._last_card, in_deck.astype(float), out=total)
         else:
-            larger, children = _grow(outlooks.tobytes(), deck)
-            total = self._turn_card(cleared, children, self.values(cleared + 1, larger))
+            larger, children = _successors(deck_states, deck)
+            total = self._sum_over_reveals(cleared, children, self.values(cleared + 1, larger))
         total /= deck - cleared
-        if cleared in _KEPT:
-            self._kept[cleared] = outlooks, total
         return total
 
-    def _turn_card(self, cleared: int, children: Indices, values: Chances) -> Chances:
-        cards, stage = self._cards, self.stages[cleared]
-        cases = cards.case_cards, cards.case_variables, cards.case_weights
-        out = np.zeros((len(stage.codes), children.shape[1]))
-        work = self._work(cleared, min(TILE, children.shape[1]))
-        TURN_CARD.run(stage, self._odds(), HEAL_ODDS, cases, children, values, work, out)
+    def _columns_behind(self, deck_states: int) -> int:
+        deck = self._cards.challenges
+        sets_of_four = min(deck_states * deck**2, math.comb(deck, CHALLENGES - 1))
+        return 2 * max(sets_of_four, deck_states)
+
+    def _sum_over_reveals(self, cleared: int, children: Indices, values: Chances) -> Chances:
+        cards, stage, columns = self._cards, self.stages[cleared], children.shape[1]
+        reveals = cards.reveal_cards, cards.reveal_variables, cards.reveal_weights
+        odds, buffers = self._odds(), self._buffers(cleared, columns)
+        out = working_array(len(stage.codes), columns)
+        for span in self._spans(cleared, columns):
+            SUM_OVER_REVEALS.run(
+                stage, odds, HEAL_ODDS, reveals, children, values, buffers, span, out
+            )
+        return out
+
+    def _greedy_policy(self, cleared: int, children: Indices, values: Chances) -> NDArray[np.int8]:
+        stage, odds, buffers = self.stages[cleared], self._odds(), self._buffers(cleared)
+        reveals = self._cards.reveal_cards, self._cards.reveal_variables
+        out = np.zeros((children.shape[1], len(reveals[0]), len(stage.codes)), np.int8)
+        GREEDY_POLICY.run(
+            stage, odds, HEAL_ODDS, reveals, children, by_column(values), buffers, out
+        )
         return out
 
 
-@lru_cache(maxsize=1024)
-def _grow(raw: bytes, deck: int) -> tuple[Indices, Indices]:
+def _successors(sets: Indices, deck: int) -> tuple[Indices, Indices]:
     """The sets with one card more, and which of them each (card, set) becomes."""
-    sets = np.frombuffer(raw, np.int64)
     grown = sets | 1 << np.arange(deck)[:, None]
     larger = np.unique(grown[grown != sets])
     return larger, np.where(grown != sets, larger.searchsorted(grown), ILLEGAL)
