@@ -22,6 +22,7 @@ RULES = Rules(
     tabulate=odds.tabulate,
     state=State,
     observation=observation.Observation,
+    entities=observation.ENTITIES,
     actions=actions.ACTIONS,
     events=events.EVENTS,
     decks=events.DECKS,

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from ot_envs.config.names import find_name, words
 from ot_envs.core import bits
-from ot_envs.core.records import Array, Grid, Int8, Record
+from ot_envs.core.records import Array, Grid, Int8, Int16, Record
 from ot_envs.core.spec import NONE, GameSetup
 from ot_envs.errors import InputError
 
@@ -24,6 +24,9 @@ MEDIC = ARCHETYPES.index("medic")
 _COMBAT_CAPABLE = ("commando", "fighter")  # §13
 _COMBAT_SPECIALISTS = (*_COMBAT_CAPABLE, "sniper")  # §8
 COMBAT_SPECIALISTS = sum(1 << ARCHETYPES.index(name) for name in _COMBAT_SPECIALISTS)
+
+PART = 6  # cards: the challenge deck is cut into parts, each with a lookup for its every subset
+PARTS = MAX_CHALLENGES // PART
 
 
 class Recruit(Record):
@@ -64,6 +67,14 @@ class Strikes(Record):
     by: Annotated[Grid[Strike], len(ARCHETYPES), len(STATUSES)]
 
 
+class Skill(Record):
+    """How one archetype, with or without Init, fares at the challenges while Active."""
+
+    good: int  # a set of cards
+    ratings: Annotated[Array[Int8], MAX_CHALLENGES + 1]
+    clears: Annotated[Grid[Int16], PARTS, 1 << PART]
+
+
 class Setup(GameSetup):
     operators: Annotated[Array[Recruit], MAX_OPERATORS]
     targets: Annotated[Array[Target], MAX_TARGETS]
@@ -88,6 +99,8 @@ class Setup(GameSetup):
     # Filled in and read by view/odds.py.
     clears: Annotated[Grid[Clears], VARIABLES + 1, MAX_CHALLENGES + 1]
     strikes: Annotated[Grid[Strikes], 2, MAX_TARGETS + 1]
+    skills: Annotated[Array[Skill], 2 * len(ARCHETYPES) + 1]  # the last is the KIA's
+    with_initiative: int  # a set of cards
 
 
 def prepare(setup: Setup, pack: HvtPack, options: SoloOptions) -> None:

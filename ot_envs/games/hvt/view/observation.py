@@ -4,13 +4,14 @@ from typing import Annotated
 
 from ot_envs.core import bits
 from ot_envs.core.branchless import to_flags, where
-from ot_envs.core.features import Means
+from ot_envs.core.features import EntityKind, Means
 from ot_envs.core.jit import inlined
 from ot_envs.core.records import Array, Int16, Record
 from ot_envs.core.spec import NONE, OVER
 
 from ..data.pack import ARCHETYPES, ATTACKS, HAND, MAX_CHALLENGES, MAX_TARGETS, VARIABLES
 from ..data.setup import Setup
+from ..rules import actions
 from ..rules.duel import is_hvt
 from ..rules.sets import living_archetypes, overlap
 from ..rules.state import (
@@ -26,7 +27,7 @@ from ..rules.state import (
     Operator,
     State,
 )
-from .odds import faces_from, faces_to_clear, firepower, strike_at
+from .odds import faces_from, faces_to_clear, faces_to_clear_all, firepower, skill_of, strike_at
 
 
 class OperatorView(Record):
@@ -58,6 +59,41 @@ class HandView(Record):
     ]
 
 
+class SkillView(Record):
+    rating: Annotated[
+        Int16, Means("at the open challenge: 5 faces if Good, 3 if Ordinary, 2 if Bad", 6)
+    ]
+    good_cards: Annotated[Int16, Means("unrevealed challenges at which it is Good", MAX_CHALLENGES)]
+    clears_ahead: Annotated[
+        Int16,
+        Means(
+            "faces that would clear, unwounded, summed over the unrevealed challenges' variables",
+            6 * VARIABLES * MAX_CHALLENGES,
+        ),
+    ]
+
+
+class DeckView(Record):
+    initiative: Annotated[Int16, Means("unrevealed challenges with initiative", MAX_CHALLENGES)]
+    uncovered: Annotated[
+        Int16, Means("unrevealed challenges at which nobody alive is Good", MAX_CHALLENGES)
+    ]
+
+
+class VariableView(Record):
+    kills: Annotated[Int16, Means("while the variable is chosen: a natural 1 would be KIA")]
+    recovers: Annotated[Int16, Means("while it is chosen: a natural 6 would make Active")]
+
+
+class TargetView(Record):
+    attacks: Annotated[
+        Array[Int16], ATTACKS, Means("while the target is chosen: faces on which each hits", 6)
+    ]
+    matches: Annotated[
+        Int16, Means("while it is chosen: operators who match its vulnerability", MAX_TEAM)
+    ]
+
+
 class Observation(Record):
     phase: Annotated[Array[Int16], len(PHASES), Means("the decision at hand", labels=PHASES)]
     is_hvt: Annotated[Int16, Means("this seat is the HVT player")]
@@ -85,6 +121,36 @@ class Observation(Record):
         MAX_TARGETS,
         Means("while the target is chosen: the team's hitting faces against each", 6 * MAX_TEAM),
     ]
+    skills: Annotated[Array[SkillView], MAX_TEAM]
+    deck: DeckView
+    variables: Annotated[Array[VariableView], VARIABLES]
+    hand_good: Annotated[
+        Array[Int16], HAND, Means("HVT seat: living operators who are Good at that card", MAX_TEAM)
+    ]
+    targets: Annotated[Array[TargetView], MAX_TARGETS]
+
+
+_PLACES = range(MAX_TEAM)
+_HEALS = [[actions.HEAL + medic * MAX_TEAM + patient for patient in _PLACES] for medic in _PLACES]
+ENTITIES = {
+    "operators": EntityKind(
+        ("team", "skills"),
+        {
+            "deploy": actions.DEPLOY,
+            "attack_with": actions.STRIKE,
+            "recover": actions.RECOVER,
+            "counterattack": actions.COUNTERATTACK,
+            # A heal names two operators: the row is its patient, and then its Medic.
+            **{f"healed_by_{medic}": _HEALS[medic] for medic in _PLACES},
+            **{f"heals_{patient}": [heals[patient] for heals in _HEALS] for patient in _PLACES},
+        },
+    ),
+    "targets": EntityKind(("firepower", "targets"), {"target": actions.CHOOSE_TARGET}),
+    "hand": EntityKind(("hand", "hand_good"), {"line_up": actions.CHOOSE_CARD}),
+    "variables": EntityKind(
+        ("challenge.variables", "variables"), {"variable": actions.CHOOSE_VARIABLE}
+    ),
+}
 
 
 @inlined
@@ -102,21 +168,22 @@ def observe(state: State, setup: Setup, seat: int, out: Observation) -> None:
     out.counterattacks_left = state.counterattacks
     out.hp = state.hp
     to_flags(state.revealed, out.revealed)
-    alive, matched = living_archetypes(state), False
+    matched = False
     if state.phase == TARGET:
-        for card in bits.members(setup.target_deck):
-            out.firepower[card] = firepower(state, setup, card, alive)
+        _observe_targets(state, setup, out)
     else:
         target = setup.targets[state.target]
-        matched = overlap(target.vulnerable_to, alive)
+        matched = overlap(target.vulnerable_to, living_archetypes(state))
         for i in range(ATTACKS):
             out.attacks[i] = faces_from(
                 target.attacks[where(state.attack == NONE, i, state.attack)]
             )
     for place in range(min(setup.team_size, MAX_TEAM)):  # a known limit lets it be unrolled
         _observe_operator(state, setup, state.team[place], matched, out.team[place])
-    if state.challenge != NONE:
-        _observe_challenge(state, setup, out.challenge)
+    if state.attack == NONE:  # no challenge bears on the confrontation
+        _observe_deck(state, setup, out)
+        if state.challenge != NONE:
+            _observe_challenge(state, setup, out)
     if is_hvt(setup, seat) and state.hand:
         _observe_hand(state, setup, out)
 
@@ -142,12 +209,40 @@ def _observe_operator(
 
 
 @inlined
-def _observe_challenge(state: State, setup: Setup, view: ChallengeView) -> None:
-    challenge = setup.challenges[state.challenge]
+def _observe_targets(state: State, setup: Setup, out: Observation) -> None:
+    alive = living_archetypes(state)
+    for card in bits.members(setup.target_deck):
+        view = out.targets[card]
+        out.firepower[card] = firepower(state, setup, card, alive)
+        for i in range(ATTACKS):
+            view.attacks[i] = faces_from(setup.targets[card].attacks[i])
+        for place in range(MAX_TEAM):
+            view.matches += strike_at(setup, state.team[place], card, True).matches
+
+
+@inlined
+def _observe_deck(state: State, setup: Setup, out: Observation) -> None:
+    """The cards that may be in the HVT player's hand count as unrevealed, for both seats."""
+    unrevealed = uncovered = setup.challenge_deck & ~state.revealed
+    for place in range(min(setup.team_size, MAX_TEAM)):
+        skill, view = skill_of(setup, state.team[place]), out.skills[place]
+        view.rating = skill.ratings[state.challenge + 1]
+        view.good_cards = bits.count(unrevealed & skill.good)
+        view.clears_ahead = faces_to_clear_all(skill, unrevealed)
+        uncovered &= ~skill.good
+    out.deck.initiative = bits.count(unrevealed & setup.with_initiative)
+    out.deck.uncovered = bits.count(uncovered)
+
+
+@inlined
+def _observe_challenge(state: State, setup: Setup, out: Observation) -> None:
+    challenge, view = setup.challenges[state.challenge], out.challenge
     view.initiative = challenge.initiative
     if state.variable == NONE:
         for i in range(VARIABLES):
             view.variables[i] = challenge.variables[i].threshold
+            out.variables[i].kills = challenge.variables[i].kills
+            out.variables[i].recovers = challenge.variables[i].recovers
     else:
         variable = challenge.variables[state.variable]
         view.threshold = variable.threshold
@@ -160,7 +255,8 @@ def _observe_hand(state: State, setup: Setup, out: Observation) -> None:
     cards = state.hand
     for i in range(HAND):
         view, card = out.hand[i], bits.lowest(cards)
-        cards &= cards - 1
+        cards = bits.without(cards, card)
         view.place = state.places[i]
         for place in range(MAX_TEAM):
             view.clears[place] = faces_to_clear(setup, state.team[place], card, NONE)
+            out.hand_good[i] += bits.has(skill_of(setup, state.team[place]).good, card)

@@ -5,16 +5,17 @@ Cards and variables are indexed one up, so that NONE has an entry. The KIA's ent
 """
 
 from ot_envs.core import bits
+from ot_envs.core.branchless import where
 from ot_envs.core.jit import inlined, rule
 from ot_envs.core.records import scratch, wide
 from ot_envs.core.spec import NONE
 
-from ..data.pack import ARCHETYPES, VARIABLES
-from ..data.setup import Setup, Strike
+from ..data.pack import ARCHETYPES, GOOD, VARIABLES
+from ..data.setup import PART, PARTS, Setup, Skill, Strike
 from ..rules.confrontation import attack_tier, face_to_hit
 from ..rules.gauntlet import face_needed
-from ..rules.sets import overlap
-from ..rules.state import KIA, MAX_TEAM, Operator, State
+from ..rules.sets import overlap, with_card
+from ..rules.state import ACTIVE, KIA, MAX_TEAM, Operator, State
 
 
 @inlined
@@ -46,6 +47,20 @@ def firepower(state: State, setup: Setup, target: int, alive: int) -> int:
 
 
 @inlined
+def skill_of(setup: Setup, operator: Operator) -> Skill:
+    return setup.skills[where(operator.status == KIA, len(setup.skills) - 1, _training(operator))]
+
+
+@inlined
+def faces_to_clear_all(skill: Skill, cards: int) -> int:
+    """Summed over every variable of a set of challenges."""
+    faces = 0
+    for part in range(PARTS):
+        faces += wide(skill.clears[part, cards >> part * PART & bits.first(PART)])
+    return faces
+
+
+@inlined
 def _training(operator: Operator) -> int:
     return 2 * operator.archetype + wide(operator.init)
 
@@ -59,6 +74,11 @@ def tabulate(setup: Setup) -> None:
             operator.status = status
             _tabulate_clears(setup, operator)
             _tabulate_strikes(setup, operator)
+        operator.status = ACTIVE
+        _tabulate_skill(setup, operator)
+    for card in bits.members(setup.challenge_deck):
+        if setup.challenges[card].initiative:
+            setup.with_initiative = with_card(setup.with_initiative, card)
 
 
 @rule
@@ -69,6 +89,23 @@ def _tabulate_clears(setup: Setup, operator: Operator) -> None:
             need = face_needed(operator, challenge, challenge.hardest if variable < 0 else variable)
             faces = setup.clears[variable + 1, card + 1].faces
             faces[_training(operator), operator.status] = faces_from(need)
+
+
+@rule
+def _tabulate_skill(setup: Setup, operator: Operator) -> None:
+    skill = skill_of(setup, operator)
+    for card in bits.members(setup.challenge_deck):
+        tier = setup.challenges[card].tiers[operator.archetype]
+        skill.ratings[card + 1] = faces_from(tier)
+        if tier == GOOD:
+            skill.good = with_card(skill.good, card)
+        faces = 0
+        for variable in range(VARIABLES):
+            faces += faces_to_clear(setup, operator, card, variable)
+        # The subsets that end with this card are those of the earlier cards, with it added.
+        sums, earlier = skill.clears[card // PART], bits.only(card % PART)
+        for subset in range(earlier):
+            sums[earlier + subset] = sums[subset] + faces
 
 
 @rule
