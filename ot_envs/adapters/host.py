@@ -14,6 +14,7 @@ from ot_envs.engine.game import Game
 from ot_envs.engine.kernels import Flags, Ints
 from ot_envs.engine.keys import Keys
 from ot_envs.engine.logged import LoggedBatch
+from ot_envs.engine.rows import aligned_rows
 from ot_envs.engine.single import Single
 from ot_envs.errors import InputError
 
@@ -61,7 +62,7 @@ class Host:
 
     def new_timestep(self, seats_paid: int = 0) -> Timestep:
         config, count = self.batch.config, len(self._started)
-        observations = np.empty((count, len(config.features)), np.float32)
+        observations = aligned_rows(count, len(config.features))
         return Timestep.around(
             observations, np.empty((count, len(config.actions)), np.int8), seats_paid
         )

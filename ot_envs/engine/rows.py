@@ -16,6 +16,13 @@ Floats = NDArray[np.float32]
 CACHE_LINE, _MOST_PREFETCHED = 64, 6656  # bytes; a move leaves most of a larger state alone
 
 
+def aligned_rows(rows: int, width: int) -> Floats:
+    """An empty array that starts on a cache line: a store across two lines takes twice as long."""
+    spare = np.empty(rows * width + CACHE_LINE // 4, np.float32)
+    start = -spare.ctypes.data % CACHE_LINE // 4
+    return spare[start : start + rows * width].reshape(rows, width)
+
+
 @inlined
 def prefetch(array: NDArray[Any], row: int, size: int) -> None:
     """A large batch does not fit the nearest caches: send for a row before it is needed.
