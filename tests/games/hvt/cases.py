@@ -31,6 +31,15 @@ OPTION_GRID = {
 # The names in which some seat cannot see all of the state.
 HIDDEN_INFORMATION = {"hvt-duel"}
 
+# The fields of the state that some side's observation leaves out.
+UNOBSERVED = {
+    "scenario": "it has no effect on play",
+    "team.card": "an operator's name has no bearing; the archetype and Init are observed",
+    "hand": "the HVT player's secret",
+    "places": "the HVT player's secret",
+    "line_up": "secret from the operators; the HVT player sees it through `places`",
+}
+
 
 def check_invariants(game):
     """Called at every position of random games."""

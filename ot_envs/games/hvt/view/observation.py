@@ -74,10 +74,12 @@ class SkillView(Record):
 
 
 class DeckView(Record):
+    cards: Annotated[Int16, Means("unrevealed challenges", MAX_CHALLENGES)]
     initiative: Annotated[Int16, Means("unrevealed challenges with initiative", MAX_CHALLENGES)]
     uncovered: Annotated[
         Int16, Means("unrevealed challenges at which nobody alive is Good", MAX_CHALLENGES)
     ]
+    uncovered_initiative: Annotated[Int16, Means("those of them with initiative", MAX_CHALLENGES)]
 
 
 class VariableView(Record):
@@ -85,16 +87,9 @@ class VariableView(Record):
     recovers: Annotated[Int16, Means("while it is chosen: a natural 6 would make Active")]
 
 
-class TargetView(Record):
-    attacks: Annotated[
-        Array[Int16], ATTACKS, Means("while the target is chosen: faces on which each hits", 6)
-    ]
-    matches: Annotated[
-        Int16, Means("while it is chosen: operators who match its vulnerability", MAX_TEAM)
-    ]
-
-
 class Observation(Record):
+    """Its width is a multiple of 8, which lets every row be written with aligned stores."""
+
     phase: Annotated[Array[Int16], len(PHASES), Means("the decision at hand", labels=PHASES)]
     is_hvt: Annotated[Int16, Means("this seat is the HVT player")]
     duel: Annotated[Int16, Means("the game is a duel")]
@@ -127,7 +122,11 @@ class Observation(Record):
     hand_good: Annotated[
         Array[Int16], HAND, Means("HVT seat: living operators who are Good at that card", MAX_TEAM)
     ]
-    targets: Annotated[Array[TargetView], MAX_TARGETS]
+    target_attacks: Annotated[
+        Array[Int16],
+        MAX_TARGETS,
+        Means("while the target is chosen: hitting faces of each one's three attacks", 6 * ATTACKS),
+    ]
 
 
 _PLACES = range(MAX_TEAM)
@@ -145,7 +144,7 @@ ENTITIES = {
             **{f"heals_{patient}": [heals[patient] for heals in _HEALS] for patient in _PLACES},
         },
     ),
-    "targets": EntityKind(("firepower", "targets"), {"target": actions.CHOOSE_TARGET}),
+    "targets": EntityKind(("firepower", "target_attacks"), {"target": actions.CHOOSE_TARGET}),
     "hand": EntityKind(("hand", "hand_good"), {"line_up": actions.CHOOSE_CARD}),
     "variables": EntityKind(
         ("challenge.variables", "variables"), {"variable": actions.CHOOSE_VARIABLE}
@@ -192,32 +191,29 @@ def observe(state: State, setup: Setup, seat: int, out: Observation) -> None:
 def _observe_operator(
     state: State, setup: Setup, operator: Operator, matched: bool, view: OperatorView
 ) -> None:
-    alive, strike = operator.status != KIA, strike_at(setup, operator, state.target, matched)
+    if operator.status == KIA:
+        return
     view.active = operator.status == ACTIVE
     view.wounded = operator.status == WOUNDED
-    view.fresh = alive & (not operator.deployed)
-    view.acted = alive & operator.acted
-    view.init = alive & operator.init
-    view.heals = where(alive, operator.heals, 0)
+    view.fresh = not operator.deployed
+    view.acted = operator.acted
+    view.init = operator.init
+    view.heals = operator.heals
     view.clears = faces_to_clear(setup, operator, state.challenge, state.variable)
-    view.hits, view.hits_if_active, view.matches = (
-        strike.hits,
-        strike.hits_if_active,
-        strike.matches,
-    )
-    view.archetype[operator.archetype] = alive
+    strike = strike_at(setup, operator, state.target, matched)
+    view.hits = strike.hits
+    view.hits_if_active = strike.hits_if_active
+    view.matches = strike.matches
+    view.archetype[operator.archetype] = True
 
 
 @inlined
 def _observe_targets(state: State, setup: Setup, out: Observation) -> None:
     alive = living_archetypes(state)
     for card in bits.members(setup.target_deck):
-        view = out.targets[card]
         out.firepower[card] = firepower(state, setup, card, alive)
         for i in range(ATTACKS):
-            view.attacks[i] = faces_from(setup.targets[card].attacks[i])
-        for place in range(MAX_TEAM):
-            view.matches += strike_at(setup, state.team[place], card, True).matches
+            out.target_attacks[card] += faces_from(setup.targets[card].attacks[i])
 
 
 @inlined
@@ -230,8 +226,10 @@ def _observe_deck(state: State, setup: Setup, out: Observation) -> None:
         view.good_cards = bits.count(unrevealed & skill.good)
         view.clears_ahead = faces_to_clear_all(skill, unrevealed)
         uncovered &= ~skill.good
+    out.deck.cards = bits.count(unrevealed)
     out.deck.initiative = bits.count(unrevealed & setup.with_initiative)
     out.deck.uncovered = bits.count(uncovered)
+    out.deck.uncovered_initiative = bits.count(uncovered & setup.with_initiative)
 
 
 @inlined
