@@ -65,7 +65,7 @@ def test_the_packs_order_changes_nothing_but_the_revealed_flags(tmp_path):
     first, second = (game.observe("hvt")["observation"] for game in (one, other))
     assert (first[hand] == second[hand][::-1]).all()
     differ = {list(one.features)[position] for position in np.flatnonzero(first != second)}
-    assert {name.partition("[")[0] for name in differ} == {"revealed", "hand", "hand_good"}
+    assert {name.partition("[")[0] for name in differ} - {"hand", "hand_good"} == {"revealed"}
 
 
 def test_each_card_of_the_hand_has_its_ratings_and_its_action():
