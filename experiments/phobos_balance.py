@@ -1,6 +1,6 @@
 """Win rates in Phobos Rising! under each option. Exits with 1 if one is out of place.
 
-python -m experiments.phobos_balance [--missions 100000] [--campaigns 10000] [--pack PATH]
+python -m experiments.phobos_balance [--missions 100000] [--campaigns 10000] [--pack PATH] [--refit]
 """
 
 import argparse
@@ -8,9 +8,9 @@ import argparse
 import numpy as np
 
 from ot_envs.engine.config import configure
-from ot_envs.engine.players import ScriptedPlayer
 
 from .bounds import Bounds, results
+from .phobos_throwing import Plan, Thrower, refit
 
 ANY = 1e-9  # as a margin: less than one game's worth
 VARIANTS = [
@@ -26,6 +26,11 @@ FARMING = ("choose_gain_ops", "special_net_run", "buy_op")
 CAMPING = ("choose_lower_net", "buy_op", "special_build", "special_repair", "special_recruit")
 IDLERS = {"stalls": STALLING, "farms Ops": FARMING, "farms TP": CAMPING}
 LEADERS = ["Leader 1", "Leader 2", "Command Link", "Cyborg Shuttle", "Cutting Laser", "Gauss Rifle"]
+# The two ways to lose on purpose, as `--refit` found them.
+BEST_THROWS = {
+    "running out of Ops": Plan(dies=False, after_wins=1, idles=6, base="TAZ, then shop"),
+    "dying": Plan(dies=True, after_wins=1, base="TAZ, then shop"),
+}
 
 
 class Idler:
@@ -40,7 +45,7 @@ class Idler:
         config, masks = self.config, turn.masks == 1
         states = turn.games().states
         idle = (states["operation"] > 0) & (states["operation"] <= self.operations)
-        actions = ScriptedPlayer().act(turn)
+        actions = turn.ask("scripted")
         actions[idle & (actions == config.actions.index("resolve_mission"))] = 0  # proceed
         masks[:, config.actions.index("buy_op")] &= states["decks"]["left"] < 4
         masks[:, config.actions.index("special_repair")] &= states["flipped"] & self.troops != 0
@@ -51,10 +56,39 @@ class Idler:
         return actions
 
 
+class Forgoing:
+    """`scripted`, but it never takes one special action, and so never waits for it."""
+
+    def __init__(self, action):
+        self.action = action
+
+    def act(self, turn):
+        config, actions = turn.config, turn.ask("scripted")
+        number = config.actions.index
+        legal, seen = turn.masks == 1, turn.observations
+        face_down = seen[:, config.features["mission.revealed"].position] == 0
+        crashed = seen[:, config.features["crashed"].position] > 0
+        instead = np.select(
+            [
+                face_down & legal[:, number("special_net_run")],
+                crashed & legal[:, number("special_repair")],
+            ],
+            [number("special_net_run"), number("special_repair")],
+            number("proceed"),
+        )
+        actions = np.where(actions == number(self.action), instead, actions)
+        if self.action == "special_recruit":
+            actions[legal[:, number("resolve_mission")] & ~crashed] = number("resolve_mission")
+        return actions
+
+
 def win_rate(episodes, player="scripted", **options):
-    """`player` is a built-in's name, or an idler's habits and number of Operations."""
+    """`player` may also be a `Plan`, or an idler's habits and number of Operations."""
     config = configure("phobos", options)
-    player = player if isinstance(player, str) else Idler(config, *player)
+    if isinstance(player, Plan):
+        player = Thrower(config, player)
+    elif isinstance(player, tuple):
+        player = Idler(config, *player)
     return np.mean(results(config, player, episodes) > 0)
 
 
@@ -63,6 +97,7 @@ def main():
     parser.add_argument("--missions", type=int, default=100_000)
     parser.add_argument("--campaigns", type=int, default=10_000)
     parser.add_argument("--pack")
+    parser.add_argument("--refit", action="store_true", help="search for the best throws again")
     args = parser.parse_args()
     bounds = Bounds()
 
@@ -70,7 +105,7 @@ def main():
         episodes = args.campaigns if options.get("campaign") else args.missions
         return bounds.check(label, win_rate(episodes, player, pack=args.pack, **options), low, high)
 
-    usual = show("scripted", low=0.30, high=0.65)
+    usual = show("scripted", low=0.40, high=0.70)
     show("random", "random", high=0.10)
     for card in configure("phobos", {"pack": args.pack}).pack.missions:
         show(card.name, low=ANY, mission=card.name)
@@ -80,7 +115,7 @@ def main():
     easier = usual
     for cards in range(7, 0, -1):
         easier = show(f"ops_cards={cards}", high=easier - ANY, ops_cards=cards)
-    campaign = show("campaign, scripted", low=ANY, campaign=True)
+    campaign = show("campaign, scripted", low=0.40, high=0.70, campaign=True)
     worse = {"high": campaign - ANY, "campaign": True}
     show("campaign, random", "random", **worse)
     for name, habits in IDLERS.items():
@@ -88,7 +123,15 @@ def main():
             label, player = f"{name} for {operations} Operations", (habits, operations)
             show(label, player, high=usual - ANY)
             show(f"campaign, {label}", player, **worse)
-    if args.pack is None:  # the Team that Recruit pays best
+    for action in ("special_build", "special_recruit"):
+        show(f"never {action}", Forgoing(action), high=usual - ANY)
+        show(f"campaign, never {action}", Forgoing(action), **worse)
+    if args.pack is None:  # these players name the built-in units
+        for way, plan in BEST_THROWS.items():
+            if args.refit:
+                plan = refit(plan, lambda plan: win_rate(args.campaigns, plan, campaign=True))
+                print(plan)
+            show(f"campaign, a mission thrown by {way}", plan, **worse)
         show("campaign, leaders farm TP for 20 Operations", (CAMPING, 20), team=LEADERS, **worse)
     bounds.close()
 

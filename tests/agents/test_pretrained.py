@@ -10,7 +10,7 @@ import ot_agents
 from ot_agents.networks.policy import Policy
 from ot_agents.players.pretrained import FOLDER
 from ot_agents.training.recipe_files import built_in_recipes, read_recipe
-from ot_envs.engine.config import configure
+from ot_envs.engine.config import configure, first_pack_file
 from tests.suite.games import env_id, every_game, every_seat, option_grid
 from tests.support import refusal, run_python
 
@@ -52,11 +52,12 @@ def test_it_finishes_games_under_other_options(name):
 
 @pytest.mark.parametrize(
     ("name", "options", "episodes"),
-    [("operators", {"mode": "elite"}, 2000), ("phobos", {}, 600), ("tactics", {}, 200)],
+    [("operators", {"mode": "elite"}, 2000), ("phobos", {}, 20_000), ("tactics", {}, 200)],
 )
 def test_it_beats_scripted(name, options, episodes):
     first, *others = configure(name).seat_names
     agents = dict.fromkeys(others, "scripted") | {first: "pretrained"}
+    options = options | {"pack": first_pack_file(configure(name).rules)}  # the one that it learnt
     score = ot_agents.evaluate(name, agents, episodes=episodes, **options)["seats"][first]
     assert score["baselines"]["scripted"]["lead_ci95"][0] > 0
 

@@ -14,13 +14,14 @@ from .view import observation, picture, text
 
 RULES = Rules(
     name="phobos",
-    revision=1,
+    revision=2,
     pack=PhobosPack,
     pack_file=Path(__file__).parent / "data" / "pack.toml",
     setup=Setup,
     prepare=prepare,
     state=State,
     observation=observation.Observation,
+    entities=observation.ENTITIES,
     actions=actions.ACTIONS,
     events=events.EVENTS,
     decks=events.DECKS,

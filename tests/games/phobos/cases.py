@@ -28,3 +28,11 @@ HIDDEN_INFORMATION = {"phobos"}
 def check_invariants(game):
     """Called at every position of random games."""
     assert faults(game._batch.states, game.config.pack) == []
+
+
+UNOBSERVED = {
+    "decks.ops": "secret: the player has only `suspects`",
+    "decks.lost_suspects": "it bears on play only once the Reserve is empty, and is shown then",
+    "battle.dice": "it ends a round without dice, which the two sides' strengths show",
+    "timeouts": "a count for the soak test; `failures` includes it",
+}

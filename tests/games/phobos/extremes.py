@@ -72,6 +72,12 @@ def pack(make):
         cell["terrain"] = make.rng.choice(made["terrain"])["name"]
     for mission in made["missions"]:
         mission["final"] = mission is made["missions"][-1]
+        mission["captures"] = min(mission["captures"], len(made["installations"]))
+        resolution = {key: mission.pop(key) for key in ("opfor", "symbols", "positives")}
+        if not mission["captures"] or resolution["positives"]:
+            mission["opfor"] = resolution["opfor"] or 0
+            mission["symbols"] = resolution["symbols"] or ["cyber"]
+            mission["positives"] = resolution["positives"] or 1
     return made
 
 

@@ -59,10 +59,10 @@ def test_a_mission_that_begins_at_the_top_of_the_net_shows_its_deck():
     assert "Ops deck: Raid, Leak, Echo" in game.describe()
 
 
-def test_a_failed_mission_goes_back_lowers_the_net_and_earns_nothing():
+def test_a_failed_mission_goes_back_lowers_the_net_and_loses_the_unused_points():
     game = start("Gunner", "Ace", card=[{"do": "lose_ops", "amount": 9}], campaign=True)
-    stay(put(game, mission="Beta", net=3, team_points=1), *CALM, "Raid", 1, 2)
-    assert (state_of(game).net, state_of(game).team_points, game.is_over) == (2, 1, False)
+    stay(put(game, mission="Beta", net=3, team_points=5), *CALM, "Raid", 1, 2)
+    assert (state_of(game).net, state_of(game).team_points, game.is_over) == (2, 0, False)
     assert [feature(game, f"mission.could_be[{card}]") for card in range(4)] == [1, 1, 1, 0]
 
 
@@ -71,7 +71,7 @@ def test_troops_recover_gear_keeps_its_side_skills_lapse_and_the_eliminated_retu
     game = put(start("Gunner", "Ace", "Modem", card=card, campaign=True), crashed=["Ace"])
     stay(game, *CALM, "Raid", 1, 2)
     assert (members(game), feature(game, "symbols[sniper]")) == ({"Ace", "Modem"}, 0)
-    assert "recruit Gunner" in offered(game)
+    assert "recruit Gunner" in offered(put(game, team_points=2))
 
 
 def test_the_next_mission_starts_on_a_friendly_installation_or_the_taz():
@@ -81,11 +81,12 @@ def test_the_next_mission_starts_on_a_friendly_installation_or_the_taz():
     assert (cell(play(game, "start in 44")), friendly(game)) == (44, {"Relay", "TAZ"})
 
 
-def test_a_team_with_no_cadre_is_topped_up_and_enough_failures_lose_the_campaign():
+def test_a_team_with_no_cadre_gets_the_price_of_one_and_enough_failures_lose_the_campaign():
     game = start("Gunner", card=WIPE_OUT, campaign=True, campaign_failures=2)
-    stay(put(game, team_points=1), "Trial", *CALM, 1, 2)
-    assert (state_of(game).team_points, game.is_over) == (14, False)
-    play(play(game, "recruit Gunner"), "begin the mission")
+    stay(put(game, team_points=9), "Trial", *CALM, 1, 2)
+    assert (state_of(game).team_points, game.is_over) == (2, False)
+    assert offered(play(game, "recruit Gunner")) == {"begin the mission"}
+    play(game, "begin the mission")
     assert stay(game).returns == {"team": -1}
 
 
@@ -114,11 +115,11 @@ def test_every_mission_of_a_campaign_deals_the_ladders_number_of_cards():
     assert "Horde" in pile(game, "reserve")
 
 
-def test_a_failed_mission_keeps_its_installations_and_points_but_not_its_nexus_or_its_clock():
+def test_a_failed_mission_keeps_its_installations_but_not_its_nexus_or_its_clock():
     game = start("Gunner", card=WIPE_OUT, campaign=True)
     stay(put(game, mission="Beta", friendly=["Relay"], team_points=20), *CALM, "Raid")
     state = state_of(game)
-    assert (friendly(game), cell(game), state.team_points) == ({"Relay"}, RELAY, 20)
+    assert (friendly(game), cell(game), state.team_points) == ({"Relay"}, RELAY, 2)
     assert (state.nexus, state.operation) == (NONE, 0)
 
 

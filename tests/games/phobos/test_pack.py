@@ -3,7 +3,15 @@
 import pytest
 
 import ot_envs
-from experiments.phobos_balance import CAMPING, IDLERS, LEADERS, VARIANTS, win_rate
+from experiments.phobos_balance import (
+    BEST_THROWS,
+    CAMPING,
+    IDLERS,
+    LEADERS,
+    VARIANTS,
+    Forgoing,
+    win_rate,
+)
 from experiments.phobos_soak import faults, soak
 from ot_envs.engine.config import configure
 from ot_envs.games.phobos import RULES
@@ -28,7 +36,7 @@ def test_the_built_in_pack_has_the_printed_numbers_of_pieces_and_cards():
     (exohuman,) = (troop for troop in pack.troops if troop.special)
     assert "nano" in exohuman.crashed.symbols
     made_up = [pack.scenario, pack.map, *pack.terrain, *pack.troops, *pack.gear, *pack.opfor]
-    made_up += [*pack.installations, *pack.special_action_rows(), *pack.missions, *pack.ops]
+    made_up += [*pack.sites(), *pack.special_action_rows(), *pack.missions, *pack.ops]
     assert all(component.stand_in for component in made_up)
 
 
@@ -59,13 +67,25 @@ def test_a_second_pack_is_played_and_won_with_the_same_code():
 @pytest.mark.many_games
 def test_the_stand_ins_make_a_tense_game():
     usual = win_rate(4000)
-    assert 0.30 <= usual <= 0.65
+    assert 0.40 <= usual <= 0.70
     assert win_rate(4000, "random") < 0.10
     assert all(win_rate(300, mission=card.name) for card in configure("phobos").pack.missions)
     assert all(win_rate(4000, **variant) > usual for variant in VARIANTS)
     assert usual > win_rate(1000, ops_cards=5) > win_rate(1000, ops_cards=2)
     assert all(win_rate(1000, (habits, 5)) < usual for habits in IDLERS.values())
-    assert win_rate(100, campaign=True) > 0
+    assert 0.40 <= win_rate(1000, campaign=True) <= 0.70
+
+
+@pytest.mark.many_games
+@pytest.mark.parametrize("plan", BEST_THROWS.values(), ids=list(BEST_THROWS))
+def test_throwing_a_mission_does_not_pay(plan):
+    assert 0.3 < win_rate(2500, plan, campaign=True) < win_rate(2500, campaign=True)
+
+
+@pytest.mark.many_games
+@pytest.mark.parametrize("action", ["special_build", "special_recruit"])
+def test_scripted_gains_by_the_taz_and_by_recruit(action):
+    assert win_rate(1000, Forgoing(action), campaign=True) < win_rate(1000, campaign=True) - 0.05
 
 
 @pytest.mark.many_games

@@ -6,7 +6,7 @@ These change with the stand-ins. The tests of the rules do not.
 import pytest
 
 from ot_envs.games.phobos.data.values import value_of
-from ot_envs.games.phobos.data.vocabulary import PILOT, SYMBOLS
+from ot_envs.games.phobos.data.vocabulary import SYMBOLS
 from tests.games.phobos.arrange import (
     PORT,
     RELAY,
@@ -45,10 +45,17 @@ CARDS = [
     ("Checkpoint", GUNNER, {}, [1, *STANDOFF], [FLEE], {"ops": 2}),
     ("Checkpoint", GUNNER, {}, [2], [], {"net": 2}),
     ("Counterattack", GUNNER, {"friendly": ["Relay"]}, [1, *WIN], [], {"friendly": set()}),
-    ("Counterattack", GUNNER, {"friendly": ["Relay"]}, [2], [], {"tp": 0}),
-    ("Security Sweep", ["Captain"], {}, [5], [], {"net": 2}),
+    ("Counterattack", GUNNER, {"friendly": ["Relay"]}, [2], [], {"tp": 0, "friendly": set()}),
+    (
+        "Security Sweep",
+        ["Captain"],
+        {"friendly": ["Relay"]},
+        [5],
+        [],
+        {"net": 2, "friendly": set()},
+    ),
     ("Security Sweep", SQUAD, {}, ["Guard", *WIN, 5, 5], [], {"net": 2}),
-    ("Pilot Challenge", ["Ace"], {}, [5], [], {"pilot_skill": 2}),
+    ("Pilot Challenge", ["Ace"], {}, [5], [], {"skills": {"pilot": 2}}),
     ("Pilot Challenge", ["Ace", "Skiff"], {}, [5], [["do nothing"]], {}),
     (
         "Pilot Challenge",
@@ -58,16 +65,8 @@ CARDS = [
         [["give up 1 unit"], ["recruit Barge"]],
         {"team": {"Ace", "Barge"}},
     ),
-    ("Pilot Challenge", ["Ace", "Skiff"], {}, [4], [["crash 1 unit"]], {"team": {"Ace", "Skiff*"}}),
-    ("Pilot Challenge", ["Ace"], {}, [4], [], {"ops": 2}),
-    (
-        "Nano-Morph Challenge",
-        ["Tinker"],
-        {},
-        [4, 5],
-        [["recruit Modem"]],
-        {"team": {"Tinker", "Modem"}},
-    ),
+    ("Pilot Challenge", ["Ace"], {}, [4, "36"], [], {"cell": 36}),
+    ("Nano-Morph Challenge", ["Tinker"], {}, [4, 5], [], {"skills": {"nano": 1}}),
     ("Nano-Morph Challenge", SQUAD, {}, [], [["lose 1 Op"]], {"ops": 2}),
     ("Nano-Morph Challenge", SQUAD, {}, [], [["eliminate 1 unit"]], {"team": {"Gunner", "Skiff"}}),
     ("Sniper Duel", GUNNER, {}, [5], [], {"tp": 2}),
@@ -76,7 +75,7 @@ CARDS = [
     ("Trace Program", ["Hacker"], {"net": 3}, [1, 5], [], {"net": 2}),
     ("Trace Program", ["Hacker"], {"net": 3}, [1, 4], [], {"net": 4, "ops": 2}),
     ("Defectors", GUNNER, {}, [1, *WIN], [["raise the NET by 1"]], {"net": 2}),
-    ("Defectors", GUNNER, {}, [2], [["recruit Flier"]], {"team": {"Gunner", "Flier"}}),
+    ("Defectors", GUNNER, {}, [2], [], {"tp": 3}),
     ("Solar Flare", GUNNER, {"net": 3}, [], [], {"net": 2, "ops": 2}),
     ("Back Door", GUNNER, {}, [], [[RUN, 2, 5], ["raise the NET by 1"]], {"net": 2}),
     (
@@ -121,7 +120,7 @@ ACTIONS = [
     (["Hacker"], {"net": 3}, [[RUN, 5, 2], ["lower the NET by 1"]], {"net": 2}),
     (["Hacker", "Ace"], {}, [[RUN, 1, 2, 3]], {"team": {"Hacker*", "Ace"}, "net": 2}),
     (["Hacker", "Ace"], {}, [[RUN, 1, 2, 2]], {"team": {"Hacker*", "Ace"}, "net": 2, "ops": 2}),
-    (["Captain", "Barge"], AT_PORT, [[RECRUIT, 5, 6]], {"tp": 3}),
+    (["Captain", "Barge"], AT_PORT, [[RECRUIT, 5, 6]], {"tp": 2}),
     (["Captain"], AT_PORT, [[RECRUIT, 1]], {"ops": 2}),
     (
         ["Captain"],
@@ -147,12 +146,13 @@ ACTIONS = [
     ),
 ]
 
-# The Guards that it adds to the NET's one, the Team's dice, the positives needed, its enhancer.
+NET = 3
+# The Guards that it adds to the NET's, the Team's dice, the positives needed, its enhancer.
 MISSIONS = {
-    "Blind the Sensors": (1, 2 + 1, 4, {"cyber"}),
-    "Free the Miners": (2, 1 + 1, 3, {"leader", "sniper"}),
-    "Hijack the Mass Driver": (1, 2 + 1, 3, {"nano", "pilot"}),
-    "Phobos Rising": (3, 1 + 2 + 2, 5, set()),
+    "Blind the Sensors": (0, 2 + 1, 4, {"cyber"}),
+    "Free the Miners": (0, 1 + 1, 4, {"leader", "sniper"}),
+    "Hijack the Mass Driver": (0, 2 + 1, 4, {"nano", "pilot"}),
+    "Phobos Rising": (0, 1 + 2, 6, set()),
 }
 
 
@@ -166,7 +166,9 @@ def position(game):
         "friendly": friendly(game),
         "cell": cell(game),
         "revealed": feature(game, "mission.revealed"),
-        "pilot_skill": value_of(state_of(game).skills, PILOT),
+        "skills": {
+            s: n for i, s in enumerate(SYMBOLS) if (n := value_of(state_of(game).skills, i))
+        },
     }
 
 
@@ -201,10 +203,10 @@ def test_each_mission_card(name):
     pack = deimos() | {"missions": built_in()["missions"]}
     pack["opfor"][0]["count"], pack["gear"][0]["front"]["combat"] = 9, 9
     team = ["Captain", "Hacker", "Tinker", "Gunner", "Ace", "Knife"]  # 15 dice in combat
-    game = pass_operation(put(start(*team, pack=pack, campaign=True), mission=name))
+    game = pass_operation(put(start(*team, pack=pack, campaign=True), mission=name, net=NET))
     symbols = {s: feature(game, f"symbols[{s}]") for s in SYMBOLS}
-    fight = [*["Guard"] * (1 + guards), 6, 1, *[5] * 15]
-    misses = [4] * (dice + 1 - needed)  # one more die for the NET
+    fight = [*["Guard"] * (NET + guards), 6, 1, *[5] * 15]
+    misses = [4] * (dice + NET - needed)
     failed = play(game.clone(), "resolve the mission", *fight, *[5] * (needed - 1), 4, *misses)
     assert state_of(failed).accomplished == 0
     final = name == "Phobos Rising"
@@ -213,6 +215,10 @@ def test_each_mission_card(name):
     assert game.returns == {"team": int(final)}
     gains = {s: feature(game, f"symbols[{s}]") - before for s, before in symbols.items()}
     assert gains == {symbol: symbol in enhancer for symbol in symbols}
+
+
+def test_only_the_final_mission_asks_for_installations():
+    assert [card.get("captures", 0) for card in built_in()["missions"]] == [0, 0, 0, 2]
 
 
 def test_all_eighteen_cards_differ_and_are_tested_here():

@@ -16,7 +16,9 @@ from .vocabulary import MAX_AMOUNT, Effect, Effects, Symbol, flattened
 MAX_CELLS = 48
 MAX_UNITS = 20
 MAX_OPFOR = 6  # kinds of counter
+MAX_STACKS = 2 * MAX_OPFOR  # each kind, effective and crashed
 MAX_INSTALLATIONS = 8
+MAX_SITES = 1 + MAX_INSTALLATIONS  # with the TAZ
 MAX_MISSIONS = 4
 MAX_OPS = 14
 MAX_EFFECTS = 400
@@ -150,10 +152,19 @@ SPECIAL_ACTIONS = tuple(SpecialActions.model_fields)
 class MissionCard(Component):
     name: Name
     final: bool = False
-    opfor: Rating  # the number after "NET +"
-    symbols: Symbols = Field(min_length=1)
-    positives: int = Field(ge=1, le=MAX_AMOUNT)
+    # Mission Resolution. A card with `captures` may do without it.
+    opfor: Rating | None = None  # the number after "NET +"
+    symbols: Symbols = ()
+    positives: int | None = Field(None, ge=1, le=MAX_AMOUNT)
     enhancer: Symbols = ()
+    captures: int = Field(0, ge=0, le=MAX_INSTALLATIONS)  # more installations to take
+
+    def conflicts(self) -> Iterator[Problem]:
+        keys = {"opfor": self.opfor, "symbols": self.symbols or None, "positives": self.positives}
+        missing = [key for key, value in keys.items() if value is None]
+        if missing and not (self.captures and len(missing) == len(keys)):
+            text = "a mission needs opfor, symbols and positives, or captures, or all four"
+            yield Problem((), f"{text}; {missing[0]} is missing")
 
 
 class OpsCard(Component):
@@ -188,6 +199,10 @@ class PhobosPack(Pack):
             yield Problem(("troops",), "there must be a cadre that is not special")
         if (finals := sum(card.final for card in self.missions)) != 1:
             yield Problem(("missions",), f"exactly one mission is final, not {finals}")
+        for i, card in enumerate(self.missions):
+            if card.captures > (installations := len(self.installations)):
+                text = f"it takes {card.captures} installations, but the pack has {installations}"
+                yield Problem(("missions", i, "captures"), text)
         if (effects := len(self._effects())) > MAX_EFFECTS:
             yield Problem(("ops",), f"the pack has {effects} effects; at most {MAX_EFFECTS} fit")
         else:

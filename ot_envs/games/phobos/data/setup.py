@@ -10,15 +10,17 @@ from ot_envs.core.spec import GameSetup
 from ot_envs.errors import InputError
 
 from . import vocabulary
+from .face_values import FaceValues, copy_face_values
 from .options import PhobosOptions
 from .pack import (
     COSTS,
     MAX_CELLS,
     MAX_EFFECTS,
-    MAX_INSTALLATIONS,
     MAX_MISSIONS,
     MAX_OPFOR,
     MAX_OPS,
+    MAX_SITES,
+    MAX_STACKS,
     MAX_UNITS,
     PLACEMENTS,
     SPECIAL_ACTIONS,
@@ -32,8 +34,8 @@ NET_RUN, RECRUIT, REPAIR, ENHANCED_MOVE, BUILD = range(len(SPECIAL_ACTIONS))
 _SYMBOLS_ROLLED = (["cyber"], ["leader"], ["nano"], ["pilot"], ["cyber", "nano"])  # §16
 
 TAZ = 0  # the first site; the installations follow it
-MAX_SITES = 1 + MAX_INSTALLATIONS
-MAX_STACKS = 2 * MAX_OPFOR  # each kind of OPFOR counter, effective and crashed
+
+FAR = 10  # cells
 
 END = 0  # the step that follows a list of effects
 _MAX_STEPS = 1 + MAX_EFFECTS + 3 * MAX_MISSIONS
@@ -41,6 +43,7 @@ _MAX_STEPS = 1 + MAX_EFFECTS + 3 * MAX_MISSIONS
 
 class Side(Record):
     values: int
+    symbols: int  # how many
     move: int
     air: bool
 
@@ -54,6 +57,10 @@ class Site(Record):
     garrison: int
     values: int
     recruits: int
+
+
+class Nearness(Record):
+    cells: Annotated[Array[Int8], MAX_CELLS]  # FAR less the distance to each
 
 
 class Step(Record):
@@ -79,7 +86,8 @@ class Action(Record):
 class Mission(Record):
     opfor: int
     symbols: int
-    positives: int
+    positives: int  # 0 if it has no Mission Resolution
+    captures: int
     enhancer: int
     resolution: int  # a step
 
@@ -89,6 +97,7 @@ class Setup(GameSetup):
     stops: int
     neighbours: Annotated[Array[int], MAX_CELLS]
     distances: Annotated[Grid[Int8], MAX_CELLS, MAX_CELLS]
+    nearness: Annotated[Array[Nearness], MAX_CELLS]  # for the observation
     placements: Annotated[Grid[int], 6, 6]  # the cell that two dice name
     sites: Annotated[Array[Site], MAX_SITES]
     installations: int
@@ -114,6 +123,7 @@ class Setup(GameSetup):
     missions: Annotated[Array[Mission], MAX_MISSIONS]
     first_missions: int  # those that the first mission is drawn from
     final_mission: int
+    face_values: FaceValues  # for the observation
 
     net_top: int
     team_points: int
@@ -138,6 +148,7 @@ def prepare(setup: Setup, pack: PhobosPack, options: PhobosOptions) -> None:
     _copy_map(setup, pack)
     _copy_counters(setup, pack)
     _copy_cards(setup, pack)
+    copy_face_values(setup.face_values, pack)
     setup.actions[NET_RUN].each_positive |= options.every_positive_counts
 
     setup.ops_cards = options.ops_cards
@@ -158,6 +169,7 @@ def _copy_map(setup: Setup, pack: PhobosPack) -> None:
         setup.neighbours[here] = bits.of(there for there in steps if steps[there] == 1)
         for there, distance in steps.items():
             setup.distances[here, there] = distance
+            setup.nearness[here].cells[there] = max(FAR - distance, 0)
         if cell.number in PLACEMENTS:
             tens, ones = divmod(cell.number, 10)
             setup.placements[tens - 1, ones - 1] = here
@@ -175,11 +187,13 @@ def _copy_counters(setup: Setup, pack: PhobosPack) -> None:
         for number, printed in enumerate((troop.effective, troop.crashed), front_of(unit)):
             side = setup.unit_sides[number]
             side.values = packed(printed.symbols, printed.combat)
+            side.symbols = len(printed.symbols)
             side.move, side.air = printed.move, printed.air
     for unit, gear in enumerate(pack.gear, len(pack.troops)):
         setup.costs[unit] = COSTS["gear"]
         for number, item in enumerate((gear.front, gear.back), front_of(unit)):
             setup.unit_sides[number].values = packed(item.symbols, item.combat)
+            setup.unit_sides[number].symbols = len(item.symbols)
     all_gear = dict(enumerate(pack.gear, len(pack.troops)))
     setup.gear = bits.of(all_gear)
     setup.one_shot_fronts = bits.of(unit for unit in all_gear if all_gear[unit].front.one_shot)
@@ -205,13 +219,14 @@ def _copy_cards(setup: Setup, pack: PhobosPack) -> None:
     setup.every_card = bits.first(len(pack.ops))
     setup.reserved = _set_where(card.starts_in_reserve for card in pack.ops)
     for mission, printed in zip(setup.missions, pack.missions, strict=False):
-        mission.opfor, mission.positives = printed.opfor, printed.positives
+        mission.opfor, mission.positives = printed.opfor or 0, printed.positives or 0
+        mission.captures = printed.captures
         mission.symbols, mission.enhancer = _symbol_set(printed.symbols), packed(printed.enhancer)
         # §9: a combat, then the objective.
-        success = linker.add(vocabulary.ACCOMPLISH, 0, END)
-        objective = linker.add(vocabulary.OBJECTIVE, printed.positives, success)
+        success = linker.add(vocabulary.MEET_OBJECTIVE, 0, END)
+        objective = linker.add(vocabulary.OBJECTIVE, mission.positives, success)
         setup.steps[objective].symbols = mission.symbols
-        mission.resolution = linker.add(vocabulary.COMBAT, printed.opfor, objective)
+        mission.resolution = linker.add(vocabulary.COMBAT, mission.opfor, objective)
     setup.final_mission = _set_where(card.final for card in pack.missions)
     setup.first_missions = bits.first(len(pack.missions)) & ~setup.final_mission
 

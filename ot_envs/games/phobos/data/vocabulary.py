@@ -18,6 +18,7 @@ Verb = Literal[
     "skill", "net_run", "reveal", "capture", "revert", "move", "build",
     "remove_card", "reshuffle_card",
     "net_check", "if_team_has", "challenge", "combat", "swarm", "choose",
+    "scatter",
 ]  # fmt: skip
 VERBS: tuple[Verb, ...] = get_args(Verb)
 (
@@ -26,7 +27,8 @@ VERBS: tuple[Verb, ...] = get_args(Verb)
     SKILL, NET_RUN, REVEAL, CAPTURE, REVERT, MOVE, BUILD,
     REMOVE_CARD, RESHUFFLE_CARD,
     NET_CHECK, IF_TEAM_HAS, CHALLENGE, COMBAT, SWARM, CHOOSE,
-    OBJECTIVE, ACCOMPLISH,  # these two are made from mission cards
+    SCATTER,
+    OBJECTIVE, MEET_OBJECTIVE,  # these two are made from mission cards
 ) = range(len(VERBS) + 2)  # fmt: skip
 
 # Sets of verbs.
@@ -41,7 +43,7 @@ _BRANCHES = ("then", "otherwise")
 _COUNTED = ("gain_ops", "lose_ops", "raise_net", "lower_net", "gain_tp", "lose_tp", "net_run")
 _ON_UNITS = tuple(VERBS[verb] for verb in bits.members(ON_UNITS))
 _KEYS: dict[str, tuple[str, ...]] = {
-    **dict.fromkeys((*_COUNTED, "revert"), ("amount",)),
+    **dict.fromkeys((*_COUNTED, "revert", "scatter"), ("amount",)),
     **dict.fromkeys(_ON_UNITS, ("amount", "units", "symbols")),
     **dict.fromkeys(("combat", "swarm"), ("extra", "stakes", *_BRANCHES)),
     "skill": ("amount", "symbols"),

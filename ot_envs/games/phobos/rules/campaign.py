@@ -52,10 +52,10 @@ def end_mission(state: State, setup: Setup, table: Table) -> None:
             finish(state, OPFOR_SIDE)
             return
         net.change(state, setup, table, -1)
+        # Unused points are kept only after a win. A Team with no cadre gets the price of one.
+        state.team_points = 0 if team.has_cadre(state, setup) else recruiting.CADRE_COST
     state.eliminated = state.skills = 0
     state.flipped &= setup.gear  # troops recover, and gear keeps its side
-    if not team.has_cadre(state, setup):
-        state.team_points = max(state.team_points, setup.team_points)
     _begin_mission(state, setup, table)
 
 
@@ -65,6 +65,8 @@ def _begin_mission(state: State, setup: Setup, table: Table) -> None:
     state.ending, state.part, state.step = UNDER_WAY, SET_UP, END
     state.mission = state.nexus = state.action = state.skipped_in = NONE
     state.operation = state.positives = state.burnouts = state.run_dice = 0
+    state.objective_met = state.hopped = False
+    state.installations_needed = 0
     clear(state.battle)
     cards.deal(state, setup, table)
     bases = sites.cells_of(state, state.friendly)

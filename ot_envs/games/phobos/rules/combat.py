@@ -12,8 +12,8 @@ from ot_envs.core.jit import rule
 from ot_envs.core.records import Array, Record, clear, scratch, wide
 from ot_envs.core.table import Table
 
-from ..data.pack import MAX_OPFOR
-from ..data.setup import MAX_STACKS, Setup
+from ..data.pack import MAX_OPFOR, MAX_STACKS
+from ..data.setup import Setup
 from ..data.sides import back_of, counter_of, front_of, is_front
 from ..data.values import value_of
 from ..data.vocabulary import LEADER, PILOT, STRENGTH

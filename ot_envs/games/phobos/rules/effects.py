@@ -10,9 +10,8 @@ from ot_envs.core.table import Table
 from ..data import vocabulary as do
 from ..data.setup import END, Setup, Step
 from ..data.sides import FRONT
-from . import cards, combat, events, mission, net, recruiting, rolls, sites, team
+from . import cards, combat, events, mission, movement, net, recruiting, rolls, sites, team
 from .state import (
-    ACCOMPLISHED,
     CHOICE,
     EFFECT,
     FOR_CHALLENGE,
@@ -208,13 +207,17 @@ def _apply(state: State, setup: Setup, table: Table, step: Step) -> None:
         cards.remove_card(state.decks, table)
     elif verb == do.RESHUFFLE_CARD:
         cards.reshuffle_card(state, setup, table)
-    elif verb == do.ACCOMPLISH:  # §6
-        state.ending = ACCOMPLISHED
+    elif verb == do.SCATTER:
+        movement.scatter(state, setup, table, amount)
+    elif verb == do.MEET_OBJECTIVE:  # §9
+        state.objective_met = True
+        mission.check_victory(state, setup)
     elif not _possible(state, setup, step):
         return
     elif verb == do.REVEAL:
         mission.reveal(state, setup, table)
     elif verb == do.CAPTURE:
         sites.capture(state, table)
+        mission.check_victory(state, setup)
     elif verb == do.BUILD:
         sites.build_taz(state, table)

@@ -2,8 +2,8 @@
 
 from ot_envs.core.events import EventTable
 
-DECKS = ("ops", "mission", "opfor")
-OPS_DECK, MISSION_DECK, OPFOR_BIN = range(len(DECKS))
+DECKS = ("ops", "mission", "opfor", "cell")
+OPS_DECK, MISSION_DECK, OPFOR_BIN, MAP_CELLS = range(len(DECKS))
 
 EVENTS = EventTable()
 PLACED = EVENTS.add("{site:site} is placed in cell {cell:cell}.")
@@ -49,3 +49,4 @@ BROKE_OFF = EVENTS.add("{unit:side} tries to break off, needs {need} or less and
 COMBAT_WON = EVENTS.add("The Team wins the combat.")
 COMBAT_LOST = EVENTS.add("The Team loses the combat.")
 ENDED = EVENTS.add("The mission is {ending:ending}.")
+SCATTERED = EVENTS.add("The Team is thrown off course, to cell {cell:cell}.")

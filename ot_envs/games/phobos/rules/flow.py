@@ -8,6 +8,7 @@ from ot_envs.core.table import Table
 
 from ..data.setup import END, Setup
 from ..data.sides import BACK, FRONT
+from ..data.vocabulary import SCATTER
 from . import (
     actions,
     campaign,
@@ -81,7 +82,9 @@ def legal(state: State, setup: Setup, mask: Mask) -> None:
     elif phase == HIT_OPFOR:
         allow(mask, actions.HIT, combat.targets(state.battle))
     elif phase == CHOICE:
-        allow(mask, actions.CHOOSE, effects.options(state, setup))
+        options = effects.options(state, setup)
+        allow(mask, actions.CHOOSE, bits.without(options, SCATTER))
+        mask[actions.CHOOSE_SCATTER] = bits.has(options, SCATTER)
     elif phase == ONE_SHOT:
         mask[actions.PROCEED] = rolls.may_roll(state)
         units = rolls.spendable(state, setup)
@@ -157,6 +160,8 @@ def _decide(state: State, setup: Setup, table: Table, verb: int, argument: int) 
         special.declare(state, setup, argument)
     elif verb == actions.CHOOSE:
         effects.choose(state, setup, argument)
+    elif verb == actions.CHOOSE_SCATTER:
+        effects.choose(state, setup, SCATTER)
     elif verb == actions.HIT:
         combat.hit_opfor(state, table, argument)
     elif verb == actions.BUY_OP:

@@ -1,8 +1,10 @@
 """Surface, vehicle and hop moves (§11)."""
 
 from ot_envs.core import bits
+from ot_envs.core.dice import draw
 from ot_envs.core.events import report
 from ot_envs.core.jit import rule
+from ot_envs.core.records import wide
 from ot_envs.core.table import Table
 
 from ..data.setup import Setup
@@ -80,3 +82,24 @@ def move(state: State, setup: Setup, table: Table, cell: int) -> None:
     elif cell != state.cell:
         report(table, events.MOVED, cell)
     state.cell = cell
+
+
+@rule
+def scatter(state: State, setup: Setup, table: Table, distance: int) -> None:
+    """A card throws the Team to a random cell that far away, or as far as there is (ruling 20)."""
+    distance = min(distance, _farthest(setup, state.cell))
+    distant = 0
+    for cell in bits.members(setup.cells):
+        if setup.distances[state.cell, cell] >= distance:
+            distant |= bits.only(cell)
+    state.cell = draw(table, events.MAP_CELLS, distant)
+    report(table, events.SCATTERED, state.cell)
+
+
+@rule
+def _farthest(setup: Setup, start: int) -> int:
+    """The greatest distance from a cell (§3)."""
+    farthest = 0
+    for cell in bits.members(setup.cells):
+        farthest = max(farthest, wide(setup.distances[start, cell]))
+    return farthest

@@ -6,7 +6,7 @@ from ot_envs.core.spec import NONE
 from ot_envs.core.table import Table
 
 from ..data.setup import Setup
-from . import cards, events, movement, sites, special
+from . import cards, events, mission, movement, sites, special
 from .state import (
     ACTION_PART,
     CARD_PART,
@@ -72,7 +72,7 @@ def play_card(state: State, setup: Setup, table: Table) -> None:
 
 @rule
 def carry_on(state: State, setup: Setup, table: Table) -> None:
-    """Go on to what follows a card, a failed resolution or one result of a special action (§8)."""
+    """Go on to what follows a card, Mission Resolution or one result of a special action (§8)."""
     if state.part == CARD_PART:
         cards.discard(state.decks)
         state.part, state.phase = ACTION_PART, SPECIAL_ACTION
@@ -89,7 +89,7 @@ def carry_on(state: State, setup: Setup, table: Table) -> None:
 @rule
 def end_special_actions(state: State, setup: Setup, table: Table) -> None:
     """Only a Team at the Nexus has a Mission Resolution Phase (§8)."""
-    if state.cell == state.nexus:
+    if mission.may_resolve(state):
         state.part, state.phase = MISSION_PART, RESOLUTION
     else:
         begin(state, setup, table)

@@ -8,7 +8,8 @@ from ot_envs.core.records import wide
 from ot_envs.core.spec import NONE
 from ot_envs.core.table import Table
 
-from ..data.setup import MAX_SITES, TAZ, Setup
+from ..data.pack import MAX_SITES
+from ..data.setup import TAZ, Setup
 from . import events
 from .state import State
 
@@ -59,6 +60,12 @@ def cells_of(state: State, sites: int) -> int:
 def hostile(state: State, setup: Setup) -> int:
     """The installations that the OPFOR controls (§19)."""
     return setup.installations & ~state.friendly
+
+
+@rule
+def installations_held(state: State, setup: Setup) -> int:
+    """How many the Team controls (§19). The TAZ is not one that can be taken."""
+    return bits.count(state.friendly & setup.installations)
 
 
 @rule

@@ -8,8 +8,7 @@ from typing import Annotated
 from ot_envs.core.records import Array, Int8, Int16, Record
 from ot_envs.core.spec import GameState
 
-from ..data.pack import MAX_OPS
-from ..data.setup import MAX_SITES, MAX_STACKS
+from ..data.pack import MAX_OPS, MAX_SITES, MAX_STACKS
 
 # What the player is asked for.
 PHASES = (
@@ -104,6 +103,8 @@ class State(GameState):
     hopped: bool
 
     mission: int  # drawn when it is revealed
+    objective_met: bool  # its Mission Resolution has succeeded, or it has none
+    installations_needed: int  # that it asks the Team to hold
     ending: int
     accomplished: int
     failures: int

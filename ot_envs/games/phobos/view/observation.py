@@ -3,30 +3,46 @@
 from typing import Annotated
 
 from ot_envs.core import bits
-from ot_envs.core.features import Means
+from ot_envs.core.branchless import multiply, to_flags
+from ot_envs.core.features import EntityKind, Means
 from ot_envs.core.jit import rule
-from ot_envs.core.records import Array, Int16, Record, wide
+from ot_envs.core.records import Array, Int16, Record, assign, wide
 from ot_envs.core.spec import NONE, OVER
 
-from ..data.pack import MAX_CELLS, MAX_MISSIONS, MAX_OPFOR, MAX_OPS, MAX_TEAM_POINTS, MAX_UNITS
-from ..data.setup import END, MAX_SITES, NET_RUN, Setup
+from ..data.face_values import OPS_VALUES, Counters, Outlook
+from ..data.pack import (
+    MAX_CELLS,
+    MAX_MISSIONS,
+    MAX_NET,
+    MAX_OPS,
+    MAX_SITES,
+    MAX_STACKS,
+    MAX_TEAM_POINTS,
+    MAX_UNITS,
+    SPECIAL_ACTIONS,
+)
+from ..data.setup import END, FAR, NET_RUN, Setup
 from ..data.values import total, value_of
-from ..data.vocabulary import STRENGTH, SYMBOLS
-from ..rules import combat, memory, movement, operation, rolls, team
-from ..rules.mission import missions_left
+from ..data.vocabulary import CRASH, HARMING, SELECTING, STRENGTH, SYMBOLS
+from ..rules import actions, cards, combat, memory, movement, operation, rolls, team
+from ..rules.mission import captures_left, missions_left, possible_missions
 from ..rules.state import (
     CHOICE,
     FOR_CHALLENGE,
     MISSION_PART,
+    MOVE_PART,
+    MOVEMENT,
     ONE_SHOT,
     PHASES,
     State,
 )
 from . import odds
 
-_FAR = 10  # cells
 _SYMBOL_COUNT = len(SYMBOLS)
-_ANY_SYMBOL = (1 << _SYMBOL_COUNT) - 1
+_ANY_SYMBOL = bits.first(_SYMBOL_COUNT)
+_PILES = ("in_play", "next", "later", "to_gain")
+_LOSSES = ("crash", "eliminate", "give_up")
+_PURPOSES = ("weapons", "action", "challenge")
 
 
 class UnitView(Record):
@@ -39,7 +55,7 @@ class UnitView(Record):
 class MissionView(Record):
     revealed: Annotated[Int16, Means("the mission card is face up")]
     could_be: Annotated[Array[Int16], MAX_MISSIONS, Means("it is, or could be, that card")]
-    distance: Annotated[Int16, Means("cells from the Team to the Nexus", _FAR)]
+    distance: Annotated[Int16, Means("cells from the Team to the Nexus", FAR)]
     opfor: Annotated[Int16, Means("OPFOR units that Mission Resolution would meet", 12)]
     symbols: Annotated[Array[Int16], len(SYMBOLS), Means("the objective counts", labels=SYMBOLS)]
     positives: Annotated[Int16, Means("positives that the objective needs", 6)]
@@ -47,13 +63,21 @@ class MissionView(Record):
 
 
 class BattleView(Record):
-    opfor: Annotated[Array[Int16], 2 * MAX_OPFOR, Means("counters that each hit action names", 4)]
-    relief: Annotated[Array[Int16], 2 * MAX_OPFOR, Means("OPFOR dice that this hit removes", 4)]
+    opfor: Annotated[Array[Int16], MAX_STACKS, Means("counters that each hit action names", 4)]
+    relief: Annotated[Array[Int16], MAX_STACKS, Means("OPFOR dice that this hit removes", 4)]
     strength: Annotated[Int16, Means("the OPFOR's dice", 24)]
     hits_to_win: Annotated[Int16, Means("hits that would eliminate the OPFOR", 24)]
     hits: Annotated[Int16, Means("hits to assign", 8)]
     edge: Annotated[Int16, Means("the Team has the Tactical Edge")]
     opfor_to_fire: Annotated[Int16, Means("the OPFOR has yet to fire in this round")]
+
+
+class PileView(Record):
+    value: Annotated[
+        Array[Int16],
+        len(OPS_VALUES),
+        Means("tenths: the mean over the cards that it could hold", 30, True, OPS_VALUES),
+    ]
 
 
 class Observation(Record):
@@ -92,7 +116,7 @@ class Observation(Record):
     site_distance: Annotated[
         Array[Int16],
         MAX_SITES,
-        Means("1 + cells to the TAZ, then each installation; negative if OPFOR", _FAR, signed=True),
+        Means("1 + cells to the TAZ, then each installation; negative if OPFOR", FAR, signed=True),
     ]
     cell_site: Annotated[
         Array[Int16],
@@ -100,7 +124,7 @@ class Observation(Record):
         Means("1 + the site's number; negative if OPFOR", MAX_SITES, signed=True),
     ]
     cell_nearness: Annotated[
-        Array[Int16], MAX_CELLS, Means("10 less the cells to the Nexus; until then, the Team", _FAR)
+        Array[Int16], MAX_CELLS, Means("10 less the cells to the Nexus; until then, the Team", FAR)
     ]
     card_next: Annotated[
         Array[Int16], MAX_OPS, Means("could be the next card; -1: in play", signed=True)
@@ -108,6 +132,51 @@ class Observation(Record):
     card_place: Annotated[
         Array[Int16], MAX_OPS, Means("its known place in the Ops deck, from 1", MAX_OPS)
     ]
+
+    action: Annotated[
+        Array[Int16],
+        len(SPECIAL_ACTIONS),
+        Means("this Operation's special action", labels=SPECIAL_ACTIONS),
+    ]
+    rolling: Annotated[
+        Array[Int16], len(_PURPOSES), Means("what the dice in hand are for", labels=_PURPOSES)
+    ]
+    loss: Annotated[Array[Int16], len(_LOSSES), Means("what the unit chosen does", labels=_LOSSES)]
+    to_choose: Annotated[Int16, Means("units or installations that the effect still takes", 4)]
+    extra_move: Annotated[Int16, Means("no Ops card follows this move")]
+    hopped: Annotated[Int16, Means("the Team has hopped in this Operation")]
+    skipped: Annotated[Int16, Means("this Operation's card was skipped")]
+    skills: Annotated[Int16, Means("symbols that lapse with the mission", 4)]
+    net_top: Annotated[Int16, Means("the NET level of Full System Awareness", MAX_NET)]
+    ops_cards: Annotated[Int16, Means("cards that each mission deals", MAX_OPS)]
+    discards: Annotated[Int16, Means("cards in the Discard pile", MAX_OPS)]
+    removed: Annotated[Int16, Means("Ops cards that have left the game", 4)]
+    objective_met: Annotated[Int16, Means("the mission needs no more Mission Resolution")]
+    captures_left: Annotated[Int16, Means("installations that the mission still asks for", 4)]
+    piles: Annotated[Array[PileView], len(_PILES), Means("", labels=_PILES)]
+    challenges: Annotated[
+        Array[Int16], len(SYMBOLS), Means("cards that test it and could come", 3, labels=SYMBOLS)
+    ]
+    outlook: Outlook
+    cell_barrier: Annotated[
+        Array[Int16], MAX_CELLS, Means("1: STOP terrain; 2 + its garrison: OPFOR installation", 5)
+    ]
+    counters: Counters
+
+
+ENTITIES = {
+    "units": EntityKind(
+        ["units", "counters.units"],
+        {"recruit": actions.RECRUIT, "recruit_back": actions.RECRUIT_BACK, "unit": actions.UNIT},
+    ),
+    "cells": EntityKind(["cell_site", "cell_nearness", "cell_barrier"], {"cell": actions.CELL}),
+    "sites": EntityKind(["site_distance", "outlook.sites"]),
+    "targets": EntityKind(
+        ["battle.opfor", "battle.relief", "counters.opfor_combat"], {"hit": actions.HIT}
+    ),
+    "cards": EntityKind(["card_next", "card_place"]),
+    "piles": EntityKind(["piles"]),
+}
 
 
 @rule
@@ -120,7 +189,7 @@ def observe(state: State, setup: Setup, seat: int, out: Observation) -> None:
     out.accomplished = bits.count(state.accomplished)
     out.failures_left = setup.campaign_failures - state.failures
     out.operations_left = setup.max_operations - state.operation
-    out.net = state.net
+    out.net, out.net_top, out.ops_cards = state.net, setup.net_top, setup.ops_cards
     out.team_points = min(state.team_points, MAX_TEAM_POINTS)  # a pack can pay out without limit
     out.opfor_here = combat.opfor_called(state, setup, state.cell, state.net)
     values = team.full_values(state, setup)
@@ -129,6 +198,8 @@ def observe(state: State, setup: Setup, seat: int, out: Observation) -> None:
     _observe_mission(state, setup, values, out.mission)
     _observe_map(state, setup, out)
     _observe_cards(state, out)
+    out.objective_met, out.captures_left = state.objective_met, captures_left(state, setup)
+    _observe_face_values(state, setup, out)
     if state.battle.hits_to_win:
         _observe_battle(state, setup, out.battle)
 
@@ -137,21 +208,26 @@ def observe(state: State, setup: Setup, seat: int, out: Observation) -> None:
 def _observe_team(state: State, setup: Setup, values: int, out: Observation) -> None:
     for symbol in range(_SYMBOL_COUNT):
         out.symbols[symbol] = value_of(values, symbol)
+    out.skills = total(state.skills, _ANY_SYMBOL)
     out.strength = value_of(values, STRENGTH)
     out.hits_to_lose = odds.hits_to_lose(state, setup)
     out.crashed = bits.count(team.crashed(state, setup))
     out.speed = movement.speed(setup, state.team, state.flipped)
     for unit in bits.members(state.team):
         view, side = out.units[unit], team.side_up(setup, unit, state.flipped)
-        view.side = 1 - 2 * (state.flipped >> unit & 1)
+        view.side = -1 if bits.has(state.flipped, unit) else 1
         view.combat = value_of(side.values, STRENGTH)
-        view.symbols = total(side.values, _ANY_SYMBOL)
+        view.symbols = side.symbols
         view.move = side.move
 
 
 @rule
 def _observe_operation(state: State, setup: Setup, out: Observation) -> None:
-    out.acted = state.action != NONE
+    if state.action != NONE:
+        out.acted = out.action[state.action] = 1
+    out.extra_move = state.phase == MOVEMENT and state.part != MOVE_PART
+    out.hopped = state.hopped
+    out.skipped = state.skipped_in == state.operation
     out.may_skip = operation.may_skip(state)
     out.resolving = state.part == MISSION_PART
     out.run_dice = state.run_dice
@@ -160,9 +236,14 @@ def _observe_operation(state: State, setup: Setup, out: Observation) -> None:
     if state.step != END:
         step = setup.steps[state.step]
         out.stakes = setup.steps[step.then].amount if state.phase == CHOICE else step.stakes
+        if bits.has(SELECTING, step.verb):
+            out.to_choose = state.repeats
+        if bits.has(HARMING, step.verb):
+            out.loss[step.verb - CRASH] = 1
     if state.phase == ONE_SHOT:
         dice = rolls.dice_in_hand(state)
         out.dice = dice
+        out.rolling[state.rolling] = 1
         if state.rolling == FOR_CHALLENGE:
             out.chance = odds.percent(dice, setup.steps[state.step].amount)
 
@@ -170,16 +251,13 @@ def _observe_operation(state: State, setup: Setup, out: Observation) -> None:
 @rule
 def _observe_mission(state: State, setup: Setup, values: int, view: MissionView) -> None:
     if state.mission == NONE:
-        left = missions_left(state, setup)
-        for card in range(MAX_MISSIONS):
-            view.could_be[card] = left >> card & 1
+        to_flags(missions_left(state, setup), view.could_be)
         return
     mission = setup.missions[state.mission]
     view.revealed = view.could_be[state.mission] = 1
     view.distance = setup.distances[state.nexus, state.cell]
     view.opfor = combat.opfor_called(state, setup, state.nexus, state.net + mission.opfor)
-    for symbol in range(_SYMBOL_COUNT):
-        view.symbols[symbol] = mission.symbols >> symbol & 1
+    to_flags(mission.symbols, view.symbols)
     view.positives = mission.positives
     view.chance = odds.percent(odds.objective_dice(state, setup, values), mission.positives)
 
@@ -187,12 +265,14 @@ def _observe_mission(state: State, setup: Setup, values: int, view: MissionView)
 @rule
 def _observe_map(state: State, setup: Setup, out: Observation) -> None:
     centre = state.cell if state.nexus == NONE else state.nexus
-    for cell in range(bits.count(setup.cells)):
-        out.cell_nearness[cell] = _FAR - wide(setup.distances[centre, cell])
+    multiply(setup.nearness[centre].cells, 1, out.cell_nearness)
+    to_flags(setup.stops, out.cell_barrier)
     for site in range(MAX_SITES):
         cell = wide(state.sites[site])
         if cell != NONE:
-            sign = 2 * (state.friendly >> site & 1) - 1
+            sign = 1 if bits.has(state.friendly, site) else -1
+            if sign < 0:
+                out.cell_barrier[cell] = 2 + setup.sites[site].garrison
             out.cell_site[cell] = sign * (1 + site)
             out.site_distance[site] = sign * (1 + wide(setup.distances[state.cell, cell]))
 
@@ -202,9 +282,8 @@ def _observe_cards(state: State, out: Observation) -> None:
     decks = state.decks
     out.ops = decks.left
     out.reserve = bits.count(decks.reserve)
-    suspects = wide(decks.suspects[0])
-    for card in range(MAX_OPS):
-        out.card_next[card] = suspects >> card & 1
+    out.discards, out.removed = bits.count(cards.discards(decks)), bits.count(decks.removed)
+    to_flags(wide(decks.suspects[0]), out.card_next)
     if decks.card != NONE:
         out.card_next[decks.card] = -1
     for place in range(decks.left):
@@ -214,9 +293,29 @@ def _observe_cards(state: State, out: Observation) -> None:
 
 
 @rule
+def _observe_face_values(state: State, setup: Setup, out: Observation) -> None:
+    values = setup.face_values
+    assign(out.outlook, values.outlooks[possible_missions(state, setup)])
+    assign(out.counters, values.counters)
+    for unit in bits.members(state.eliminated):
+        out.counters.units[unit].cost = 0
+
+    decks, later = state.decks, 0
+    for place in range(1, MAX_OPS):
+        later |= wide(decks.suspects[place])
+    top = wide(decks.suspects[0])
+    to_gain = decks.reserve_suspects if decks.reserve else decks.seen | decks.lost_suspects
+    in_play = 0 if decks.card == NONE else bits.only(decks.card)
+    for pile, suspects in enumerate((in_play, top, later, to_gain)):
+        multiply(values.piles[suspects].tenths, 1, out.piles[pile].value)
+    for symbol in range(_SYMBOL_COUNT):
+        out.challenges[symbol] = bits.count(values.challenges[symbol] & (top | later))
+
+
+@rule
 def _observe_battle(state: State, setup: Setup, view: BattleView) -> None:
     battle = state.battle
-    for target in range(2 * MAX_OPFOR):
+    for target in range(MAX_STACKS):
         counters = wide(battle.opfor[target])
         view.opfor[target] = counters
         view.relief[target] = min(counters, 1) * odds.strength_removed(setup, target)

@@ -11,7 +11,7 @@ from ..data.setup import Setup
 from ..data.sides import showing
 from ..data.values import value_of
 from ..data.vocabulary import VALUES, VERBS, Effect, Effects
-from ..rules import actions, combat, effects, memory, movement, rolls, sites, team
+from ..rules import actions, combat, effects, memory, mission, movement, rolls, sites, team
 from ..rules import state as phases
 from ..rules.state import ENDINGS, UNDER_WAY, State
 from . import odds
@@ -89,6 +89,7 @@ _PHRASES = {
     "combat": "combat",
     "swarm": "combat against a unit for each OPFOR installation",
     "choose": "choose",
+    "scatter": "be thrown {} or more cells",
 }
 
 
@@ -120,9 +121,10 @@ def action_name(scene: PhobosScene, verb: int, argument: int) -> str:
             return _PROCEEDING[state.phase]
         case actions.SPECIAL:
             return _ACTIONS[argument]
-        case actions.CHOOSE:
-            amount = setup.steps[effects.option_for(state, setup, argument)].amount
-            return _phrase(VERBS[argument], amount)
+        case actions.CHOOSE | actions.CHOOSE_SCATTER:
+            first = argument if verb == actions.CHOOSE else do.SCATTER
+            amount = setup.steps[effects.option_for(state, setup, first)].amount
+            return _phrase(VERBS[first], amount)
         case actions.HIT:
             return f"hit {('effective', 'crashed')[argument % 2]} {pack.opfor[argument // 2].name}"
         case actions.RECRUIT | actions.RECRUIT_BACK:
@@ -220,11 +222,17 @@ def _mission_notes(scene: PhobosScene) -> Iterator[str]:
 
 def objective(scene: PhobosScene) -> str:
     state, card = scene.state, scene.pack.missions[scene.state.mission]
-    dice = odds.objective_dice(state, scene.setup, team.full_values(state, scene.setup))
-    return (
-        f"NET + {card.opfor} OPFOR, then {card.positives} positives from "
-        f"{' + '.join(card.symbols)} + NET (dice: {dice})"
-    )
+    tasks = []
+    if card.positives:
+        dice = odds.objective_dice(state, scene.setup, team.full_values(state, scene.setup))
+        tasks.append(
+            f"NET + {card.opfor} OPFOR, then {card.positives} positives from "
+            f"{' + '.join(card.symbols)} + NET "
+            + ("(done)" if state.objective_met and card.captures else f"(dice: {dice})")
+        )
+    if card.captures:
+        tasks.append(f"Installations to take: {mission.captures_left(state, scene.setup)}")
+    return ". ".join(tasks)
 
 
 def _map_lines(scene: PhobosScene) -> Iterator[str]:
