@@ -108,7 +108,7 @@ def main():
     usual = show("scripted", low=0.40, high=0.70)
     show("random", "random", high=0.10)
     for card in configure("phobos", {"pack": args.pack}).pack.missions:
-        show(card.name, low=ANY, mission=card.name)
+        show(card.name, low=ANY if card.final else 0.50, mission=card.name)
     for options in VARIANTS:
         label = ", ".join(f"{key}={value}" for key, value in options.items())
         show(label, low=usual + ANY, **options)

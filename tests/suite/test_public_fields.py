@@ -94,8 +94,7 @@ def unobserved(book, paths):
 @pytest.mark.parametrize("book", dict.fromkeys(map(rulebook, NAMES)))
 def test_each_field_is_observed_or_has_a_reason_not_to_be(book):
     excused = getattr(cases(book), "UNOBSERVED", None)
-    if excused is None:
-        pytest.skip("the game lists no exceptions yet")
+    assert excused is not None, f"tests/games/{book}/cases.py has no UNOBSERVED"
     paths = list(fields(ot_envs.new_games(book, 1).states.dtype))
     prefixes = {path: {".".join(path[: n + 1]) for n in range(len(path))} for path in paths}
     assert set(excused) <= set().union(*prefixes.values()), "an exception names no field"

@@ -85,11 +85,15 @@ def _worth(state: State, setup: Setup, units: int, flipped: int) -> int:
     worth += (10 if state.mission == NONE else 6) * min(value_of(values, CYBER), 4)
     if state.cell != state.nexus:
         worth += 8 * min(movement.speed(setup, units, flipped), 3)
-    missions, chances = mission.possible_missions(state, setup), 0
+    missions, chances, counted = mission.possible_missions(state, setup), 0, 0
     for card in bits.members(missions):
         symbols = setup.missions[card].symbols
+        counted |= symbols
         dice = total(values, symbols) + total(spare, symbols) // 2
         chances += odds.percent(dice + state.net + 1, setup.missions[card].positives)
+    # Only a NET Run turns the mission up. It needs more dice if Burnouts cancel its positives.
+    if state.mission == NONE and (setup.must_cancel or not bits.has(counted, CYBER)):
+        worth += 40 * min(value_of(values, CYBER), 2)
     return worth + 3 * chances // bits.count(missions)
 
 

@@ -34,5 +34,6 @@ UNOBSERVED = {
     "decks.ops": "secret: the player has only `suspects`",
     "decks.lost_suspects": "it bears on play only once the Reserve is empty, and is shown then",
     "battle.dice": "it ends a round without dice, which the two sides' strengths show",
+    "ending": "a mission is always under way when the player is asked",
     "timeouts": "a count for the soak test; `failures` includes it",
 }

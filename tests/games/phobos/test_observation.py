@@ -5,6 +5,7 @@ import numpy as np
 import ot_envs
 from ot_envs.engine.config import first_pack_file
 from ot_envs.games.phobos import RULES
+from ot_envs.games.phobos.view.observation import WHOLE_PILE
 from tests.games.phobos.arrange import RELAY, deimos, play, put, start, stay
 from tests.support import feature
 
@@ -13,7 +14,7 @@ def rows(game, kind):
     """Each thing of a kind, as its numbers by column, unscaled."""
     names, entities = list(game.features), game.entities[kind]
     return [
-        {column: feature(game, names[i]) for column, i in zip(entities.columns, row, strict=True)}
+        {c: round(feature(game, names[i])) for c, i in zip(entities.columns, row, strict=True)}
         for row in entities.features
     ]
 
@@ -75,6 +76,33 @@ def test_each_cell_shows_what_a_move_would_meet():
     assert barriers == {14: 0, 15: 1, RELAY: 2 + 2}  # open, a chasm, and a garrison of two
 
 
+def test_a_cell_shows_whose_site_it_holds_and_a_site_shows_where_it_lies():
+    game = put(start("Skiff", "Ace", at=13), friendly=["Relay"], taz=15)
+    cells = {n: named(game, "cells", "cell", f"ride to {n}") for n in (15, RELAY)}
+    assert (cells[RELAY]["cell_barrier"], cells[15]["cell_barrier"]) == (-1, -3 - 1)  # a chasm
+    taz, *installations = rows(game, "sites")
+    assert (taz["garrison"], taz["nearness"]) == (-1, 10 - 2)
+    assert [row["nearness"] for row in installations if row["garrison"] == 2] == [10 - 2]
+
+
+def test_only_released_features_depend_on_the_order_of_a_packs_lists():
+    """Games cannot be dealt alike from two packs, so one position is renumbered."""
+    pack = deimos()
+    for name in ("installations", "missions"):
+        pack[name].reverse()
+    usual, reverse = (start("Gunner", pack=each) for each in (None, pack))
+    count = len(pack["installations"])
+    sites = usual._batch.states["sites"][0]
+    reverse._batch.states["sites"][0, 1 : 1 + count] = sites[count:0:-1]
+    for game in (usual, reverse):
+        put(game, friendly=["Relay"], mission="Beta")
+    assert rows(reverse, "sites")[1 : 1 + count] == rows(usual, "sites")[count:0:-1]
+    differ = usual.observe()["observation"] != reverse.observe()["observation"]
+    differ[usual.entities["sites"].features] = False
+    names = {name.partition("[")[0] for name in np.array(list(usual.features))[differ]}
+    assert names == {"cell_site", "mission.could_be"}
+
+
 def test_each_opfor_target_shows_its_strength():
     game = start("Gunner", card=[{"do": "combat", "extra": 1}])
     stay(game, "Guard", "Mech", 6, 1, 5, 2)
@@ -92,9 +120,10 @@ def test_cards_are_given_by_their_values_in_any_order():
     reverse = deimos()
     reverse["ops"].reverse()
     _, top, later, _ = piles(deimos())
-    assert shown(top) == {"value[combat]": 10, "value[stakes]": 10}
+    one, half = WHOLE_PILE, WHOLE_PILE / 2
+    assert shown(top) == {"value[combat]": one, "value[stakes]": one}
     # The mean of Mutiny's challenge, and Leak's NET Check and two levels.
-    assert shown(later) == {"value[net_check]": 5, "value[challenge]": 5, "value[net]": 10}
+    assert shown(later) == {"value[net_check]": half, "value[challenge]": half, "value[net]": one}
     assert piles(reverse) == piles(deimos())
 
 

@@ -69,7 +69,8 @@ def test_the_stand_ins_make_a_tense_game():
     usual = win_rate(4000)
     assert 0.40 <= usual <= 0.70
     assert win_rate(4000, "random") < 0.10
-    assert all(win_rate(300, mission=card.name) for card in configure("phobos").pack.missions)
+    for card in configure("phobos").pack.missions:  # the final one is meant for a seasoned Team
+        assert win_rate(300, mission=card.name) > (0 if card.final else 0.5)
     assert all(win_rate(4000, **variant) > usual for variant in VARIANTS)
     assert usual > win_rate(1000, ops_cards=5) > win_rate(1000, ops_cards=2)
     assert all(win_rate(1000, (habits, 5)) < usual for habits in IDLERS.values())

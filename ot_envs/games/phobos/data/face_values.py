@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from ot_envs.core import bits
 from ot_envs.core.features import Means
-from ot_envs.core.records import Array, Int8, Int16, Record
+from ot_envs.core.records import Array, Grid, Int8, Int16, Record
 
 from .pack import (
     COSTS,
@@ -31,6 +31,8 @@ from .pack import (
 from .sides import back_of, front_of
 from .vocabulary import MAX_AMOUNT, SYMBOLS, Effect, flattened
 
+FAR = 10  # cells
+HALF_OF_OPS = MAX_OPS // 2
 OPS_VALUES = ("combat", "stakes", "net_check", "challenge", "ops", "net", "points", "units")
 
 
@@ -53,12 +55,15 @@ class Counters(Record):
     units: Annotated[Array[UnitValues], MAX_UNITS]
     opfor_combat: Annotated[Array[Int16], MAX_STACKS, Means("of the counter that a hit names", 6)]
     opfor_mean: Annotated[Int16, Means("hundredths: the mean strength in the OPFOR's bin", 400)]
+    opfor_edge: Annotated[Int16, Means("hundredths: the mean bonus there for Tactical Edge", 400)]
 
 
 class SiteValues(Record):
     objective: Annotated[Int16, Means("its symbols that the objective counts, or could", 4)]
     recruits: Annotated[Int16, Means("units that it offers", MAX_UNITS)]
     hop: Annotated[Int16, Means("it is a spaceport")]
+    garrison: Annotated[Int16, Means("its garrison; -1 for the TAZ, which has none", 5, True)]
+    nearness: Annotated[Int16, Means("`cell_nearness` of the cell that it is in", FAR)]
 
 
 class Outlook(Record):
@@ -67,21 +72,26 @@ class Outlook(Record):
     opfor: Annotated[Int16, Means("hundredths, expected: units that it adds to the NET's", 600)]
     positives: Annotated[Int16, Means("hundredths, expected: positives that it needs", 800)]
     captures: Annotated[Int16, Means("hundredths, expected: installations to take", 400)]
-    enhancers: Annotated[Int16, Means("hundredths, expected: symbols that it awards", 400)]
+    enhancer: Annotated[
+        Array[Int16],
+        len(SYMBOLS),
+        Means("hundredths, expected: symbols that it awards", 200, labels=SYMBOLS),
+    ]
     symbols: Annotated[
         Array[Int16], len(SYMBOLS), Means("percent chance that it counts", 100, labels=SYMBOLS)
     ]
     sites: Annotated[Array[SiteValues], MAX_SITES]
 
 
-class PileValues(Record):
-    tenths: Annotated[Array[Int8], len(OPS_VALUES)]  # the mean over its cards
+class CardSums(Record):
+    sums: Annotated[Array[Int8], len(OPS_VALUES)]
 
 
 class FaceValues(Record):
     counters: Counters
     outlooks: Annotated[Array[Outlook], 2**MAX_MISSIONS]  # for each set of mission cards
-    piles: Annotated[Array[PileValues], 2**MAX_OPS]  # for each set of Ops cards
+    # For each set of cards in either half of the pack's Ops. One table would not stay in cache.
+    card_sums: Annotated[Grid[CardSums], 2, 2**HALF_OF_OPS]
     challenges: Annotated[Array[int], len(SYMBOLS)]  # the Ops cards that test each symbol
 
 
@@ -93,7 +103,9 @@ def copy_face_values(values: FaceValues, pack: PhobosPack) -> None:
         for site, count in zip(values.outlooks[cards].sites, recruits, strict=False):
             site.recruits = count
         _copy_outlook(values.outlooks[cards], pack, [pack.missions[i] for i in bits.members(cards)])
-    np.asarray(values.piles)["tenths"][: 2 ** len(pack.ops)] = _mean_of_each_set(pack.ops)
+    for half, table in enumerate(np.asarray(values.card_sums)["sums"]):
+        sums = _sum_of_each_set(pack.ops[half * HALF_OF_OPS :][:HALF_OF_OPS])
+        table[: len(sums)] = sums
     for number, card in enumerate(pack.ops):
         for challenge in _doing(flattened(card.effects), "challenge"):
             for symbol in challenge.symbols:
@@ -130,33 +142,34 @@ def _copy_opfor(counters: Counters, pack: PhobosPack) -> None:
     for kind, counter in enumerate(pack.opfor):
         counters.opfor_combat[front_of(kind)] = counter.combat
         counters.opfor_combat[back_of(kind)] = counter.crashed_combat
-    counters.opfor_mean = _hundredths([c.combat for c in pack.opfor for _ in range(c.count)])
+    in_bin = [counter for counter in pack.opfor for _ in range(counter.count)]
+    counters.opfor_mean = _hundredths([counter.combat for counter in in_bin])
+    counters.opfor_edge = _hundredths([counter.edge for counter in in_bin])
 
 
 def _copy_outlook(outlook: Outlook, pack: PhobosPack, cards: Sequence[MissionCard]) -> None:
     outlook.opfor = _hundredths([card.opfor or 0 for card in cards])
     outlook.positives = _hundredths([card.positives or 0 for card in cards])
     outlook.captures = _hundredths([card.captures for card in cards])
-    outlook.enhancers = _hundredths([len(card.enhancer) for card in cards])
     for i, symbol in enumerate(SYMBOLS):
         outlook.symbols[i] = _hundredths([symbol in card.symbols for card in cards])
+        outlook.enhancer[i] = _hundredths([card.enhancer.count(symbol) for card in cards])
     counted = {symbol for card in cards for symbol in card.symbols}
     for values, site in zip(outlook.sites, pack.sites(), strict=False):
         values.objective = sum(symbol in counted for symbol in site.symbols)
-        values.hop = site.hop
+        values.hop, values.garrison = site.hop, -1 if site is pack.taz else site.garrison
 
 
 def _hundredths(numbers: Sequence[int]) -> int:
     return round(100 * fmean(numbers))
 
 
-def _mean_of_each_set(cards: Sequence[OpsCard]) -> NDArray[np.float32]:
-    """In tenths. Each card doubles the lookup: the sets without it, then the sets with it."""
-    sums, sizes = np.zeros((1, len(OPS_VALUES)), np.float32), np.zeros((1, 1), np.float32)
+def _sum_of_each_set(cards: Sequence[OpsCard]) -> NDArray[np.int64]:
+    """Each card doubles the lookup: the sets without it, then the sets with it."""
+    sums = np.zeros((1, len(OPS_VALUES)), np.int64)
     for card in cards:
-        sums = np.vstack([sums, sums + np.array(_ops_values(card), np.float32)])
-        sizes = np.vstack([sizes, sizes + 1])
-    return np.asarray(np.rint(10 * sums / np.maximum(sizes, 1)))
+        sums = np.vstack([sums, sums + np.array(_ops_values(card))])
+    return sums
 
 
 def _ops_values(card: OpsCard) -> list[int]:

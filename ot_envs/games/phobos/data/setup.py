@@ -10,7 +10,7 @@ from ot_envs.core.spec import GameSetup
 from ot_envs.errors import InputError
 
 from . import vocabulary
-from .face_values import FaceValues, copy_face_values
+from .face_values import FAR, FaceValues, copy_face_values
 from .options import PhobosOptions
 from .pack import (
     COSTS,
@@ -34,8 +34,6 @@ NET_RUN, RECRUIT, REPAIR, ENHANCED_MOVE, BUILD = range(len(SPECIAL_ACTIONS))
 _SYMBOLS_ROLLED = (["cyber"], ["leader"], ["nano"], ["pilot"], ["cyber", "nano"])  # §16
 
 TAZ = 0  # the first site; the installations follow it
-
-FAR = 10  # cells
 
 END = 0  # the step that follows a list of effects
 _MAX_STEPS = 1 + MAX_EFFECTS + 3 * MAX_MISSIONS

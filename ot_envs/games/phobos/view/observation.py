@@ -2,14 +2,16 @@
 
 from typing import Annotated
 
+import numpy as np
+
 from ot_envs.core import bits
 from ot_envs.core.branchless import multiply, to_flags
 from ot_envs.core.features import EntityKind, Means
-from ot_envs.core.jit import rule
+from ot_envs.core.jit import inlined, rule
 from ot_envs.core.records import Array, Int16, Record, assign, wide
 from ot_envs.core.spec import NONE, OVER
 
-from ..data.face_values import OPS_VALUES, Counters, Outlook
+from ..data.face_values import FAR, HALF_OF_OPS, OPS_VALUES, Counters, FaceValues, Outlook
 from ..data.pack import (
     MAX_CELLS,
     MAX_MISSIONS,
@@ -21,7 +23,7 @@ from ..data.pack import (
     MAX_UNITS,
     SPECIAL_ACTIONS,
 )
-from ..data.setup import END, FAR, NET_RUN, Setup
+from ..data.setup import END, NET_RUN, TAZ, Setup
 from ..data.values import total, value_of
 from ..data.vocabulary import CRASH, HARMING, SELECTING, STRENGTH, SYMBOLS
 from ..rules import actions, cards, combat, memory, movement, operation, rolls, team
@@ -43,6 +45,8 @@ _ANY_SYMBOL = bits.first(_SYMBOL_COUNT)
 _PILES = ("in_play", "next", "later", "to_gain")
 _LOSSES = ("crash", "eliminate", "give_up")
 _PURPOSES = ("weapons", "action", "challenge")
+WHOLE_PILE = 2520  # most sizes divide it
+_SHARE = WHOLE_PILE // np.arange(MAX_OPS + 1).clip(1)  # of one card, by the pile's size
 
 
 class UnitView(Record):
@@ -76,7 +80,7 @@ class PileView(Record):
     value: Annotated[
         Array[Int16],
         len(OPS_VALUES),
-        Means("tenths: the mean over the cards that it could hold", 30, True, OPS_VALUES),
+        Means(f"{WHOLE_PILE} times its possible cards' mean", 3 * WHOLE_PILE, True, OPS_VALUES),
     ]
 
 
@@ -159,7 +163,14 @@ class Observation(Record):
     ]
     outlook: Outlook
     cell_barrier: Annotated[
-        Array[Int16], MAX_CELLS, Means("1: STOP terrain; 2 + its garrison: OPFOR installation", 5)
+        Array[Int16],
+        MAX_CELLS,
+        Means(
+            "1: STOP terrain; 2 + its garrison: OPFOR installation; "
+            "-1: friendly installation, -3: the TAZ, and 1 less on STOP terrain",
+            5,
+            signed=True,
+        ),
     ]
     counters: Counters
 
@@ -196,10 +207,10 @@ def observe(state: State, setup: Setup, seat: int, out: Observation) -> None:
     _observe_team(state, setup, values, out)
     _observe_operation(state, setup, out)
     _observe_mission(state, setup, values, out.mission)
+    _observe_face_values(state, setup, out)
     _observe_map(state, setup, out)
     _observe_cards(state, out)
     out.objective_met, out.captures_left = state.objective_met, captures_left(state, setup)
-    _observe_face_values(state, setup, out)
     if state.battle.hits_to_win:
         _observe_battle(state, setup, out.battle)
 
@@ -273,6 +284,9 @@ def _observe_map(state: State, setup: Setup, out: Observation) -> None:
             sign = 1 if bits.has(state.friendly, site) else -1
             if sign < 0:
                 out.cell_barrier[cell] = 2 + setup.sites[site].garrison
+            else:
+                out.cell_barrier[cell] = (-3 if site == TAZ else -1) - out.cell_barrier[cell]
+            out.outlook.sites[site].nearness = out.cell_nearness[cell]
             out.cell_site[cell] = sign * (1 + site)
             out.site_distance[site] = sign * (1 + wide(setup.distances[state.cell, cell]))
 
@@ -286,7 +300,7 @@ def _observe_cards(state: State, out: Observation) -> None:
     to_flags(wide(decks.suspects[0]), out.card_next)
     if decks.card != NONE:
         out.card_next[decks.card] = -1
-    for place in range(decks.left):
+    for place in range(MAX_OPS):  # the places below the deck have no suspects
         card = memory.known_card(decks, place)
         if card != NONE:
             out.card_place[card] = place + 1
@@ -307,9 +321,18 @@ def _observe_face_values(state: State, setup: Setup, out: Observation) -> None:
     to_gain = decks.reserve_suspects if decks.reserve else decks.seen | decks.lost_suspects
     in_play = 0 if decks.card == NONE else bits.only(decks.card)
     for pile, suspects in enumerate((in_play, top, later, to_gain)):
-        multiply(values.piles[suspects].tenths, 1, out.piles[pile].value)
+        _observe_pile(values, suspects, out.piles[pile])
     for symbol in range(_SYMBOL_COUNT):
         out.challenges[symbol] = bits.count(values.challenges[symbol] & (top | later))
+
+
+@inlined
+def _observe_pile(values: FaceValues, cards: int, view: PileView) -> None:
+    first = values.card_sums[0, cards & bits.first(HALF_OF_OPS)].sums
+    second = values.card_sums[1, cards >> HALF_OF_OPS].sums
+    share = _SHARE[bits.count(cards)]
+    for i in range(len(view.value)):
+        view.value[i] = (wide(first[i]) + wide(second[i])) * share
 
 
 @rule
