@@ -29,11 +29,13 @@ class EntityKind(NamedTuple):
 
     `arrays` names the observation's arrays, such as "foes" or "teams[0].members", that have an
     entry for each thing. `actions` gives, by verb, the action that names the first thing, where
-    the others' follow it, or else a list with one for each thing.
+    the others' follow it, or else a list with one for each thing. With `fixed_rows` a row's number
+    means something in itself, as a square of the board does, whatever the pack.
     """
 
     arrays: Sequence[str]
     actions: Mapping[str, int | Sequence[int]] = MappingProxyType({})
+    fixed_rows: bool = False
 
 
 class Feature(NamedTuple):

@@ -105,6 +105,8 @@ class Rules(Generic[S, U, P]):
     state: type[S]
     observation: type[Record]
     entities: Mapping[str, EntityKind] = field(default_factory=dict)
+    # The observation's arrays that name cards by their place in the pack, and not by their values.
+    pack_ordered: Sequence[str] = ()
     # For a game on a grid: a record of `Grid[Int8]`s of one size, each with its `Means`.
     planes: type[Record] | None = None
     actions: ActionTable

@@ -21,12 +21,15 @@ class Entities(NamedTuple):
         columns: The name of each number that a thing has.
         features: Where each number lies in the observation. Shape (rows, columns).
         actions: By verb, the action that names each thing, or -1 if none does. Shape (rows,).
+        fixed_rows: A row's number means something in itself, as a square of the board does. If
+            not, the rows are a set, and their order is an accident of the pack or the deal.
     """
 
     rows: tuple[str, ...]
     columns: tuple[str, ...]
     features: NDArray[np.int64]
     actions: Mapping[str, NDArray[np.int64]]
+    fixed_rows: bool
 
 
 def find_entities(kind: EntityKind, layout: Mapping[str, Feature], table: ActionTable) -> Entities:
@@ -39,7 +42,7 @@ def find_entities(kind: EntityKind, layout: Mapping[str, Feature], table: Action
     actions = {verb: _actions(given, len(rows), table) for verb, given in kind.actions.items()}
     for array in (features, *actions.values()):
         array.flags.writeable = False
-    return Entities(rows, columns, features, actions)
+    return Entities(rows, columns, features, actions, kind.fixed_rows)
 
 
 def _block(

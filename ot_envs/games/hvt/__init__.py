@@ -23,6 +23,7 @@ RULES = Rules(
     state=State,
     observation=observation.Observation,
     entities=observation.ENTITIES,
+    pack_ordered=("revealed",),
     actions=actions.ACTIONS,
     events=events.EVENTS,
     decks=events.DECKS,

@@ -22,6 +22,7 @@ RULES = Rules(
     state=State,
     observation=observation.Observation,
     entities=observation.ENTITIES,
+    pack_ordered=("mission.could_be", "cell_site"),
     actions=actions.ACTIONS,
     events=events.EVENTS,
     decks=events.DECKS,

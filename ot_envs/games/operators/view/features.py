@@ -155,15 +155,17 @@ class Observation(Record):
 
 def _tokens_of(team: int) -> EntityKind:
     arrays = f"teams[{team}].bag", f"teams[{team}].draw"
-    return EntityKind(arrays, {"token": TOKEN})
+    return EntityKind(arrays, {"token": TOKEN}, fixed_rows=True)
 
 
 ENTITIES = {
-    "friends": EntityKind(["teams[0].members", "boards[0]"], {"friend": FRIEND}),
-    "enemies": EntityKind(["teams[1].members", "boards[1]"], {"enemy": ENEMY}),
+    "friends": EntityKind(["teams[0].members", "boards[0]"], {"friend": FRIEND}, fixed_rows=True),
+    "enemies": EntityKind(["teams[1].members", "boards[1]"], {"enemy": ENEMY}, fixed_rows=True),
     "tokens": _tokens_of(0),
     "enemy_tokens": _tokens_of(1),
-    "gear": EntityKind(["prices"], {"token": TOKEN}),
-    "abilities": EntityKind(["developed", "undeveloped", "ability_prices"], {"ability": ABILITY}),
+    "gear": EntityKind(["prices"], {"token": TOKEN}, fixed_rows=True),
+    "abilities": EntityKind(
+        ["developed", "undeveloped", "ability_prices"], {"ability": ABILITY}, fixed_rows=True
+    ),
     "characters": EntityKind(["characters", "draft"], {"character": CHARACTER}),
 }

@@ -180,13 +180,15 @@ ENTITIES = {
         ["units", "counters.units"],
         {"recruit": actions.RECRUIT, "recruit_back": actions.RECRUIT_BACK, "unit": actions.UNIT},
     ),
-    "cells": EntityKind(["cell_site", "cell_nearness", "cell_barrier"], {"cell": actions.CELL}),
+    "cells": EntityKind(
+        ["cell_site", "cell_nearness", "cell_barrier"], {"cell": actions.CELL}, fixed_rows=True
+    ),
     "sites": EntityKind(["site_distance", "outlook.sites"]),
     "targets": EntityKind(
         ["battle.opfor", "battle.relief", "counters.opfor_combat"], {"hit": actions.HIT}
     ),
     "cards": EntityKind(["card_next", "card_place"]),
-    "piles": EntityKind(["piles"]),
+    "piles": EntityKind(["piles"], fixed_rows=True),
 }
 
 
