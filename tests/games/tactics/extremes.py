@@ -6,6 +6,7 @@ from ot_envs.games.tactics.data.pack import (
     Motivation,
     Npc,
     OperatorClass,
+    Reinforcements,
     Scenario,
     TacticsPack,
 )
@@ -38,6 +39,8 @@ def pack(make):
         "OperatorClass.cost": lambda: make.pick("class", [0, 1, 66, 133]),
         "Npc.specializations": lambda: make.some("skills", catalog.SPECIALIZATIONS),
         "Npc.items": lambda: make.some("items", catalog.ITEMS),
+        "Npc.drills": lambda: make.some("drills", catalog.DRILLS),
+        "Job.added_guards": lambda: make.some("added", _GUARDS),
         "Item.only": lambda: make.pick("only", [None, *catalog.CLASSES, None]),
         "Motivation.surrenders": lambda: make.pick("surrenders", catalog.SURRENDERS),
         "Job.scenarios": lambda: make.some("jobs", catalog.SCENARIOS, 1),
@@ -51,9 +54,13 @@ def pack(make):
         items=[make.table(Item, name=name) for name in catalog.ITEMS],
         motivations=[make.table(Motivation, name=name) for name in catalog.MOTIVATIONS],
         scenarios=[_scenario(make, name) for name in catalog.SCENARIOS],
-        reinforcements={wave: make.pick("wave", _GUARDS) for wave in ("staged", "hot", "blown")},
+        reinforcements=make.table(
+            Reinforcements,
+            **{wave: make.pick("wave", _GUARDS) for wave in ("staged", "hot", "blown")},
+        ),
         presets=[],
     )
+    made["jobs"][-1].update(added_guards=[], lost_rounds=0)
     made["weapons"][0].update(sidearm=True, cost=make.pick("sidearm", [0, 1, 10]))
     weapons = [weapon["name"] for weapon in made["weapons"]]
     for profile in made["classes"]:

@@ -6,6 +6,8 @@ import ot_envs
 from ot_envs.config.names import find_name
 from ot_envs.core.records import assign, clear
 from ot_envs.core.spec import NONE
+from ot_envs.engine.config import first_pack_file
+from ot_envs.games.tactics import RULES
 from ot_envs.games.tactics.data import catalog
 from ot_envs.games.tactics.data.mapfile import LEGEND
 from ot_envs.games.tactics.rules.flow import stages
@@ -17,6 +19,8 @@ from tests.support import arranging, legal_names, setup_of, state_of
 
 OBJECTIVE, EXTRACTION = (30, 4), (2, 30)
 SOLO, CAMPAIGN, SKIRMISH, GM = "tactics", "tactics-campaign", "tactics-skirmish", "tactics-gm"
+# With the first pack no drill or special condition is in force, so the printed rules stand alone.
+PLAIN, BUILT_IN = first_pack_file(RULES), RULES.pack_file
 PROFESSIONAL = catalog.MOTIVATIONS.index("Professional")
 
 
@@ -40,8 +44,8 @@ def _bare(name, scenario, options):
 class Position:
     """Units start with no Edge, their reaction spent and their first GUTS check behind them."""
 
-    def __init__(self, name=SKIRMISH, scenario="firefight", **options):
-        self.game = _bare(name, scenario, tuple(options.items())).clone()
+    def __init__(self, name=SKIRMISH, scenario="firefight", pack=PLAIN, **options):
+        self.game = _bare(name, scenario, (("pack", pack), *options.items())).clone()
         self.setup, self.pack = setup_of(self.game), self.game.config.pack
         self.house = self.setup.house
 
@@ -207,5 +211,5 @@ def duel(shooter="Commando", inches=10, target="Medic", name=SKIRMISH, **options
     return position, me, position.add(1, target, (2 + inches, 10), ar=0)
 
 
-def guarded(npc, inches=10, name=GM, shooter="Commando", scenario="recovery"):
-    return duel(shooter, inches, npc, name, scenario=scenario)
+def guarded(npc, inches=10, name=GM, shooter="Commando", scenario="recovery", pack=PLAIN):
+    return duel(shooter, inches, npc, name, scenario=scenario, pack=pack)

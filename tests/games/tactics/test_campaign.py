@@ -6,15 +6,15 @@ import ot_envs
 from ot_envs.games.tactics.data import catalog
 from ot_envs.games.tactics.rules.flow import stages
 from ot_envs.games.tactics.rules.terrain import board
-from tests.games.tactics.positions import CAMPAIGN, SOLO, Position, duel, harm
-from tests.support import legal_names, state_of
+from tests.games.tactics.positions import BUILT_IN, CAMPAIGN, PLAIN, SOLO, Position, duel, harm
+from tests.support import feature, legal_names, state_of
 
 MAP = 7  # any face of the map's die
 GOING_ON = [MAP, 3]  # the next job's map and motivation
 
 
 def owing(obligation, *steps, squad="fireteam"):
-    game = ot_envs.new_game(CAMPAIGN, seed=1, squad=squad, scenario="recovery")
+    game = ot_envs.new_game(CAMPAIGN, seed=1, squad=squad, scenario="recovery", pack=PLAIN)
     for step in (f"obligation_{obligation}", *steps):
         game.apply(step)
     return game
@@ -48,8 +48,8 @@ def test_a_campaign_squad_has_three_operators_at_least():
     assert "pass" not in legal_names(game)
 
 
-def job(*squad, obligation=catalog.UNFRIENDLY):
-    p = Position(CAMPAIGN, "recovery")
+def job(*squad, obligation=catalog.UNFRIENDLY, pack=PLAIN):
+    p = Position(CAMPAIGN, "recovery", pack)
     p.state.campaign.obligation, p.mission.bloodied = obligation, True
     return p, *(p.add(0, text, (2 + i, 30)) for i, text in enumerate(squad))
 
@@ -72,6 +72,23 @@ def test_only_the_third_job_decides_the_campaign():
         p, _ = job("Commando")
         p.state.campaign.job = number
         assert finish(p, won).game.returns == {"squad": result}
+
+
+@pytest.mark.parametrize("failed", [(), (0,), (1,), (0, 1)])
+def test_each_failed_job_adds_to_the_third_jobs_force_and_takes_from_its_clock(failed):
+    p, _ = job("Commando", pack=BUILT_IN)
+    scenario = next(s for s in p.pack.scenarios if s.name == "recovery")
+    usual = scenario.guards + scenario.extra_guards + scenario.patrols
+    for number in range(2):
+        p.state.present |= 1
+        p.state.units[0].cell = p.state.board.extraction
+        skip_to(finish(p, number not in failed, dice=None), "sector")
+        setbacks = [p.pack.jobs[n] for n in failed if number == 1]
+        expected = [*usual, *(name for lost in setbacks for name in lost.added_guards)][:10]
+        assert [catalog.KINDS[u.kind] for u in p.state.units[10:] if p.is_present(u)] == expected
+        rounds = scenario.rounds - sum(lost.lost_rounds for lost in setbacks)
+        assert feature(p.game, "terms.rounds_left") == pytest.approx(rounds)
+    assert all(lost.added_guards and lost.lost_rounds for lost in p.pack.jobs[:2])
 
 
 def test_the_fallen_return_at_two_mortal_wounds_or_are_lost():

@@ -415,7 +415,7 @@ def test_every_preset_is_legal_in_some_format():
     [
         ('name = "Grunt"', 'name = "Turret"', "appears twice"),
         ('weapons = ["SMG"]', 'weapons = ["Sling"]', "unknown weapon 'Sling'"),
-        ("guards = [", "guards = [" + '"Grunt", ' * 9, "the limit is 9"),
+        ("\nguards = [", "\nguards = [" + '"Grunt", ' * 9, "the limit is 9"),
         ('bands = ["short"]', 'bands = ["near"]', "unknown band 'near'"),
     ],
 )

@@ -7,6 +7,7 @@ from math import hypot
 import numpy as np
 import pytest
 
+from experiments.tactics_soak import check_map
 from ot_envs.core.records import scratch
 from ot_envs.engine.batch import Batch
 from ot_envs.engine.config import configure
@@ -14,7 +15,6 @@ from ot_envs.engine.seeds import seed_keys
 from ot_envs.games.tactics.data import catalog
 from ot_envs.games.tactics.rules.flow import stages
 from ot_envs.games.tactics.rules.terrain import board, charts, paths
-from tests.games.tactics.mapchecks import check_map
 from tests.games.tactics.positions import GM, SOLO, Position, at, duel, harm
 from tests.support import feature, state_of
 

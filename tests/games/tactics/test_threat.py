@@ -2,11 +2,14 @@
 
 import pytest
 
+import ot_envs
 from ot_envs.core.spec import NONE
+from ot_envs.games.tactics import RULES
 from ot_envs.games.tactics.data import catalog
 from ot_envs.games.tactics.rules.flow import stages
 from ot_envs.games.tactics.rules.terrain import board
 from tests.games.tactics.positions import GM, SOLO, Position, at, guarded, harm
+from tests.support import edited_pack, state_of
 
 
 def test_the_npc_profiles():
@@ -111,6 +114,28 @@ def test_a_cornered_hvt_gains_one_acts_first_and_can_escape():
     assert p.activate(hvt).game.returns == {"squad": -1}
 
 
+def test_a_cornered_hvt_escapes_by_moving_into_the_zone_and_not_by_standing_there():
+    def escapes(start, *steps, mw=1):
+        p, _, hvt = hunt()
+        hvt.mw, hvt.cell = mw, board.cell_at(*start)
+        return p.activate(hvt).do(*steps).game.is_over
+
+    assert escapes((2, 26), "move", (2, 27))
+    assert not escapes((2, 26), "move", (2, 27), mw=0)
+    assert not escapes((2, 27), "move", (2, 27))
+    assert not escapes((2, 27), "move", (2, 30))
+    p, _, hvt = hunt(SOLO)
+    hvt.mw, hvt.cell = 1, board.cell_at(2, 30)
+    assert not p.activate(hvt).game.is_over
+
+
+def test_a_cornered_hvt_that_is_pushed_into_the_zone_has_not_escaped():
+    p, me, hvt = hunt()
+    hvt.mw, hvt.cell = 1, board.cell_at(2, 26)
+    p.begin(stages.DISCIPLINE, me.slot, target=hvt.slot).do("face_south")
+    assert (at(hvt), p.game.is_over) == ((2, 28), False)
+
+
 def test_an_hvt_at_two_mortal_wounds_makes_a_last_stand():
     p, me, hvt = hunt()
     hvt.mw, me.ar = 1, 0
@@ -210,6 +235,35 @@ def test_patrols_quicken_with_alert_and_everybody_wakes_at_elevated():
     assert (
         p.begin(stages.ALERT, cause=catalog.BODY).activate(guard).allows("move", (31, 10), "move")
     )
+
+
+def test_patrols_double_at_elevated_and_only_then():
+    p, _, _ = guarded("Grunt", 30)
+    for kind in ("Grunt", "Elite Standard"):
+        p.add(1, kind, (20, 20 + len(kind)), patrols=True, post=0)
+    patrols = []
+    for _ in range(3):
+        p.begin(stages.ALERT, cause=catalog.BODY)
+        patrols.append(sorted(u.kind for u in p.state.units if p.is_present(u) and u.patrols))
+    doubled = [catalog.GRUNT] * 2 + [catalog.ELITE] * 2
+    assert patrols == [[catalog.GRUNT, catalog.ELITE], doubled, doubled]
+
+
+def test_a_mission_that_starts_at_elevated_starts_with_its_patrols_doubled(tmp_path):
+    for alert, patrols in ((1, 1), (2, 2)):
+        pack = edited_pack(
+            RULES, tmp_path, ('name = "recovery"', f'name = "recovery"\nalert = {alert}')
+        )
+        game = ot_envs.new_game(SOLO, seed=0, scenario="recovery", squad="fireteam", pack=pack)
+        assert state_of(game).units["patrols"].sum() == patrols
+
+
+def test_a_newcomer_does_not_finish_the_shot_of_a_machine_that_has_just_fallen():
+    p, me, turret = guarded("Turret")
+    p.add(1, "Grunt", (20, 20), patrols=True, post=0)
+    me.reacted, p.mission.alert = False, catalog.TENSE
+    p.activate(turret).do("shoot_primary", me).do("fire_primary", dice=[6])
+    assert (p.mission.alert, p.state.present >> 10, p.is_idle) == (catalog.ELEVATED, 0b110, True)
 
 
 def test_reinforcements_stage_at_elevated_and_arrive_in_each_threat_phase_from_hot():

@@ -102,6 +102,10 @@ MOTIVATION_COUNT = len(MOTIVATIONS)
 SURRENDERS = ("never", "alone", "wounded", "always")
 NEVER, WHEN_ALONE, WHEN_WOUNDED, ALWAYS = range(len(SURRENDERS))
 
+# What the Enemy AI may do beyond §28's list, if the pack has drilled an NPC in it.
+DRILLS = ("hold", "overwatch", "throw", "charge", "spot", "burst", "light")
+HOLDS, WATCHES, THROWS, CHARGES, SPOTS, BURSTS, LIGHTS = range(len(DRILLS))
+
 HAPPENINGS = ("quiet", "patrol", "fouling", "lull", "barrage")
 QUIET, PATROL, FOULING, LULL, BARRAGE = range(len(HAPPENINGS))
 

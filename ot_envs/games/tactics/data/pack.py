@@ -6,12 +6,14 @@ from typing import Annotated, NamedTuple
 from pydantic import AfterValidator, Field
 
 from ot_envs.config.documents import Place
-from ot_envs.config.models import Name, Problem, Threshold, names_in, refusals, repeats
+from ot_envs.config.models import Model, Name, Problem, Threshold, names_in, refusals, repeats
 from ot_envs.config.names import find_name
 from ot_envs.core.spec import Component, Pack
 from ot_envs.errors import InputError
 
 from ..rules.state import MAX_CONTACTS, MAX_OPERATORS, SIDE_SLOTS
+from ..rules.terrain.board import MAX_POSTS
+from ..rules.terrain.maps import COMPOUND, POST_MARGIN, SPARE_BLOCKS
 from . import catalog
 
 
@@ -28,14 +30,21 @@ Band = Annotated[str, _one_of("band", catalog.BANDS)]
 Property = Annotated[str, _one_of("property", catalog.PROPERTIES)]
 ScenarioName = Annotated[str, _one_of("scenario", catalog.SCENARIOS)]
 Happening = Annotated[str, _one_of("event", catalog.HAPPENINGS)]
+Drill = Annotated[str, _one_of("drill", catalog.DRILLS)]
 MotivationName = Annotated[str, _one_of("motivation", catalog.MOTIVATIONS)]
 Surrender = Annotated[str, _one_of("surrenders", catalog.SURRENDERS)]
 Supply = Annotated[str, _one_of("supply", catalog.SUPPLY_STATES)]
+
+MAX_ROUNDS = 30
 
 Points = Annotated[int, Field(ge=0, le=1200)]
 Inches = Annotated[int, Field(ge=0, le=60)]
 Small = Annotated[int, Field(ge=0, le=3)]
 Modifier = Annotated[int, Field(ge=-3, le=3)]
+Rounds = Annotated[int, Field(ge=1, le=MAX_ROUNDS)]
+Marks = Annotated[int, Field(ge=0, le=SIDE_SLOTS)]
+Offset = Annotated[int, Field(ge=-POST_MARGIN, lt=COMPOUND + POST_MARGIN)]
+Post = Annotated[tuple[Offset, ...], Field(min_length=2, max_length=2)]
 
 
 class Profile(Component):
@@ -61,6 +70,7 @@ class Npc(Profile):
     weapons: tuple[Name, ...] = Field((), max_length=2)  # none for a noncombatant
     specializations: tuple[Spec, ...] = ()
     items: tuple[ItemName, ...] = ()
+    drills: tuple[Drill, ...] = ()
 
 
 class Weapon(Component):
@@ -91,16 +101,35 @@ class Motivation(Component):
     surrenders: Surrender = "never"
 
 
+class SkirmishTerms(Model):
+    """What replaces a scenario's own values when two squads play it."""
+
+    rounds: Rounds | None = None
+    marks: Marks | None = None
+    clearance: Inches | None = None
+    sustained: bool | None = None
+    locked: bool | None = None
+    centred: bool | None = None
+
+
 class Scenario(Component):
     name: ScenarioName
-    rounds: int = Field(ge=1, le=30)
+    rounds: Rounds
     alert: int = Field(0, ge=0, le=catalog.BLOWN)
-    marks: int = Field(0, ge=0, le=SIDE_SLOTS)
+    marks: Marks = 0
     guards: tuple[Guard, ...]
     patrols: tuple[Guard, ...] = ()
     extra_guards: tuple[Guard, ...] = ()  # against 1,000 points or more
     contacts: int = Field(0, ge=0, le=MAX_CONTACTS)
     events: tuple[Happening, ...] = Field(min_length=6, max_length=6)
+    clearance: Inches = 0  # around the objective, within which an enemy stops all work on it
+    sustained: bool = False  # carrying, escorting and setting charges are Sustaining
+    radios: bool = False  # every guard can raise the alarm
+    lockdown: Rounds = MAX_ROUNDS  # the rounds that are left after the alarm, at most
+    locked: bool = False  # the compound has no gateways
+    centred: bool = False  # the compound is midway between the edges, as a firefight's always is
+    posts: tuple[Post, ...] = Field((), max_length=MAX_POSTS)
+    skirmish: SkirmishTerms = SkirmishTerms()
 
     def conflicts(self) -> Iterator[Problem]:
         force = len(self.guards + self.patrols + self.extra_guards)
@@ -111,6 +140,9 @@ class Scenario(Component):
 class Job(Component):
     scenarios: tuple[ScenarioName, ...] = Field(min_length=1)
     supply: Supply
+    # What failing it does to the last job.
+    added_guards: tuple[Guard, ...] = Field((), max_length=SIDE_SLOTS)
+    lost_rounds: int = Field(0, ge=0, le=MAX_ROUNDS)
 
 
 class Preset(Component):
@@ -140,12 +172,18 @@ class HouseRules(Component):
     xp_for_success: Small
     xp_for_distinction: Small
     xp_cost: int = Field(ge=1, le=30)
+    hold_range: Inches = 0
+    extra_light_cover: int = Field(0, ge=0, le=SPARE_BLOCKS)
+    hvt_is_tracked: bool = False
+    zone_stays_held: bool = False
 
 
 class Reinforcements(Component):
     staged: Guard
     hot: Guard
     blown: Guard
+    # The Threat Phases in which they arrive. Left out, there is no limit.
+    reserve: int | None = Field(None, ge=0, le=MAX_ROUNDS)
 
 
 class Order(NamedTuple):
@@ -188,6 +226,8 @@ class TacticsPack(Pack):
                 yield Problem((key,), f"there is no entry for: {', '.join(missing)}")
         if not any(weapon.sidearm for weapon in self.weapons):
             yield Problem(("weapons",), "none has sidearm = true, and every operator needs one")
+        if self.jobs[-1].added_guards or self.jobs[-1].lost_rounds:
+            yield Problem(("jobs", catalog.JOBS - 1), "failing the last job changes no later one")
         yield from repeats("preset", names_in(self, "presets"))
         taken: dict[Place, str] = {(n,): n for n in catalog.ITEMS + catalog.SPECIALIZATIONS}
         repeated = list(repeats("name", taken | names_in(self, "weapons", "armor")))

@@ -9,10 +9,11 @@ from ot_envs.core.spec import NONE, GameSetup
 
 from ..rules.state import MAX_UNITS, SIDE_SLOTS, Unit
 from ..rules.terrain.board import Board
+from ..rules.terrain.maps import POSTS, Layout
 from . import catalog
 from .mapfile import GENERATED, lay_out
-from .options import CAMPAIGN, FORMATS, SoloOptions
-from .pack import HouseRules, Npc, TacticsPack
+from .options import CAMPAIGN, FORMATS, SKIRMISH, SoloOptions
+from .pack import MAX_ROUNDS, HouseRules, Npc, TacticsPack
 
 _CAMPAIGN_MINIMUM = 3  # operators (§26)
 _LARGE_BUDGET = 1000
@@ -35,6 +36,7 @@ class Profile(Record):
     fw: int  # an NPC's line
     mw: int
     may_take: int  # a set of items
+    drills: int  # a set
     model: Unit  # as it enters play
 
 
@@ -59,6 +61,19 @@ class Scenario(Record):
     strength: int
     force: Annotated[Array[int], SIDE_SLOTS]
     events: Annotated[Array[int], 6]
+    clearance: int
+    sustained: bool
+    radios: bool
+    lockdown: int
+    layout: Layout
+
+
+class Setback(Record):
+    """What a failed job does to the last one."""
+
+    lost_rounds: int
+    strength: int
+    force: Annotated[Array[int], SIDE_SLOTS]
 
 
 class House(Record):
@@ -81,6 +96,10 @@ class House(Record):
     xp_for_success: int
     xp_for_distinction: int
     xp_cost: int
+    hold_range: int
+    extra_light_cover: int
+    hvt_is_tracked: bool
+    zone_stays_held: bool
 
 
 class Setup(GameSetup):
@@ -105,10 +124,12 @@ class Setup(GameSetup):
     motivations: Annotated[Array[Motivation], catalog.MOTIVATION_COUNT]
     scenarios: Annotated[Array[Scenario], len(catalog.SCENARIOS)]
     reinforcements: Annotated[Array[int], 3]  # for Elevated, Hot and Blown
+    reserve: int  # the Threat Phases in which they arrive, at most
 
     # For each job; a single mission is job 0.
     scenario_sets: Annotated[Array[int], catalog.JOBS]
     supplies: Annotated[Array[int], catalog.JOBS]
+    setbacks: Annotated[Array[Setback], catalog.JOBS]
     best_supply: int
 
     listed: int  # the operators that the options give, as a set
@@ -128,6 +149,7 @@ def copy_values(setup: Setup, pack: TacticsPack, options: SoloOptions) -> None:
     _copy_profiles(setup, pack)
     _copy_format(setup, pack, options)
     _copy_scenarios(setup, pack, options)
+    _copy_jobs(setup, pack, options)
     setup.drawn = options.map != GENERATED
     if setup.drawn:
         lay_out(setup.board, options.map.split())
@@ -166,11 +188,12 @@ def _copy_profiles(setup: Setup, pack: TacticsPack) -> None:
             printed.cost,
         )
         model.weapons[0] = model.weapons[1] = NONE
-        model.evolution = model.attacker = model.drone = NONE
+        model.evolution = model.attacker = model.drone = model.post = NONE
         for attribute, rating in enumerate(printed.ratings):
             model.ratings[attribute] = rating
         if isinstance(printed, Npc):
             profile.modifier, profile.fw, profile.mw = printed.modifier, printed.fw, printed.mw
+            profile.drills = _set_of(printed.drills, catalog.DRILLS)
             model.specs = _set_of(printed.specializations, catalog.SPECIALIZATIONS)
             model.items = model.carried = _set_of(printed.items, catalog.ITEMS)
             for hand, name in enumerate(printed.weapons):
@@ -195,9 +218,18 @@ def _copy_format(setup: Setup, pack: TacticsPack, options: SoloOptions) -> None:
 
 def _copy_scenarios(setup: Setup, pack: TacticsPack, options: SoloOptions) -> None:
     for given in pack.scenarios:
+        if options.mode == SKIRMISH:
+            given = given.model_copy(update=given.skirmish.model_dump(exclude_none=True))
         scenario = setup.scenarios[catalog.SCENARIOS.index(given.name)]
         scenario.rounds, scenario.alert = given.rounds, given.alert
         scenario.marks, scenario.contacts = given.marks, given.contacts
+        scenario.clearance, scenario.sustained = given.clearance, given.sustained
+        scenario.radios, scenario.lockdown = given.radios, given.lockdown
+        layout, posts = scenario.layout, given.posts or POSTS
+        layout.centred = given.centred or given.name == "firefight"
+        layout.locked, layout.post_count = given.locked, len(posts)
+        for i, (east, south) in enumerate(posts):
+            layout.posts[i, 0], layout.posts[i, 1] = east, south
         guards = given.guards + given.extra_guards * bool(setup.budget >= _LARGE_BUDGET)
         scenario.guards, scenario.strength = len(guards), len(guards + given.patrols)
         for i, name in enumerate(guards + given.patrols):
@@ -207,10 +239,17 @@ def _copy_scenarios(setup: Setup, pack: TacticsPack, options: SoloOptions) -> No
     waves = pack.reinforcements
     for i, name in enumerate((waves.staged, waves.hot, waves.blown)):
         setup.reinforcements[i] = catalog.KINDS.index(name)
+    setup.reserve = MAX_ROUNDS if waves.reserve is None else waves.reserve
 
+
+def _copy_jobs(setup: Setup, pack: TacticsPack, options: SoloOptions) -> None:
     setup.best_supply = catalog.SUPPLY_STATES.index(options.supply)
     for i, job in enumerate(pack.jobs):
         names = job.scenarios if options.mode == CAMPAIGN else catalog.SCENARIOS
         chosen = names if options.scenario == "random" else [options.scenario]
         setup.scenario_sets[i] = _set_of(chosen, catalog.SCENARIOS)
         setup.supplies[i] = catalog.SUPPLY_STATES.index(job.supply) * (options.mode == CAMPAIGN)
+        setback = setup.setbacks[i]
+        setback.lost_rounds, setback.strength = job.lost_rounds, len(job.added_guards)
+        for rank, name in enumerate(job.added_guards):
+            setback.force[rank] = catalog.KINDS.index(name)

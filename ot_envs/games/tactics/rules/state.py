@@ -64,6 +64,7 @@ class Unit(Record):
     called: bool  # by Call Target
     marked: bool  # by either
     last_stand: bool
+    burdened: bool  # Sustaining the mission's work: carrying, escorting or setting charges
     jammed: Annotated[Array[Int8], 2]
     stressed: Annotated[Array[Int8], 2]
     cleaned: Annotated[Array[Int8], 2]  # Stressed again once the mission is over
@@ -128,7 +129,7 @@ class Unit(Record):
     attacker: int  # who attacked it last
     drone: int
     group: int  # of Grunts
-    post: int  # that it stands at, or patrols towards
+    post: int  # that it stands at, or patrols towards; NONE for a reinforcement
 
     # What an operator keeps from job to job, with `kind` to `ratings` and `stressed`.
     mobi: int
@@ -151,7 +152,8 @@ class Task(Record):
     target: int  # the unit that it acts on or reacts to, or NONE
     source: int  # the unit that dealt the wound, or NONE
     waiting: int  # the set of units that have yet to be dealt with
-    cell: int
+    cell: int  # that it is aimed at, or happens in
+    start: int  # the cell from which the unit has just moved of its own accord, or 0
     action: int  # that is being carried out
     allowance: int  # of movement, in twelfths of an inch
 
@@ -173,12 +175,14 @@ class Task(Record):
     shielded: bool  # a Body Shield takes the shot
     granted: bool  # what finishes is a free action, not an activation
     one_purchase: bool
+    patrols: bool  # the NPC that arrives is a patrol
 
 
 class Campaign(Record):
     job: int
     obligation: int
     hunted: bool
+    failed: int  # the jobs, as a set
     supply: int  # for the next job
     heat: int
     intel: int
@@ -206,9 +210,11 @@ class Mission(Record):
 
     alert: int
     alarm: bool
+    alarm_turn: int  # the round in which it was raised
     noisy: bool  # gunfire has raised Alert in this round
     comms_down: bool
     staged: bool  # reinforcements are waiting
+    reinforced: int  # Threat Phases in which they have come
     smoke: int  # End Phases until the last cloud has gone
     missed_in: int  # End Phases until a fallen guard is missed
     trail: int  # the squad's last known position
@@ -220,6 +226,7 @@ class Mission(Record):
     carrier: int
     armed: int
     held: int  # End Phases in a row at which the attacker held the Objective zone
+    last_holder: int  # the side that held it at the latest End Phase that either did, or NOBODY
     marks: int
     progress: bool  # enough for a partial success
     bloodied: bool  # the squad has taken a Mortal Wound, or worse

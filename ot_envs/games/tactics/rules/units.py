@@ -12,6 +12,7 @@ from ..data import catalog
 from ..data.options import SKIRMISH
 from ..data.setup import Setup
 from . import events
+from .flow import stages
 from .state import MAX_OPERATORS, SIDE_SLOTS, SQUAD, THREAT, TO_OBJECTIVE, State, Unit
 from .terrain.board import (
     CELLS,
@@ -186,6 +187,17 @@ def is_cornered(unit: Unit) -> bool:
 
 
 @rule
+def is_sustaining(unit: Unit) -> bool:
+    """A Call Target, or work on the objective (§19)."""
+    return unit.sustain > 0 or unit.burdened
+
+
+@rule
+def is_drilled(setup: Setup, unit: Unit, drill: int) -> bool:
+    return bits.has(setup.profiles[unit.kind].drills, drill)
+
+
+@rule
 def knows(unit: Unit, specialization: int) -> bool:
     return bits.has(unit.specs, specialization)
 
@@ -221,7 +233,8 @@ def armor(state: State, setup: Setup, unit: Unit) -> int:
         rating -= 1
     if unit.exposed:
         rating -= 1
-    if knows(unit, catalog.ARMORED_HULL) and in_cover(state.board, unit.cell):
+    hulled = knows(unit, catalog.ARMORED_HULL) and bits.has(state.present, unit.slot)
+    if hulled and in_cover(state.board, unit.cell):
         rating += 1
     early = state.mission.turn <= setup.house.transport_rounds
     if early and requisitioned(state, unit, catalog.HARDENED_TRANSPORT):
@@ -237,7 +250,7 @@ def mobility(setup: Setup, unit: Unit) -> int:
         inches -= 1
     if carries(unit, catalog.GENE_FORGED):
         inches += setup.house.gene_forged_mobi
-    return max(inches, 0) * (INCH // 2 if unit.prone or unit.sustain else INCH)
+    return max(inches, 0) * (INCH // 2 if unit.prone or is_sustaining(unit) else INCH)
 
 
 @rule
@@ -248,9 +261,22 @@ def gait(setup: Setup, unit: Unit) -> int:
 
 
 @rule
+def _on_the_stack(state: State) -> int:
+    """The units that a pending task is about. A newcomer must not inherit a fallen one's shot."""
+    named = 0
+    for depth in range(state.depth):
+        task = state.stack[depth]
+        if stages.PERSONAL[task.stage]:
+            named |= only(task.unit)
+        if task.target != NONE:
+            named |= only(task.target)
+    return named
+
+
+@rule
 def vacancy(state: State, setup: Setup, side: int) -> int:
     """A slot for a newcomer, or NONE. A body is cleared away only if there is no other."""
-    free = side_of(side) & ~state.present
+    free = side_of(side) & ~state.present & ~_on_the_stack(state)
     if side == SQUAD or setup.mode == SKIRMISH:
         free &= ~_operators_slots(side)
     if free & ~state.bodies:

@@ -7,9 +7,10 @@ from ot_envs.core.records import Array, Int16, scratch
 
 from ..data.setup import Setup
 from ..rules.combat.shooting import hands_in_range
+from ..rules.combat.stealth import BEAM, in_beam
 from ..rules.combat.unseen import as_seen, known_watchers
 from ..rules.state import State, Unit
-from ..rules.terrain.board import PLACE_COUNT, cell_at, cell_of, distance
+from ..rules.terrain.board import PLACE_COUNT, RADIUS, cell_at, cell_of, distance
 from ..rules.terrain.movement import place_of, watches
 from ..rules.terrain.shadows import Area, find_seen, find_veils, include
 from ..rules.units import side_of, vip
@@ -43,6 +44,20 @@ def count_onlookers(state: State, setup: Setup, side: int, counts: Array[Int16])
     for y in members(offered.used_rows):
         for x in members(watched.rows[y]):
             counts[place_of(origin, cell_at(x, y))] *= -1
+
+
+@rule
+def find_lit(state: State, side: int, lit: Array[Int16]) -> None:
+    """The places on offer that lie in a foe's beam. Nobody in Stealth has a flashlight on."""
+    for slot in members(state.lit & side_of(1 - side)):
+        holder = state.units[slot]
+        for place in range(
+            PLACE_COUNT if distance(holder.cell, state.origin) <= RADIUS + BEAM else 0
+        ):
+            if state.places[place] and in_beam(
+                state, bits.only(slot), cell_of(state.origin, place)
+            ):
+                lit[place] = 1
 
 
 @rule

@@ -11,6 +11,7 @@ from ot_envs.core.records import Array, Int16, Record
 
 from ..data import catalog
 from ..data.options import MODES
+from ..data.pack import MAX_ROUNDS
 from ..rules import actions
 from ..rules.flow import stages
 from ..rules.state import MAX_CONTACTS, MAX_OPERATORS, SIDE_SLOTS
@@ -155,6 +156,7 @@ class UnitDetail(Record):
     fight_bonus: Annotated[Int16, Means("its own modifier in its next Fight", 4, signed=True)]
     locked: Annotated[Int16, Means("has lost a Fight, and is held while in contact")]
     sustaining: Annotated[Int16, Means("End Phases that its Sustain has left", 2)]
+    burdened: Annotated[Int16, Means("is Sustaining as it carries, escorts or sets charges")]
     called: Annotated[Int16, Means("is the mark of a Call Target")]
 
 
@@ -211,12 +213,21 @@ class RoundView(Record):
     noisy: Annotated[Int16, Means("gunfire has already raised Alert")]
 
 
+class TermsView(Record):
+    rounds_left: Annotated[Int16, Means("rounds after this one, also beyond 12", MAX_ROUNDS)]
+    lockdown: Annotated[Int16, Means("rounds that an alarm now would leave", MAX_ROUNDS)]
+    radios: Annotated[Int16, Means("every guard can raise the alarm")]
+    clearance: Annotated[Int16, Means("inches within which an enemy stops work", 6)]
+    sustained: Annotated[Int16, Means("carrying, escorting and setting charges are Sustaining")]
+
+
 class ThreatView(Record):
     motivation: Annotated[
         Array[Int16], len(catalog.MOTIVATIONS), Means("the NPCs'", labels=catalog.MOTIVATIONS)
     ]
     comms_down: Annotated[Int16, Means("the next check-in will fail")]
     staged: Annotated[Int16, Means("reinforcements are waiting")]
+    reserve: Annotated[Int16, Means("Threat Phases in which they can still arrive", 4)]
     unreported: Annotated[Int16, Means("bodies that have not raised Alert", 4)]
     missed_in: Annotated[Int16, Means("End Phases until a fallen guard is missed", 6)]
 
@@ -227,6 +238,9 @@ class CampaignView(Record):
     ]
     hunted: Annotated[Int16, Means("kept the borrowed gear, and meets an extra Elite")]
     supply: Annotated[Int16, Means("the Supply State that the next briefing gives", 2)]
+    failed: Annotated[
+        Array[Int16], catalog.JOBS - 1, Means("the job was failed", labels=("1", "2"))
+    ]
     intel: Annotated[Int16, Means("contacts that Intel removes from the next job", 3)]
     tier: Annotated[Int16, Means("that the last job earned: 1 Silver, 2 Gold, 3 Platinum", 3)]
     progress: Annotated[Int16, Means("the attacker has done enough for a partial success")]
@@ -297,6 +311,9 @@ class Observation(Record):
         PLACE_COUNT,
         Means("a legal place: foes that see it; negative if under Overwatch", 6, True, _PLACES),
     ]
+    lit: Annotated[
+        Array[Int16], PLACE_COUNT, Means("a legal place: in a foe's beam", labels=_PLACES)
+    ]
     friend_details: Annotated[Array[FriendDetail], SIDE_SLOTS]
     foe_details: Annotated[Array[FoeDetail], SIDE_SLOTS]
     careers: Annotated[Array[CareerView], MAX_OPERATORS]
@@ -314,19 +331,27 @@ class Observation(Record):
     incoming: Annotated[Int16, Means("faces on which the shot being reacted to would hit", 6)]
     activation: ActivationView
     this_round: RoundView
+    last_held: Annotated[
+        Array[Int16],
+        2,
+        Means("was the last to hold the Objective zone, which settles a tie", labels=_SIDES),
+    ]
     threat: ThreatView
     trail: SpotView
     campaign: CampaignView
     contacts: Annotated[Array[SpotView], MAX_CONTACTS]
     doors: Annotated[Array[SpotView], MAX_DOORS]
     weapons: Annotated[Array[OfferView], catalog.MAX_WEAPONS]
+    terms: TermsView
 
 
 ENTITIES = {
     "friends": EntityKind(("friends", "friend_details"), {"friend": actions.FRIEND}),
     "foes": EntityKind(("foes", "foe_details"), {"foe": actions.FOE}),
     "careers": EntityKind(("careers",), {"friend": actions.FRIEND}),
-    "places": EntityKind(("gain", "cover", "seen_by"), {"place": actions.PLACE}, fixed_rows=True),
+    "places": EntityKind(
+        ("gain", "cover", "seen_by", "lit"), {"place": actions.PLACE}, fixed_rows=True
+    ),
     "directions": EntityKind(("foes_towards",), {"face": actions.DIRECTION}, fixed_rows=True),
     "doors": EntityKind(("doors",), {"door": actions.DOOR}),
     "contacts": EntityKind(("contacts",)),

@@ -12,12 +12,12 @@ from ..rules.combat.shooting import faces_that_hit
 from ..rules.combat.unseen import knows_holder
 from ..rules.flow import shortcuts, stages
 from ..rules.flow.stages import top
-from ..rules.mission.objectives import goal_of
+from ..rules.mission.objectives import goal_of, round_limit
 from ..rules.state import CHARGES_SET, OVERRIDDEN, State, Task, Unit
 from ..rules.terrain.board import DOOR, PLACE_COUNT, cell_of, column, row
 from ..rules.terrain.charts import way
-from .dangers import count_onlookers
-from .features import CampaignView, Observation, RoundView, SpotView, ThreatView
+from .dangers import count_onlookers, find_lit
+from .features import CampaignView, Observation, RoundView, SpotView, TermsView, ThreatView
 from .units import (
     count_properties,
     observe_activation,
@@ -41,16 +41,18 @@ def observe(state: State, setup: Setup, seat: int, out: Observation) -> None:
             centre = state.origin
             _observe_places(state, state.units[task.unit], out)
             count_onlookers(state, setup, seat, out.seen_by)
+            find_lit(state, seat, out.lit)
     observe_friends(state, setup, seat, centre, out)
     observe_foes(state, setup, seat, centre, actor, out)
     _observe_mission(state, setup, seat, centre, out)
+    _observe_terms(state, setup, out.terms)
     _observe_spots(state, setup, centre, out)
     if state.mission.turn and state.present:
         _observe_round(state, seat, out.this_round)
         if state.mission.active != NONE:
             observe_activation(state, seat, out.activation)
     if setup.mode != SKIRMISH and state.present and task.stage != stages.MOTIVATION:
-        _observe_threat(state, out.threat)
+        _observe_threat(state, setup, out.threat)
     _observe_campaign(state, out.campaign)
 
 
@@ -117,11 +119,16 @@ def _observe_mission(state: State, setup: Setup, seat: int, centre: int, out: Ob
     scenario = setup.scenarios[mission.scenario]
     view.scenario[mission.scenario] = 1
     view.attacker = mission.attacker == seat and state.revealed != 0
-    view.rounds_left = scenario.rounds - mission.turn
+    view.rounds_left = round_limit(state, setup) - mission.turn
     view.alert, view.alarm, view.supply = mission.alert, mission.alarm, mission.supply
     view.secured = mission.carrier != NONE
     view.charges_set, view.overridden = mission.armed == CHARGES_SET, mission.armed == OVERRIDDEN
-    view.held = mission.held if knows_holder(state, setup, seat) else 0
+    if knows_holder(state, setup, seat):
+        view.held = mission.held
+        out.last_held[0], out.last_held[1] = (
+            mission.last_holder == seat,
+            mission.last_holder == 1 - seat,
+        )
     view.marks_needed = scenario.marks - mission.marks
     view.lead = mission.eliminated[seat] - mission.eliminated[1 - seat]
     view.objective[0] = column(mission.prize) - column(centre)
@@ -133,6 +140,15 @@ def _observe_mission(state: State, setup: Setup, seat: int, centre: int, out: Ob
 
 
 @inlined
+def _observe_terms(state: State, setup: Setup, view: TermsView) -> None:
+    scenario = setup.scenarios[state.mission.scenario]
+    left = round_limit(state, setup) - state.mission.turn
+    view.rounds_left, view.lockdown = left, min(scenario.lockdown, left)
+    view.radios = scenario.radios and setup.mode != SKIRMISH
+    view.clearance, view.sustained = scenario.clearance, scenario.sustained
+
+
+@inlined
 def _observe_round(state: State, seat: int, view: RoundView) -> None:
     mission = state.mission
     view.first, view.up, view.wave = mission.first == seat, mission.up == seat, mission.wave
@@ -141,9 +157,10 @@ def _observe_round(state: State, seat: int, view: RoundView) -> None:
 
 
 @inlined
-def _observe_threat(state: State, view: ThreatView) -> None:
+def _observe_threat(state: State, setup: Setup, view: ThreatView) -> None:
     mission = state.mission
     view.motivation[mission.motivation] = 1
+    view.reserve = min(setup.reserve - mission.reinforced, round_limit(state, setup))
     view.comms_down, view.staged = mission.comms_down, mission.staged
     view.unreported, view.missed_in = bits.count(state.unreported), mission.missed_in
 
@@ -154,6 +171,8 @@ def _observe_campaign(state: State, view: CampaignView) -> None:
     if campaign.obligation != NONE:
         view.obligation[campaign.obligation] = 1
     view.hunted, view.supply = campaign.hunted, campaign.supply
+    for job in range(len(view.failed)):
+        view.failed[job] = bits.has(campaign.failed, job)
     view.intel, view.tier = campaign.intel, campaign.tier
     view.progress, view.bloodied = mission.progress, mission.bloodied
     view.hvt_hurt_by = bits.count(mission.quarry_hurt_by)

@@ -17,10 +17,11 @@ from ..rules import actions, events
 from ..rules.combat.unseen import as_seen, known_watchers, knows_holder
 from ..rules.flow import menu, stages
 from ..rules.flow.answers import member
+from ..rules.mission.objectives import round_limit
 from ..rules.mission.squad import price, upgrade_price
 from ..rules.state import CHARGES_SET, MAX_UNITS, OVERRIDDEN, SIDE_SLOTS, State, Unit
 from ..rules.terrain.board import CELLS, DIRECTIONS, SIZE, cell_at, cell_name, cell_of, smoke_rounds
-from ..rules.units import apparent_cell, knows, roster
+from ..rules.units import apparent_cell, is_sustaining, knows, roster
 
 TacticsScene = Scene[State, Setup, TacticsPack]
 
@@ -161,12 +162,11 @@ def _reminders(scene: TacticsScene) -> Iterator[str]:
 
 def headlines(scene: TacticsScene, seat: int) -> Iterator[str]:
     state, setup, mission = scene.state, scene.setup, scene.state.mission
-    scenario = setup.scenarios[mission.scenario]
     job = f"Job {state.campaign.job + 1}, Heat {state.campaign.heat}. "
     name, supply = catalog.SCENARIOS[mission.scenario], catalog.SUPPLY_STATES[mission.supply]
     yield (
         job * bool(setup.mode == CAMPAIGN)
-        + f"{name.title()}, round {mission.turn} of {scenario.rounds}"
+        + f"{name.title()}, round {mission.turn} of {round_limit(state, setup)}"
     )
     alert = catalog.ALERTS[mission.alert] + ", alarm raised" * bool(mission.alarm)
     yield f"Alert {alert}; Supply {supply}; light {catalog.VISIBILITIES[setup.visibility]}"
@@ -266,7 +266,7 @@ def condition(scene: TacticsScene, unit: Unit, seat: int) -> Iterator[str]:
         f"flashlight {DIRECTIONS[unit.beam]}": bits.has(state.lit, unit.slot),
         "Prone": unit.prone,
         "Pinned": unit.pinned,
-        "Sustaining": unit.sustain,
+        "Sustaining": is_sustaining(unit),
         "unaware": unit.unaware,
         "marked": unit.marked,
         "jammed": any(unit.jammed),

@@ -206,6 +206,7 @@ def _observe_detail(
     view.reserves = _reserves(unit)
     view.shot_bonus = shooting.shooter_bonus(state, setup, unit, catalog.PRIMARY)
     view.fight_bonus = melee.fight_bonus(state, setup, unit)
+    view.burdened = unit.burdened
     view.locked, view.sustaining, view.called = unit.locked, unit.sustain, unit.called
     if bits.has(watchers, unit.slot) and unit.arc != NONE:
         width = 2 if knows(unit, catalog.LONG_WATCH) else 1

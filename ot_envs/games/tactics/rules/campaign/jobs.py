@@ -89,6 +89,7 @@ def _debrief(state: State, setup: Setup) -> None:
     supply = setup.supplies[campaign.job + 1]
     if not won:
         campaign.tier = catalog.SILVER if mission.progress else 0
+        campaign.failed |= only(campaign.job)
         supply += 1
     elif mission.bloodied:
         campaign.tier = catalog.GOLD

@@ -197,7 +197,7 @@ def override(state: State, setup: Setup, deed: Task) -> None:
 
 
 @rule
-def take_over(state: State, table: Table, task: Task) -> None:
+def take_over(state: State, setup: Setup, table: Table, task: Task) -> None:
     """A Circuit Override has succeeded (§5)."""
     push_move(state, stages.SLIP, task.unit, NONE, DASH)  # Clean Break
     if task.action == actions.OVERRIDE_DOOR:
@@ -205,7 +205,7 @@ def take_over(state: State, table: Table, task: Task) -> None:
     elif task.action == actions.OVERRIDE_MACHINE:
         push(state, stages.OUT, task.target).source = task.unit
     else:
-        objectives.achieve(state, table, state.units[task.unit], OVERRIDDEN)
+        objectives.achieve(state, setup, table, state.units[task.unit], OVERRIDDEN)
 
 
 @rule

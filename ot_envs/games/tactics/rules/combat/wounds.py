@@ -15,7 +15,16 @@ from ..flow import stages
 from ..flow.stages import push, push_wound
 from ..mission import objectives
 from ..state import SQUAD, State, Task, Unit
-from ..units import friends, in_sight, is_machine, is_operator, is_threat, knows, within
+from ..units import (
+    friends,
+    in_sight,
+    is_machine,
+    is_operator,
+    is_sustaining,
+    is_threat,
+    knows,
+    within,
+)
 from . import stealth
 
 FAILING = 2  # Mortal Wounds
@@ -54,7 +63,7 @@ def wound(state: State, setup: Setup, table: Table, task: Task) -> None:
         if unit.kind == catalog.HVT:
             _last_stand(state, table, unit)
         return
-    if unit.sustain:
+    if is_sustaining(unit):
         check(state, setup, stages.SUSTAIN_ROLL, unit, catalog.GUTS, 0)
     if mortal and not spared and not unit.had_mortal:
         unit.had_mortal = True
@@ -119,7 +128,7 @@ def preserve_life(state: State, table: Table, task: Task, accepted: bool) -> Non
 
 @rule
 def end_sustain(state: State, unit: Unit) -> None:
-    """What the unit was Sustaining ends (§19)."""
+    """The Call Target that the unit was Sustaining ends (§19)."""
     if unit.sustain:
         unit.sustain = 0
         state.units[unit.calling].called = False

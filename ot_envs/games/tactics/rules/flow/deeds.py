@@ -39,7 +39,7 @@ def perform(state: State, setup: Setup, table: Table, task: Task) -> None:
         stealth.act_openly(unit, cost)
         report(table, events.DID, unit.slot, deed)
     if verb in (actions.MOVE, actions.SPRINT, actions.ESCORT, actions.CLIMB, actions.FIGHT):
-        unit.escorting = verb == actions.ESCORT
+        objectives.set_escorting(state, setup, table, unit, verb == actions.ESCORT)
     unit.stopped = False
     push(state, stages.ACTION, unit.slot)
     if verb < actions.SHOOT:
@@ -170,10 +170,11 @@ def _interact(state: State, setup: Setup, unit: Unit, verb: int, task: Task) -> 
 
 
 @rule
-def fail(state: State, task: Task) -> None:
+def fail(state: State, table: Table, task: Task) -> None:
     """What a failed check costs, beyond the action (§12, §14, §19)."""
     if task.stage == stages.SUSTAIN_ROLL:
         wounds.end_sustain(state, state.units[task.unit])
+        objectives.lose_hold(state, table, state.units[task.unit])
     elif task.stage == stages.TOXIN_ROLL or task.stage == stages.BREAK_FREE_ROLL:
         push_wound(state, task.unit, NONE, False)
 
@@ -205,8 +206,8 @@ def succeed(state: State, setup: Setup, table: Table, task: Task) -> None:
     elif stage == stages.BREACH_ROLL:
         support.break_through(state, table, unit, task.cell)
     elif stage == stages.OVERRIDE_ROLL:
-        support.take_over(state, table, task)
+        support.take_over(state, setup, table, task)
     elif stage == stages.OBJECTIVE_ROLL:
-        objectives.achieve(state, table, unit, CHARGES_SET)
+        objectives.achieve(state, setup, table, unit, CHARGES_SET)
     elif stage == stages.ALARM_ROLL:
-        alert.sound_alarm(state, unit.slot)
+        alert.raise_alarm(state, unit)

@@ -123,7 +123,7 @@ def _resolve(state: State, setup: Setup, table: Table, task: Task) -> None:
     elif passed:
         deeds.succeed(state, setup, table, task)
     else:
-        deeds.fail(state, task)
+        deeds.fail(state, table, task)
 
 
 @rule

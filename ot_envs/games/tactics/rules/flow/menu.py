@@ -25,6 +25,7 @@ from ..units import (
     in_sight,
     is_machine,
     is_operator,
+    is_sustaining,
     is_threat,
     knows,
     may_use,
@@ -32,7 +33,6 @@ from ..units import (
     requisitioned,
     targets,
     vacancy,
-    vip,
     within,
 )
 from . import turns
@@ -91,9 +91,15 @@ def may_command(state: State, unit: Unit) -> bool:
 
 
 @rule
-def is_lookout(state: State, unit: Unit) -> bool:
-    """A noncombatant's one weapon is the alarm (§16, §20)."""
-    return not bits.has(state.fighters, unit.slot) and not state.mission.alarm and not unit.unaware
+def may_raise_alarm(state: State, setup: Setup, unit: Unit) -> bool:
+    """It is a noncombatant's one weapon (§16, §20). A guard with a radio may try before it acts."""
+    if state.mission.alarm or unit.unaware:
+        return False
+    if not bits.has(state.fighters, unit.slot):
+        return True
+    return (
+        setup.scenarios[state.mission.scenario].radios and is_threat(setup, unit) and not unit.acted
+    )
 
 
 @rule
@@ -106,13 +112,13 @@ def fill(state: State, setup: Setup, unit: Unit, menu: Menu) -> None:
     if not unit.unaware:
         seen = in_sight(state, targets(state, unit), unit.cell)
         choices[actions.SEARCH] = may_search(state, setup, unit)
-        choices[actions.RAISE_ALARM] = seen != 0 and is_lookout(state, unit)
+        choices[actions.RAISE_ALARM] = seen != 0 and may_raise_alarm(state, setup, unit)
         if bits.has(state.fighters, unit.slot):
             _attacks(state, setup, unit, seen, menu)
         if bits.has(state.fighters, unit.slot) and not is_machine(unit):
             _fieldcraft(state, setup, unit, seen, menu)
             _teamwork(state, setup, unit, menu)
-            _interactions(state, unit, menu)
+            _interactions(state, setup, unit, menu)
     if unit.actions < turns.ACTIONS:
         for deed in range(actions.DEEDS):
             if choices[deed] and cost(unit, deed) > unit.actions:
@@ -126,11 +132,12 @@ def _moves(state: State, setup: Setup, unit: Unit, menu: Menu) -> None:
     choices[actions.STAND_UP] = unit.prone
     if may_move(state, setup, unit):
         choices[actions.MOVE] = 1
-        choices[actions.SPRINT] = not (unit.prone or unit.pinned or unit.sustain or unit.unaware)
+        choices[actions.SPRINT] = not (
+            unit.prone or unit.pinned or is_sustaining(unit) or unit.unaware
+        )
         if not unit.prone:
             choices[actions.CLIMB] = movement.can_climb(state, unit)
-        if is_operator(unit) and unit.side == state.mission.attacker:
-            choices[actions.ESCORT] = beside(state, vip(state), unit.cell) != 0
+        choices[actions.ESCORT] = objectives.can_escort(state, setup, unit)
     elif not unit.acted and not unit.struggled and unit.mobi:
         choices[actions.BREAK_FREE] = movement.is_held(state, unit)
 
@@ -209,24 +216,24 @@ def _teamwork(state: State, setup: Setup, unit: Unit, menu: Menu) -> None:
 
 
 @rule
-def _interactions(state: State, unit: Unit, menu: Menu) -> None:
+def _interactions(state: State, setup: Setup, unit: Unit, menu: Menu) -> None:
     """Doors and walls (ruling 13), the objective (§25) and salvage (§23)."""
     choices = menu.choices
     choices[actions.FORCE] = support.breachable(state, unit, support.breakable(unit))
     if carries(unit, catalog.BREACHING_CHARGES):
         choices[actions.BLOW] = support.breachable(state, unit, support.BREACHABLE)
-    for way in members(objectives.ways_to_interact(state, unit)):
+    for way in members(objectives.ways_to_interact(state, setup, unit)):
         choices[actions.INTERACT + way] = 1
     choices[actions.DETONATE] = objectives.can_detonate(state, unit)
     if state.bodies and is_operator(unit):
         for supplies in range(2):
             choices[actions.SALVAGE + supplies] = support.body_with(state, unit, supplies) != NONE
     if unit.kind == catalog.TECH:
-        _overrides(state, unit, menu)
+        _overrides(state, setup, unit, menu)
 
 
 @rule
-def _overrides(state: State, unit: Unit, menu: Menu) -> None:
+def _overrides(state: State, setup: Setup, unit: Unit, menu: Menu) -> None:
     """What a Circuit Override can reach (§5)."""
     choices, board = menu.choices, state.board
     for door in range(board.door_count):
@@ -236,4 +243,4 @@ def _overrides(state: State, unit: Unit, menu: Menu) -> None:
         if is_machine(state.units[slot]) and support.in_reach(unit, state.units[slot].cell):
             choices[actions.OVERRIDE_MACHINE] |= only(slot)
     near = support.in_reach(unit, state.mission.prize)
-    choices[actions.OVERRIDE_TERMINAL] = near and objectives.can_override(state, unit)
+    choices[actions.OVERRIDE_TERMINAL] = near and objectives.can_override(state, setup, unit)

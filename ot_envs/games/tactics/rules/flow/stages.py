@@ -112,9 +112,9 @@ BLAST = _add("blast", personal=False)  # waiting, mortal
 WOUND = _add("wound")  # source, mortal
 OUT = _add("out of action")  # source
 WITNESS = _add("witness", personal=False)  # waiting
-LOOK = _add("look", personal=False)  # radius
+LOOK = _add("look", personal=False)  # start, radius
 ALERT = _add("alert", personal=False)  # cause
-ARRIVAL = _add("arrival", personal=False)  # cell, kind
+ARRIVAL = _add("arrival", personal=False)  # cell, kind, patrols
 CHART = _add("chart", personal=False)  # cell, field
 BEGIN = _add("begin activation")
 FINISH = _add("finish activation")  # granted
@@ -165,9 +165,10 @@ def push_blast(state: State, unit: int, victims: int, mortal: bool) -> None:
 
 
 @rule
-def push_arrival(state: State, cell: int, kind: int) -> None:
+def push_arrival(state: State, cell: int, kind: int) -> Task:
     task = push(state, ARRIVAL, 0)
     task.cell, task.kind = cell, kind
+    return task
 
 
 @rule

@@ -166,8 +166,12 @@ def end_phase(state: State, setup: Setup, table: Table) -> None:
             unit.sustain -= 1
         else:
             wounds.end_sustain(state, unit)
+        if state.mission.scenario == catalog.SABOTAGE:
+            unit.burdened = False  # the charges are in place
         if bits.has(state.stealthed, slot):
             unit.hidden_for += 1
         unit.distinguished = unit.distinguished or unit.hidden_for >= _PHANTOM_ROUNDS
+    if setup.house.hvt_is_tracked and state.mission.scenario == catalog.ELIMINATION:
+        stealth.locate(state.units[state.mission.quarry])
     alert.run_clocks(state, table)
     alert.roll_event(state, setup, table)

@@ -75,22 +75,37 @@ def escalate(state: State, table: Table, cause: int) -> None:
     mission = state.mission
     mission.alert += 1
     report(table, events.ALERTED, mission.alert, cause)
-    mission.staged = mission.staged or mission.alert == catalog.ELEVATED
+    if mission.alert == catalog.ELEVATED:
+        elevate(state)
     if mission.alert >= catalog.ELEVATED:
         for slot in members(state.present):
             state.units[slot].unaware = False
     if mission.alert == catalog.BLOWN and not mission.alarm:
-        sound_alarm(state, NONE)
+        _sound_alarm(state)
 
 
 @rule
-def sound_alarm(state: State, slot: int) -> None:
-    """A lookout raises it, or it comes with full mobilization (§16)."""
-    state.mission.alarm = True
+def elevate(state: State) -> None:
+    """At Elevated, reinforcements stage and patrols double (§16, ruling 20)."""
+    state.mission.staged = True
+    for slot in members(state.present):
+        if state.units[slot].patrols:
+            push_arrival(state, _entrance(state), state.units[slot].kind).patrols = True
+
+
+@rule
+def raise_alarm(state: State, unit: Unit) -> None:
+    """An alarm raises Alert (§16)."""
+    _sound_alarm(state)
+    push(state, stages.ALERT, unit.slot).cause = catalog.ALARM
+
+
+@rule
+def _sound_alarm(state: State) -> None:
+    """An NPC raises it, or it comes with full mobilization. It ends a surveillance (§25)."""
+    state.mission.alarm, state.mission.alarm_turn = True, state.mission.turn
     if state.mission.scenario == catalog.SURVEILLANCE:
         objectives.decide(state, 1 - state.mission.attacker)
-    if slot != NONE:
-        push(state, stages.ALERT, slot).cause = catalog.ALARM
 
 
 @rule
@@ -120,8 +135,8 @@ def look(state: State, setup: Setup, table: Table, task: Task) -> None:
     unit = state.units[task.unit]
     if state.stealthed:
         stealth.sweep(state, table)
-    if unit.kind == catalog.HVT:
-        objectives.check_escape(state, setup, table, unit)
+    if unit.kind == catalog.HVT and task.start:
+        objectives.check_escape(state, setup, table, unit, task.start)
     if unit.unaware:
         notice(state, setup, unit)
     if unit.side == SQUAD:
@@ -148,7 +163,9 @@ def _identify(state: State, table: Table, cell: int) -> None:
 @rule
 def arrive(state: State, setup: Setup, table: Table, task: Task) -> None:
     """A newcomer activates from the next round on (§16)."""
-    spawn(state, setup, table, THREAT, wide(task.kind), task.cell)
+    slot = spawn(state, setup, table, THREAT, wide(task.kind), task.cell)
+    if slot != NONE and task.patrols:
+        state.units[slot].patrols, state.units[slot].post = True, 0
 
 
 @rule
@@ -158,9 +175,10 @@ def _entrance(state: State) -> int:
 
 @rule
 def reinforce(state: State, setup: Setup) -> None:
-    """From Hot, they arrive at the start of each Threat Phase (§16)."""
+    """From Hot, they arrive at the start of each Threat Phase (§16), while the reserve lasts."""
     mission = state.mission
-    if mission.alert >= catalog.HOT:
+    if mission.alert >= catalog.HOT and mission.reinforced < setup.reserve:
+        mission.reinforced += 1
         kind = setup.reinforcements[mission.alert - catalog.ELEVATED]
         push_arrival(state, _entrance(state), kind)
         if mission.staged:

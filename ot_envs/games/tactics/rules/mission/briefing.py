@@ -1,12 +1,12 @@
 """Setting a mission up (§25): the scenario, the map, the enemy and deployment."""
 
 from ot_envs.core import bits
-from ot_envs.core.bits import members, only
+from ot_envs.core.bits import members, only, without
 from ot_envs.core.dice import roll
 from ot_envs.core.events import report
 from ot_envs.core.jit import inlined, rule
 from ot_envs.core.records import assign, clear, scratch, wide
-from ot_envs.core.spec import NONE
+from ot_envs.core.spec import NOBODY, NONE
 from ot_envs.core.table import Table
 
 from ...data import catalog
@@ -38,10 +38,11 @@ from ..terrain.board import (
     cell_at,
     cell_of,
     in_cover,
+    towards,
 )
 from ..terrain.charts import chart
-from ..units import enter, has_room, roster, side_of, spawn
-from . import squad
+from ..units import carries, enter, has_room, is_drilled, roster, side_of, spawn
+from . import objectives, squad
 
 SECTORS = 3
 _WIDTH = SIZE // SECTORS
@@ -55,13 +56,15 @@ def brief(state: State, setup: Setup, table: Table) -> None:
     clear(mission)
     mission.supply = campaign.supply
     mission.quarry = mission.carrier = mission.active = NONE
+    mission.last_holder = NOBODY
     mission.scenario = pick(table, setup.scenario_sets[campaign.job])
     report(table, events.BRIEFED, mission.scenario, mission.supply)
     if setup.drawn:
         assign(state.board, setup.board)
     else:
         seed = roll(table, maps.MAP_SEEDS)
-        maps.generate(state.board, seed, mission.scenario == catalog.FIREFIGHT)
+        layout = setup.scenarios[mission.scenario].layout
+        maps.generate(state.board, seed, layout, setup.house.extra_light_cover)
     mission.prize = mission.charted[TO_OBJECTIVE] = state.board.objective
     chart(state.board, mission.prize, state.fields[TO_OBJECTIVE])
     if mission.scenario <= catalog.RECOVERY:  # in the others, nobody has to leave
@@ -130,14 +133,19 @@ def _post_guards(state: State, setup: Setup, table: Table) -> None:
     mission, campaign, board = state.mission, state.campaign, state.board
     scenario = setup.scenarios[mission.scenario]
     mission.alert = max(scenario.alert, min(campaign.heat, _HOTTEST_START))
-    mission.staged = mission.alert >= catalog.ELEVATED
     _place_quarry(state, setup, table)
-    for i in range(scenario.strength + (1 if campaign.hunted else 0)):
-        kind = scenario.force[i] if i < scenario.strength else catalog.ELITE
-        post = i % board.post_count
-        slot = spawn(state, setup, table, THREAT, kind, board.posts[post])
-        if slot != NONE:
-            state.units[slot].post, state.units[slot].patrols = post, i >= scenario.guards
+    for rank in range(scenario.strength):
+        _post(state, setup, table, scenario.force[rank], rank >= scenario.guards)
+    if campaign.hunted:
+        _post(state, setup, table, catalog.ELITE, True)
+    for job in members(objectives.setbacks(state)):
+        for rank in range(setup.setbacks[job].strength):
+            _post(state, setup, table, setup.setbacks[job].force[rank], False)
+    if mission.alert >= catalog.ELEVATED:  # patrols have doubled already (§16)
+        mission.staged = True
+        for slot in members(state.present):
+            if state.units[slot].patrols:
+                _post(state, setup, table, state.units[slot].kind, True)
     if setup.mode != GM and campaign.requisition != catalog.PRE_OP_INTEL:
         contacts = scenario.contacts - campaign.intel
         if campaign.obligation == catalog.SIDE_JOB and campaign.job == 0:
@@ -145,6 +153,21 @@ def _post_guards(state: State, setup: Setup, table: Table) -> None:
         for i in range(min(contacts, MAX_CONTACTS)):
             mission.contacts[i] = board.posts[board.post_count - 1 - i % board.post_count]
     campaign.intel = 0
+
+
+@rule
+def _post(state: State, setup: Setup, table: Table, kind: int, patrols: bool) -> None:
+    """Man the next post. A searchlight faces away from the objective."""
+    board, quarry = state.board, state.mission.quarry
+    guards = state.present if quarry == NONE else without(state.present, quarry)
+    post = bits.count(guards) % board.post_count
+    slot = spawn(state, setup, table, THREAT, kind, board.posts[post])
+    if slot != NONE:
+        unit = state.units[slot]
+        unit.post, unit.patrols = post, patrols
+        if is_drilled(setup, unit, catalog.LIGHTS) and carries(unit, catalog.FLASHLIGHT):
+            state.lit |= only(slot)
+            unit.beam = towards(board.objective, unit.cell)
 
 
 @rule
@@ -192,14 +215,14 @@ def _sectors_with_room(state: State, side: int, covered: bool) -> int:
     sectors = 0
     for sector in range(SECTORS):
         for place in range(PLACE_COUNT):
-            if _fits(state, centre_of(state, side, sector), place, covered):
+            if fits(state, centre_of(state, side, sector), place, covered):
                 sectors |= only(sector)
                 break
     return sectors
 
 
 @inlined
-def _fits(state: State, centre: int, place: int, covered: bool) -> bool:
+def fits(state: State, centre: int, place: int, covered: bool) -> bool:
     """Within 6 inches of the edge, and in cover if `covered` (§25)."""
     east, south = wide(PLACE_EAST[place]), wide(PLACE_SOUTH[place])
     if not (-_WIDTH <= 2 * east < _WIDTH and -DEPLOYMENT_DEPTH <= 2 * south < DEPLOYMENT_DEPTH):
@@ -222,7 +245,7 @@ def survey(state: State, centre: int) -> None:
     for covered in (True, False):
         if not state.choices:
             for place in range(PLACE_COUNT):
-                state.places[place] = _fits(state, centre, place, covered)
+                state.places[place] = fits(state, centre, place, covered)
                 if state.places[place]:
                     state.choices += 1
 

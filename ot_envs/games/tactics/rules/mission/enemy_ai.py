@@ -1,4 +1,8 @@
-"""The Enemy AI (§28), which answers for the NPCs when no seat does."""
+"""The Enemy AI (§28), which answers for the NPCs when no seat does.
+
+Drills are stand-ins within its order: a grenade, Spot Weakness or Desperation Fire as it Shoots, a
+charge as it Advances, and Overwatch as it Holds. An NPC has only those that the pack gives it.
+"""
 
 from ot_envs.core import bits
 from ot_envs.core.bits import members, only_if, without
@@ -16,22 +20,28 @@ from ..flow import menu, questions, stages
 from ..flow.stages import push
 from ..state import SIDE_SLOTS, TO_EXTRACTION, TO_TRAIL, State, Task, Unit
 from ..terrain import movement
-from ..terrain.board import STEPS, adjacent, column, distance, row, sees
+from ..terrain.board import DIRECTIONS, STEPS, adjacent, column, distance, row, sees, towards
 from ..terrain.charts import chart, way
 from ..terrain.paths import FAR, step_cost
 from ..units import (
     beside,
+    carries,
+    caught,
     foes,
     gait,
     in_sight,
-    is_cornered,
+    is_drilled,
     is_machine,
     opponents,
+    side_of,
     standing_on,
     targets,
     touching,
     within,
 )
+from . import objectives
+
+_SOUTHWARD = DIRECTIONS.index("south")
 
 
 @rule
@@ -61,6 +71,14 @@ def answer(state: State, setup: Setup, task: Task) -> int:
         return actions.FRIEND + task.unit % SIDE_SLOTS
     if task.stage == stages.REACTION:
         return _react(state, setup, unit, state.units[task.target])
+    if task.stage == stages.WATCH:
+        hands = shooting.hands_for(state, setup, unit, state.units[task.target], True)
+        return actions.FIRE + bits.lowest(hands)
+    if task.stage == stages.SECOND_SHOT:
+        foe = preferred(state, unit, shooting.second_targets(state, setup, task))
+        return actions.FOE + foe % SIDE_SLOTS
+    if task.stage == stages.THROW:
+        return actions.PLACE + movement.place_of(unit.cell, _grenade_target(state, unit))
     for place in range(len(state.places)):
         if state.places[place]:
             return actions.PLACE + place
@@ -84,39 +102,104 @@ def _react(state: State, setup: Setup, unit: Unit, shooter: Unit) -> int:
 @rule
 def act(state: State, setup: Setup, unit: Unit) -> None:
     """Take the first valid action: Fight, Shoot, Advance or Hold (§28)."""
-    deed, target = actions.END, NONE
+    task = push(state, stages.PERFORM, unit.slot)
     seen = 0 if unit.unaware else in_sight(state, targets(state, unit), unit.cell)
-    shootable = 0
-    for slot in members(0 if unit.has_shot else seen):
-        inches = distance(unit.cell, state.units[slot].cell)
-        shootable |= only_if(shooting.hands_in_range(setup, unit, inches, False) != 0, slot)
     engaged = touching(state, opponents(state, unit) & state.fighters, unit.cell)
     mobile = menu.may_move(state, setup, unit)
-    fighter = bits.has(state.fighters, unit.slot) and not is_machine(unit)
-
-    if is_cornered(unit) and not unit.last_stand and mobile and not unit.prone:
-        deed = actions.MOVE
-    elif engaged and fighter and not unit.unaware:
-        deed, target = (
-            actions.STAND_UP if unit.prone else actions.FIGHT,
-            preferred(state, unit, engaged),
-        )
-    elif shootable and _commands(state, unit):
-        deed = actions.COMMAND
+    shootable = _shootable(state, setup, unit, seen)
+    if objectives.is_fleeing(state, setup, unit) and mobile and not (unit.prone or unit.last_stand):
+        task.action = actions.MOVE
+    elif engaged and _has_hands(state, unit) and not unit.unaware:
+        task.action = actions.STAND_UP if unit.prone else actions.FIGHT
+        task.target = preferred(state, unit, engaged)
+    elif seen and menu.may_raise_alarm(state, setup, unit):
+        task.action = actions.RAISE_ALARM
+    elif seen and _throws(state, setup, unit):
+        task.action = actions.THROW + catalog.FRAG
+    elif unit.jammed[catalog.PRIMARY]:
+        task.action = actions.CLEAR_JAM + catalog.PRIMARY
+    elif unit.jammed[catalog.SIDEARM]:
+        task.action = actions.CLEAR_JAM + catalog.SIDEARM
     elif shootable:
-        target = preferred(state, unit, shootable)
-        inches = distance(unit.cell, state.units[target].cell)
-        deed = actions.SHOOT + bits.lowest(shooting.hands_in_range(setup, unit, inches, False))
-    elif seen and menu.is_lookout(state, unit):
-        deed = actions.RAISE_ALARM
+        _shoot(state, setup, unit, state.units[preferred(state, unit, shootable)], task)
     elif _suspects(state, setup, unit):
-        deed = actions.SEARCH
+        task.action = actions.SEARCH
     elif unit.prone:
-        deed = actions.STAND_UP
-    elif mobile and _destination(state, unit, seen) != NONE:
-        deed = actions.MOVE
-    task = push(state, stages.PERFORM, unit.slot)
-    task.action, task.target = deed, target
+        task.action = actions.STAND_UP
+    elif mobile and _destination(state, setup, unit, seen) != NONE:
+        _advance(state, setup, unit, seen, task)
+    else:
+        _hold(state, setup, unit, seen, task)
+
+
+@rule
+def _has_hands(state: State, unit: Unit) -> bool:
+    return bits.has(state.fighters, unit.slot) and not is_machine(unit)
+
+
+@rule
+def _shootable(state: State, setup: Setup, unit: Unit, seen: int) -> int:
+    found = 0
+    for slot in members(0 if unit.has_shot else seen):
+        inches = distance(unit.cell, state.units[slot].cell)
+        found |= only_if(shooting.hands_in_range(setup, unit, inches, False) != 0, slot)
+    return found
+
+
+@rule
+def _shoot(state: State, setup: Setup, unit: Unit, target: Unit, task: Task) -> None:
+    """With an action to spare, it may Spot Weakness first, or make it Desperation Fire (§9)."""
+    spots = is_drilled(setup, unit, catalog.SPOTS) and _has_hands(state, unit)
+    if _commands(state, unit):
+        task.action = actions.COMMAND
+    elif spots and unit.actions > 1 and not target.exposed:
+        task.action, task.target = actions.SPOT_WEAKNESS, target.slot
+    else:
+        hands = shooting.hands_in_range(setup, unit, distance(unit.cell, target.cell), False)
+        bursts = is_drilled(setup, unit, catalog.BURSTS) and unit.actions > 1
+        task.action = (actions.DESPERATION if bursts else actions.SHOOT) + bits.lowest(hands)
+        task.target = target.slot
+
+
+@rule
+def _advance(state: State, setup: Setup, unit: Unit, seen: int, task: Task) -> None:
+    """A charge is a Fight action (§12)."""
+    task.action = actions.MOVE
+    if seen and is_drilled(setup, unit, catalog.CHARGES) and _has_hands(state, unit):
+        reached = seen & movement.can_charge(state, setup, unit)
+        if reached:
+            task.action, task.target = actions.FIGHT, preferred(state, unit, reached)
+
+
+@rule
+def _hold(state: State, setup: Setup, unit: Unit, seen: int, task: Task) -> None:
+    """Overwatch (§9) faces the squad's last known position, or else the squad's edge."""
+    task.action = actions.END
+    alert = bits.has(state.fighters, unit.slot) and not unit.unaware
+    drilled = is_drilled(setup, unit, catalog.WATCHES)
+    if drilled and alert and unit.actions >= menu.cost(unit, actions.OVERWATCH):
+        danger = state.units[preferred(state, unit, seen)].cell if seen else state.mission.trail
+        task.action = actions.OVERWATCH
+        task.direction = towards(unit.cell, danger) if danger else _SOUTHWARD
+
+
+@rule
+def _throws(state: State, setup: Setup, unit: Unit) -> bool:
+    able = is_drilled(setup, unit, catalog.THROWS) and carries(unit, catalog.FRAG)
+    return able and bits.has(state.fighters, unit.slot) and _grenade_target(state, unit) != NONE
+
+
+@rule
+def _grenade_target(state: State, unit: Unit) -> int:
+    """The cell of the foe whose blast catches the most, and none of its own side (§13); or NONE."""
+    best, most = NONE, 0
+    near = within(state, targets(state, unit), unit.cell, catalog.SHORT_RANGE)
+    for slot in members(in_sight(state, near, unit.cell)):
+        victims = caught(state, state.units[slot].cell, catalog.BLAST_RADIUS)
+        count = bits.count(victims & targets(state, unit))
+        if count > most and not victims & side_of(unit.side):
+            best, most = state.units[slot].cell, count
+    return best
 
 
 @rule
@@ -137,18 +220,27 @@ def _suspects(state: State, setup: Setup, unit: Unit) -> bool:
 
 
 @rule
-def _destination(state: State, unit: Unit, seen: int) -> int:
+def _destination(state: State, setup: Setup, unit: Unit, seen: int) -> int:
     """The cell that it heads for, or NONE to hold its ground (§21, §28)."""
-    mission = state.mission
-    if is_cornered(unit):
+    if objectives.is_fleeing(state, setup, unit):
         return state.board.extraction
     if unit.kind == catalog.HVT or not bits.has(state.fighters, unit.slot):
         return NONE
     if seen:
-        return state.units[preferred(state, unit, seen)].cell
-    if not unit.unaware and mission.trail:
-        return mission.trail
-    return state.board.posts[unit.post] if unit.patrols else NONE
+        goal = state.units[preferred(state, unit, seen)].cell
+    elif not unit.unaware and state.mission.trail:
+        goal = state.mission.trail
+    else:
+        return state.board.posts[unit.post] if unit.patrols else NONE
+    return NONE if _keeps_post(state, setup, unit, goal) else goal
+
+
+@rule
+def _keeps_post(state: State, setup: Setup, unit: Unit, intruder: int) -> bool:
+    """A drilled guard is not drawn off, until the squad is near the objective or has got at it."""
+    posted = unit.post != NONE and not unit.patrols and is_drilled(setup, unit, catalog.HOLDS)
+    far = distance(intruder, state.board.objective) > setup.house.hold_range
+    return posted and far and not state.mission.progress
 
 
 @rule
@@ -159,8 +251,8 @@ def march(state: State, setup: Setup, table: Table, task: Task) -> None:
     if patrolling and distance(unit.cell, state.board.posts[unit.post]) <= 2:
         unit.post = (unit.post + 1) % state.board.post_count
     seen = 0 if unit.unaware else in_sight(state, targets(state, unit), unit.cell)
-    goal, field = _destination(state, unit, seen), NONE
-    if is_cornered(unit):
+    goal, field = _destination(state, setup, unit, seen), NONE
+    if objectives.is_fleeing(state, setup, unit):
         field = TO_EXTRACTION
     elif goal == mission.trail and not seen and not sees(state.board, unit.cell, goal):
         field = TO_TRAIL
@@ -168,7 +260,7 @@ def march(state: State, setup: Setup, table: Table, task: Task) -> None:
             mission.charted[field] = goal
             chart(state.board, goal, state.fields[field])
 
-    left, watchers = task.allowance, 0
+    start, left, watchers = unit.cell, task.allowance, 0
     while (
         goal != NONE and not watchers and not (seen and field == NONE and adjacent(unit.cell, goal))
     ):
@@ -182,7 +274,7 @@ def march(state: State, setup: Setup, table: Table, task: Task) -> None:
         unit.post = (unit.post + 1) % state.board.post_count
     if not seen and not unit.unaware and adjacent(unit.cell, mission.trail):
         mission.trail = 0  # it has gone cold
-    movement.halt(state, table, task, left, watchers != 0, watchers)
+    movement.halt(state, table, task, start, left, watchers != 0, watchers)
     unit.stride = 0
 
 

@@ -36,6 +36,8 @@ from ..units import (
     may_use,
     roster,
     side_of,
+    targets,
+    vip,
     within,
 )
 
@@ -52,10 +54,65 @@ def decide(state: State, victor: int) -> None:
 
 
 @rule
-def ways_to_interact(state: State, unit: Unit) -> int:
+def round_limit(state: State, setup: Setup) -> int:
+    """The scenario's, less what failed jobs (§26, ruling 19) and an alarm (§16) take from it."""
+    mission = state.mission
+    scenario = setup.scenarios[mission.scenario]
+    rounds = scenario.rounds
+    for job in members(setbacks(state)):
+        rounds -= setup.setbacks[job].lost_rounds
+    if mission.alarm:
+        rounds = min(rounds, mission.alarm_turn + scenario.lockdown)
+    return max(rounds, 1)
+
+
+@rule
+def setbacks(state: State) -> int:
+    """The set of failed jobs that bear on this one: only the last has any (§26)."""
+    return state.campaign.failed if state.campaign.job == catalog.JOBS - 1 else 0
+
+
+@rule
+def at_hand(state: State, setup: Setup, unit: Unit, cell: int) -> int:
+    """The enemies who stop work at a cell: armed, in plain view, near and not behind a wall."""
+    clearance = setup.scenarios[state.mission.scenario].clearance
+    if not clearance:
+        return 0
+    return caught(state, cell, clearance) & targets(state, unit) & state.fighters
+
+
+@rule
+def can_escort(state: State, setup: Setup, unit: Unit) -> bool:
+    """The VIP moves with an adjacent operator (§25). Taking charge of it is work."""
+    attacking = is_operator(unit) and unit.side == state.mission.attacker
+    if not attacking or not beside(state, vip(state), unit.cell):
+        return False
+    cell = state.units[state.mission.quarry].cell
+    for slot in members(beside(state, state.present, cell)):
+        if state.units[slot].burdened:
+            return slot == unit.slot
+    return not at_hand(state, setup, unit, cell)
+
+
+@rule
+def set_escorting(state: State, setup: Setup, table: Table, unit: Unit, escorting: bool) -> None:
+    """As a unit sets off. An escort is Sustaining (§19) until it moves without the VIP."""
+    unit.escorting = escorting
+    if state.mission.scenario != catalog.EXTRACTION:
+        return
+    if not escorting:
+        lose_hold(state, table, unit)
+        return
+    for slot in members(friends(state, unit)):
+        lose_hold(state, table, state.units[slot])
+    unit.burdened = setup.scenarios[catalog.EXTRACTION].sustained
+
+
+@rule
+def ways_to_interact(state: State, setup: Setup, unit: Unit) -> int:
     """A set of BY_TACT and BY_OPINT (§25)."""
     mission, attacking = state.mission, unit.side == state.mission.attacker
-    if not adjacent(unit.cell, mission.prize):
+    if not adjacent(unit.cell, mission.prize) or at_hand(state, setup, unit, mission.prize):
         return 0
     if mission.scenario == catalog.RECOVERY:
         return _EITHER_WAY if attacking and mission.carrier == NONE and is_operator(unit) else 0
@@ -67,19 +124,22 @@ def ways_to_interact(state: State, unit: Unit) -> int:
 
 
 @rule
-def can_override(state: State, unit: Unit) -> bool:
+def can_override(state: State, setup: Setup, unit: Unit) -> bool:
     """A Tech may sabotage by Override (§25)."""
     mission = state.mission
     mine = mission.scenario == catalog.SABOTAGE and unit.side == mission.attacker
-    return mine and mission.armed == UNARMED
+    return mine and mission.armed == UNARMED and not at_hand(state, setup, unit, mission.prize)
 
 
 @rule
 def can_detonate(state: State, unit: Unit) -> bool:
-    """Not while the blast would catch a friend (§25)."""
+    """Once the charges are in place, and the blast would catch no friend (§25)."""
     mission = state.mission
     if mission.armed != CHARGES_SET or unit.side != mission.attacker or not is_operator(unit):
         return False
+    for slot in members(state.present & side_of(unit.side)):
+        if state.units[slot].burdened:
+            return False
     return not caught(state, mission.prize, catalog.BLAST_RADIUS) & roster(state, unit.side)
 
 
@@ -102,7 +162,7 @@ def interact(state: State, setup: Setup, unit: Unit, way: int) -> None:
 
 
 @rule
-def achieve(state: State, table: Table, unit: Unit, armed: int) -> None:
+def achieve(state: State, setup: Setup, table: Table, unit: Unit, armed: int) -> None:
     """A check on the objective has succeeded (§25). `armed` is how, if it is sabotage."""
     mission = state.mission
     if unit.side != mission.attacker:
@@ -110,12 +170,35 @@ def achieve(state: State, table: Table, unit: Unit, armed: int) -> None:
         report(table, events.DISARMED, unit.slot)
         return
     mission.progress = unit.distinguished = True
+    unit.burdened = setup.scenarios[mission.scenario].sustained and armed != OVERRIDDEN
+    if unit.burdened:
+        unit.stride = 0
     if mission.scenario == catalog.RECOVERY:
         mission.carrier = unit.slot
         report(table, events.SECURED, unit.slot)
     else:
         mission.armed = armed
         report(table, events.SET, unit.slot)
+
+
+@rule
+def lose_hold(state: State, table: Table, unit: Unit) -> None:
+    """The work that it was Sustaining breaks off (§19), for all to see."""
+    if unit.burdened:
+        report(table, events.LET_GO, unit.slot)
+        _let_go(state, unit)
+
+
+@rule
+def _let_go(state: State, unit: Unit) -> None:
+    """The objective falls, the VIP stays behind, or half-set charges come to nothing."""
+    mission = state.mission
+    if unit.slot == mission.carrier:
+        mission.carrier, mission.prize = NONE, unit.cell
+        push_chart(state, unit.cell, TO_OBJECTIVE)
+    if unit.burdened:
+        mission.armed = UNARMED
+    unit.burdened = unit.escorting = False
 
 
 @rule
@@ -132,9 +215,7 @@ def mark(state: State, unit: Unit, target: Unit) -> None:
 def note_loss(state: State, unit: Unit, source: int) -> None:
     """A unit has left the board (§25, ruling 17)."""
     mission = state.mission
-    if unit.slot == mission.carrier:
-        mission.carrier, mission.prize = NONE, unit.cell
-        push_chart(state, unit.cell, TO_OBJECTIVE)
+    _let_go(state, unit)
     if unit.slot == mission.quarry and mission.scenario == catalog.ELIMINATION:
         if bits.count(mission.quarry_hurt_by) == 1 and source != NONE:
             state.units[source].distinguished = True
@@ -155,9 +236,16 @@ def at_extraction(state: State, setup: Setup, cell: int) -> bool:
 
 
 @rule
-def check_escape(state: State, setup: Setup, table: Table, unit: Unit) -> None:
-    """A Cornered HVT attempts escape (§21)."""
-    if is_cornered(unit) and not unit.last_stand and at_extraction(state, setup, unit.cell):
+def is_fleeing(state: State, setup: Setup, unit: Unit) -> bool:
+    """A Cornered HVT attempts escape (§21), unless it was cornered at the exit."""
+    return is_cornered(unit) and not at_extraction(state, setup, unit.cell)
+
+
+@rule
+def check_escape(state: State, setup: Setup, table: Table, unit: Unit, start: int) -> None:
+    """A Cornered HVT escapes by a move from outside the Extraction zone into it (ruling 20)."""
+    entered = at_extraction(state, setup, unit.cell) and not at_extraction(state, setup, start)
+    if entered and is_cornered(unit) and not unit.last_stand:
         report(table, events.ESCAPED, unit.slot)
         decide(state, unit.side)
 
@@ -184,6 +272,8 @@ def score(state: State, setup: Setup, table: Table) -> None:
     mission, scenario = state.mission, setup.scenarios[state.mission.scenario]
     holding, lead = holder(state, setup), mission.eliminated[0] - mission.eliminated[1]
     mission.held = mission.held + 1 if holding == mission.attacker else 0
+    if holding != NOBODY and setup.house.zone_stays_held:
+        mission.last_holder = holding
     if mission.scenario == catalog.SURVEILLANCE:
         done = mission.held >= _FULL_ROUND and mission.marks >= scenario.marks
     elif mission.scenario == catalog.SABOTAGE:
@@ -192,14 +282,16 @@ def score(state: State, setup: Setup, table: Table) -> None:
         done = _ready_to_leave(state, setup) and _way_is_clear(state, setup, table)
     if done:
         decide(state, mission.attacker)
-    elif mission.turn < scenario.rounds:
+    elif mission.turn < round_limit(state, setup):
         push(state, stages.ROUND, 0)
     elif mission.scenario != catalog.FIREFIGHT:
         decide(state, 1 - mission.attacker)
     elif setup.mode != SKIRMISH:  # NPCs have nothing to take, so the squad must do both
         decide(state, SQUAD if lead > 0 and holding == SQUAD else THREAT)
+    elif lead:
+        decide(state, _leader(lead))
     else:
-        decide(state, _leader(lead) if lead else holding)
+        decide(state, mission.last_holder if holding == NOBODY else holding)
 
 
 @rule

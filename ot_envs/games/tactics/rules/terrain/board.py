@@ -260,6 +260,19 @@ def in_arc(origin: int, direction: int, cell: int, doubled: bool) -> bool:
     return ahead >= (0 if doubled else abs(aside))
 
 
+@rule
+def towards(origin: int, cell: int) -> int:
+    """The direction that points most nearly at a cell."""
+    east, south = column(cell) - column(origin), row(cell) - row(origin)
+    best, most = 0, 0
+    for direction in range(len(DIRECTIONS)):
+        ahead = east * wide(EAST[direction]) + south * wide(SOUTH[direction])
+        ahead *= 7 if direction < FIRST_DIAGONAL else 5  # a diagonal step is 7/5 as long
+        if ahead > most:
+            best, most = direction, ahead
+    return best
+
+
 def cell_name(cell: int) -> str:
     """Column and row, from 1, as in "12/30"."""
     return f"{column(cell) + 1}/{row(cell) + 1}"

@@ -38,6 +38,7 @@ from .board import (
     BREACH,
     DOOR,
     DOORWAY,
+    OFF_BOARD,
     OPENINGS,
     PLACE_COUNT,
     PLACES,
@@ -206,12 +207,14 @@ def walk(state: State, setup: Setup, table: Table, task: Task, place: int) -> No
     if not unit.escorting:
         stealth.lose_track(state, setup, unit)
     unfinished = path.length > 0 or (place != 0 and task.allowance > LEG)
-    halt(state, table, task, left, unfinished and task.stage != stages.COVER, watchers)
+    halt(
+        state, table, task, state.origin, left, unfinished and task.stage != stages.COVER, watchers
+    )
 
 
 @rule
 def halt(
-    state: State, table: Table, task: Task, left: int, unfinished: bool, watchers: int
+    state: State, table: Table, task: Task, start: int, left: int, unfinished: bool, watchers: int
 ) -> None:
     """End a leg. Overwatch fires first; then an unfinished move chooses again (ruling 11)."""
     unit = state.units[task.unit]
@@ -223,7 +226,7 @@ def halt(
         push_move(state, task.stage, unit.slot, task.target, left)
     for slot in members(watchers):
         push(state, stages.WATCH, slot).target = unit.slot
-    push(state, stages.LOOK, unit.slot)
+    push(state, stages.LOOK, unit.slot).start = start
 
 
 @rule
@@ -304,7 +307,7 @@ def scramble(state: State, setup: Setup, table: Table, unit: Unit, cell: int) ->
         stealth.give_away(unit)
         for slot in members(triggered(state, setup, unit)):
             push(state, stages.WATCH, slot).target = unit.slot
-        _land(state, table, unit, height(state.board, start) - height(state.board, cell))
+        _land(state, table, unit, start, height(state.board, start) - height(state.board, cell))
 
 
 @rule
@@ -321,14 +324,14 @@ def shove(state: State, table: Table, unit: Unit, direction: int) -> None:
             break
         drop += fall
     unit.moved = moved
-    _land(state, table, unit, drop)
+    _land(state, table, unit, OFF_BOARD, drop)
 
 
 @rule
-def _land(state: State, table: Table, unit: Unit, drop: int) -> None:
+def _land(state: State, table: Table, unit: Unit, start: int, drop: int) -> None:
     """A fall deals 1 FW for each full 3 inches (§14)."""
     report(table, events.MOVED, unit.slot, unit.cell)
-    push(state, stages.LOOK, unit.slot)
+    push(state, stages.LOOK, unit.slot).start = start
     for _ in range(drop // _FALL):
         report(table, events.FELL, unit.slot, drop)
         push_wound(state, unit.slot, NONE, False)
