@@ -29,7 +29,7 @@ LEADERS = ["Leader 1", "Leader 2", "Command Link", "Cyborg Shuttle", "Cutting La
 # The two ways to lose on purpose, as `--refit` found them.
 BEST_THROWS = {
     "running out of Ops": Plan(dies=False, after_wins=1, idles=6, base="TAZ, then shop"),
-    "dying": Plan(dies=True, after_wins=1, base="TAZ, then shop"),
+    "dying": Plan(dies=True, after_wins=3, buys="Ops too"),
 }
 
 
