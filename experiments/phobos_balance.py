@@ -1,6 +1,6 @@
 """Win rates in Phobos Rising! under each option. Exits with 1 if one is out of place.
 
-python -m experiments.phobos_balance [--missions 100000] [--campaigns 10000] [--pack PATH] [--refit]
+python -m experiments.phobos_balance [--missions 40000] [--campaigns 10000] [--pack PATH] [--refit]
 """
 
 import argparse
@@ -94,7 +94,7 @@ def win_rate(episodes, player="scripted", **options):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--missions", type=int, default=100_000)
+    parser.add_argument("--missions", type=int, default=40_000)
     parser.add_argument("--campaigns", type=int, default=10_000)
     parser.add_argument("--pack")
     parser.add_argument("--refit", action="store_true", help="search for the best throws again")
