@@ -24,7 +24,7 @@ PAGES = {
         "red",
         [": out", "earlier", "press on"],
     ),
-    "phobos": ("phobos", 4, {}, "team", ["Nexus in", "Card:", "OPFOR:", "crashed"]),
+    "phobos": ("phobos", 5, {}, "team", ["Nexus in", "Card:", "OPFOR:", "crashed"]),
     "tactics": (
         "tactics",
         4,

@@ -22,7 +22,7 @@ EXAMPLES = "python examples/monte_carlo.py", "python examples/recurrent.py"  # t
 # Each command, and what is added to it where the whole would take minutes or hours.
 SMALLER = {
     "python -m experiments.baselines": "--only pages",
-    "python -m experiments.operators_balance": "",
+    "python -m experiments.operators_balance": "--games 20000 --rounds 10",
     "python -m experiments.operators_random": "--games 10000",
     "python -m experiments.reference": "",
     "python -m experiments.tactics_soak": "--games 200 --maps 100",
