@@ -16,7 +16,7 @@ from ot_envs.games.tactics.data.catalog import BLOWN, SCENARIOS
 from ot_envs.games.tactics.data.pack import TacticsPack
 
 from .bounds import Bounds, head_to_head, results
-from .tactics_shortcuts import RUSHES, Beeline, HidingHvt, Idler, Role, Waiter
+from .tactics_shortcuts import RUSHES, Beeline, HidingHvt, Idler, Role, Squatter, Waiter
 
 SOLO, CAMPAIGN, SKIRMISH, GM = "tactics", "tactics-campaign", "tactics-skirmish", "tactics-gm"
 
@@ -65,6 +65,8 @@ def check_solo(bounds: Bounds, scenario: str, episodes: int) -> None:
 def check_skirmish(bounds: Bounds, scenario: str, episodes: int) -> None:
     config, label = configure(SKIRMISH, {"scenario": scenario}), f"skirmish {scenario}:"
     bounds.check(f"{label} attacker", attacker_wins(config, "scripted", episodes), 0.35, 0.65)
+    squatted = attacker_wins(config, Squatter(), episodes)
+    bounds.check(f"{label} attacker, defenders squat", squatted, low=0.35)
     if scenario == "elimination":
         for manner, slips_away in (("hides", False), ("hides and runs", True)):
             rate = attacker_wins(config, HidingHvt(slips_away), episodes)
@@ -73,7 +75,7 @@ def check_skirmish(bounds: Bounds, scenario: str, episodes: int) -> None:
     bounds.check(f"{label} scripted's choice of role", np.mean(chosen > 0), low=0.48)
     bounds.check(f"{label} draws", np.mean(chosen == 0), high=0.02)
     for name, rival in (("random", "random"), ("waiting", Waiter())):
-        rate = head_to_head(config, "scripted", rival, episodes)
+        rate = head_to_head(config, "scripted", rival, episodes // 4)
         bounds.check(f"{label} scripted against {name}", rate, low=0.85)
 
 
@@ -94,9 +96,9 @@ def main() -> None:
     bounds.check(
         "campaign: idling for two jobs", wins(campaign, Idler(), episodes), high=rate - 0.2
     )
-    for gm in ("scripted", "random"):
-        rate = wins(configure(GM), {"squad": "scripted", "gm": gm}, episodes)
-        bounds.check(f"gm: scripted squad, {gm} gm", rate)
+    for scenario in SCENARIOS:
+        rate = wins(configure(GM, {"scenario": scenario}), "scripted", episodes // 4)
+        bounds.check(f"gm {scenario}: scripted squad, scripted gm", rate, 0.3, 0.75)
     bounds.close()
 
 

@@ -147,6 +147,18 @@ class Waiter:
         return choice.otherwise(turn.ask("scripted"))
 
 
+class Squatter:
+    """Takes `scripted`'s squad straight to the objective, and stays there, shooting."""
+
+    def act(self, turn: Turn) -> Ints:
+        choice = Choice(turn)
+        choice.wish("force", "move", when=choice.feature("actor.way") > 1)
+        choice.wish("clear_jam_primary", "desperation_fire_primary", "desperation_fire_sidearm")
+        choice.wish("shoot_primary", "shoot_sidearm", "interact_by_tact", "end_activation")
+        choice.wish("advance_directly")
+        return choice.otherwise(turn.ask("scripted"))
+
+
 @dataclass(frozen=True)
 class Role:
     """A player that takes the given role whenever a skirmish's choice of zone falls to it."""

@@ -11,8 +11,8 @@ from tests.games.tactics.positions import BUILT_IN, GM, PLAIN, SKIRMISH, SOLO, P
 from tests.support import edited_pack, feature, refusal, state_of
 
 
-def at_work(scenario, kind="Commando", pack=BUILT_IN):
-    p = Position(GM, scenario, pack)
+def at_work(scenario, kind="Commando", pack=BUILT_IN, name=GM):
+    p = Position(name, scenario, pack)
     if scenario == "extraction":
         p.mission.quarry = p.add(1, "Hostile Asset", (30, 4)).slot
     return p, p.add(0, kind, (30, 5))
@@ -39,7 +39,7 @@ def test_an_armed_enemy_at_hand_stops_work_on_the_objective(scenario, kind, work
 
 
 def test_a_carrier_moves_at_half_mobi_and_a_wound_may_make_it_drop_the_objective():
-    p, me = at_work("recovery")
+    p, me = at_work("recovery", name=SOLO)
     p.activate(me).do("interact_by_tact", dice=[4]).activate(me)
     assert [p.allows("move", (30, y)) for y in (8, 9)] + [p.allows("sprint")] == [
         True,
@@ -54,7 +54,7 @@ def test_a_carrier_moves_at_half_mobi_and_a_wound_may_make_it_drop_the_objective
 
 
 def test_an_escort_sustains_until_it_moves_alone_and_nobody_else_may_take_over():
-    p, me = at_work("extraction")
+    p, me = at_work("extraction", name=SOLO)
     mate = p.add(0, "Medic", (31, 7))
     assert not p.activate(me).allows("escort", (30, 9))
     p.do("escort", (30, 8))
@@ -66,7 +66,7 @@ def test_an_escort_sustains_until_it_moves_alone_and_nobody_else_may_take_over()
 
 
 def test_an_escort_that_has_been_parted_from_the_vip_is_relieved():
-    p, me = at_work("extraction")
+    p, me = at_work("extraction", name=SOLO)
     parted = p.add(0, "Medic", (20, 20), burdened=True)
     p.activate(me).do("escort")
     assert (me.burdened, parted.burdened) == (True, False)
@@ -128,6 +128,12 @@ def test_a_skirmish_has_its_own_terms(tmp_path):
     )
     assert (solo.door_count, skirmish.door_count) == (4, 2)
     assert board.row(solo.objective) < 14 < board.row(skirmish.objective)
+
+
+def test_a_gm_has_its_own_terms(tmp_path):
+    pack = edited_pack(RULES, tmp_path, ("gm = { lockdown = 8,", "gm = { lockdown = 11,"))
+    games = (ot_envs.new_game(name, scenario="extraction", pack=pack) for name in (SOLO, GM))
+    assert [feature(game, "terms.lockdown") for game in games] == [4, 11]
 
 
 def test_the_last_job_has_no_later_one_to_change(tmp_path):

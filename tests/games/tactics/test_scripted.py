@@ -6,12 +6,13 @@ import pytest
 import ot_envs
 from experiments.bounds import head_to_head
 from experiments.tactics_balance import attacker_wins, chooser_results, wins, without_pursuit
-from experiments.tactics_shortcuts import RUSHES, Beeline, HidingHvt, Idler, Waiter
+from experiments.tactics_shortcuts import RUSHES, Beeline, HidingHvt, Idler, Squatter, Waiter
 from ot_envs.engine.config import configure
 from ot_envs.games.tactics.data.catalog import SCENARIOS
 from ot_envs.games.tactics.rules.terrain import board
 from tests.games.tactics.positions import (
     CAMPAIGN,
+    GM,
     PLAIN,
     SKIRMISH,
     SOLO,
@@ -44,9 +45,9 @@ def test_it_treats_a_mortal_wound():
 def test_it_gives_up_some_ground_for_cover():
     ends = []
     for terrain in ".H":
-        p, me, foe = duel(inches=16, target="Marksman")
+        p, me, foe = guarded("Elite Hardened", 16, SOLO, scenario="firefight")
         me.ar = 0
-        p.add(1, "Marksman", (19, 10))
+        p.add(1, "Elite Hardened", (19, 10))
         p.lay(terrain, (8, 10)).activate(me).do("move")
         ends.append(at(p.do(choice(p)).unit(me)))
     assert ends[0] != ends[1]
@@ -86,6 +87,15 @@ def test_with_nowhere_better_to_be_it_watches_the_nearest_foe():
     me, _ = p.add(1, "Commando", (30, 5)), p.add(0, "Commando", (30, 30))
     assert choice(p.activate(me)) == "overwatch"
     assert choice(p.do("overwatch")) == "face_south"
+
+
+def test_as_the_gm_it_draws_unaware_guards_in_around_the_objective():
+    for scenario, wanted in (("recovery", "move"), ("elimination", "end_activation")):
+        p = Position(GM, scenario)
+        p.add(0, "Commando", (2, 34))
+        guard = p.add(1, "Grunt", (30, 12), unaware=True)
+        p.mission.alert = 1
+        assert choice(p.activate(guard)) == wanted
 
 
 def test_it_throws_a_frag_at_two_foes_but_not_at_one_or_near_a_friend():
@@ -143,13 +153,15 @@ def test_neither_role_decides_a_skirmish(scenario):
     hiders = [HidingHvt(False), HidingHvt(True)] if scenario == "elimination" else []
     for defender in ("scripted", *hiders):
         assert 0.3 < attacker_wins(config, defender, 100) < 0.7
+    assert attacker_wins(config, Squatter(), 40) > 0.35
 
 
 @pytest.mark.many_games
 def test_it_beats_random_play_and_waiting_and_takes_the_better_role():
     assert head_to_head(configure(SKIRMISH), "scripted", "random", 100) >= 0.85
-    firefight = configure(SKIRMISH, {"scenario": "firefight"})
-    assert head_to_head(firefight, "scripted", Waiter(), 40) >= 0.9
+    for scenario in ("firefight", "surveillance"):
+        config = configure(SKIRMISH, {"scenario": scenario})
+        assert head_to_head(config, "scripted", Waiter(), 40) >= 0.9
     chosen = chooser_results(configure(SKIRMISH), 300)
     assert chosen.all(), "a game was drawn"
     assert np.mean(chosen > 0) > 0.5

@@ -101,10 +101,11 @@ class Motivation(Component):
     surrenders: Surrender = "never"
 
 
-class SkirmishTerms(Model):
-    """What replaces a scenario's own values when two squads play it."""
+class Terms(Model):
+    """What replaces a scenario's own values when a seat plays the defence."""
 
     rounds: Rounds | None = None
+    lockdown: Rounds | None = None
     marks: Marks | None = None
     clearance: Inches | None = None
     sustained: bool | None = None
@@ -129,7 +130,8 @@ class Scenario(Component):
     locked: bool = False  # the compound has no gateways
     centred: bool = False  # the compound is midway between the edges, as a firefight's always is
     posts: tuple[Post, ...] = Field((), max_length=MAX_POSTS)
-    skirmish: SkirmishTerms = SkirmishTerms()
+    skirmish: Terms = Terms()
+    gm: Terms = Terms()
 
     def conflicts(self) -> Iterator[Problem]:
         force = len(self.guards + self.patrols + self.extra_guards)

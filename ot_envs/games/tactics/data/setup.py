@@ -12,7 +12,7 @@ from ..rules.terrain.board import Board
 from ..rules.terrain.maps import POSTS, Layout
 from . import catalog
 from .mapfile import GENERATED, lay_out
-from .options import CAMPAIGN, FORMATS, SKIRMISH, SoloOptions
+from .options import CAMPAIGN, FORMATS, GM, SKIRMISH, SoloOptions
 from .pack import MAX_ROUNDS, HouseRules, Npc, TacticsPack
 
 _CAMPAIGN_MINIMUM = 3  # operators (§26)
@@ -218,8 +218,8 @@ def _copy_format(setup: Setup, pack: TacticsPack, options: SoloOptions) -> None:
 
 def _copy_scenarios(setup: Setup, pack: TacticsPack, options: SoloOptions) -> None:
     for given in pack.scenarios:
-        if options.mode == SKIRMISH:
-            given = given.model_copy(update=given.skirmish.model_dump(exclude_none=True))
+        if terms := {SKIRMISH: given.skirmish, GM: given.gm}.get(options.mode):
+            given = given.model_copy(update=terms.model_dump(exclude_none=True))
         scenario = setup.scenarios[catalog.SCENARIOS.index(given.name)]
         scenario.rounds, scenario.alert = given.rounds, given.alert
         scenario.marks, scenario.contacts = given.marks, given.contacts

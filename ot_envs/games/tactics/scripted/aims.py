@@ -29,7 +29,8 @@ from ..rules.units import (
 )
 
 # What an inch of ground is worth.
-_DEPLOYING, _DEFENDING, _ADVANCING, _SNEAKING, HURRYING, _RUNNING = 2, 6, 10, 15, 40, 100
+_DEPLOYING, _DEFENDING, _ADVANCING, _SNEAKING = 2, 6, 10, 15
+_RACING, HURRYING, _RUNNING = 30, 40, 100
 _FOR_EACH_ROUND_SHORT = 4
 _ROUNDS_IN_HAND = 4  # that it wants for the work itself
 _ROUND_IN, _ROUND_OUT = 7 * INCH, 5 * INCH  # the ground that it expects to cover in a round
@@ -72,6 +73,15 @@ def is_running(state: State, setup: Setup, unit: Unit) -> bool:
 
 
 @rule
+def is_racing(state: State, setup: Setup, unit: Unit) -> bool:
+    """Whether it means to stand on the objective first, and keep the other side off it."""
+    if setup.mode == SKIRMISH:
+        return True
+    hunted = state.mission.scenario in (catalog.ELIMINATION, catalog.FIREFIGHT)
+    return unit.side != state.mission.attacker and not hunted
+
+
+@rule
 def is_undetected(state: State, setup: Setup) -> bool:
     """Whether there is an alarm still to be avoided."""
     return setup.mode != SKIRMISH and not state.mission.alarm
@@ -84,6 +94,8 @@ def wants_stealth(state: State, setup: Setup, unit: Unit) -> bool:
         return False
     if unit.kind == catalog.HVT:
         return not is_cornered(unit)
+    if setup.mode == SKIRMISH:  # the action loses it the race, and a rival soon finds it
+        return False
     hand = catalog.SIDEARM if unit.weapons[catalog.PRIMARY] == NONE else catalog.PRIMARY
     if unit.weapons[hand] != NONE and setup.weapons[unit.weapons[hand]].silent:
         return True
@@ -98,8 +110,9 @@ def urgency(state: State, setup: Setup, unit: Unit) -> int:
     if is_running(state, setup, unit) or unit.escorting:
         unseen = bits.has(state.stealthed, unit.slot) and is_undetected(state, setup)
         return _SNEAKING if unseen else _RUNNING
-    head_to_head = setup.mode == SKIRMISH and mission.scenario == catalog.FIREFIGHT
-    if unit.side != mission.attacker and not head_to_head:
+    if is_racing(state, setup, unit):
+        return _RACING
+    if unit.side != mission.attacker:
         return _DEFENDING
     if not mission.turn:
         return _DEPLOYING

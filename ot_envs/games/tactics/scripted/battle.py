@@ -21,7 +21,7 @@ from ..rules.mission.objectives import at_extraction
 from ..rules.state import SIDE_SLOTS, State, Task, Unit
 from ..rules.terrain.board import DOOR, STEPS, distance, in_cover, towards
 from ..rules.terrain.charts import way
-from ..rules.terrain.paths import FAR
+from ..rules.terrain.paths import FAR, INCH
 from ..rules.units import engaged_with, foes, in_sight, is_threat, mobility, targets, vip
 from . import aims, places
 from .picks import favourite, first_legal
@@ -100,8 +100,11 @@ def deed(state: State, setup: Setup, unit: Unit, mask: Mask) -> int:
     chosen = favourite(mask, 0, _URGENT)
     if chosen != NONE:
         return chosen
-    if is_threat(setup, unit) and (unit.unaware or not bits.has(state.fighters, unit.slot)):
+    if is_threat(setup, unit) and not bits.has(state.fighters, unit.slot):
         return actions.END
+    if unit.unaware:
+        closing_in = aims.is_racing(state, setup, unit) and aims.to_go(state, unit) >= 2 * INCH
+        return actions.MOVE if closing_in and mask[actions.MOVE] else actions.END
     if mask[actions.SHINE] and _is_in_reach_of_light(state, unit):
         return actions.SHINE
     hiding = _hide(state, setup, unit, mask)

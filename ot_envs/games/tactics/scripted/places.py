@@ -38,7 +38,7 @@ from ..rules.units import carries, foes, is_armed, is_threat, knows, vip
 from . import aims
 
 _WORST = 1_000_000
-_NEAR_ENOUGH = 3 * INCH  # to a goal that it need not touch
+_NEAR_ENOUGH, _ON_THE_SPOT = 3 * INCH, INCH  # to a goal that it need not touch
 # Danger, in faces of an enemy's shot.
 _CLOSE_QUARTERS, _ALARM, _FATAL_ALARM, _CONTAMINATION = 2, 10, 20, 12
 # Costs, in the units of `aims.urgency`.
@@ -102,7 +102,8 @@ def _bands(setup: Setup, unit: Unit) -> int:
 @rule
 def survey(state: State, setup: Setup, unit: Unit, outlook: Outlook) -> None:
     outlook.goal, outlook.pace = aims.goal(state, unit), aims.urgency(state, setup, unit)
-    outlook.enough = 0 if aims.has_work(state, setup, unit) else _NEAR_ENOUGH
+    if not aims.has_work(state, setup, unit):
+        outlook.enough = _ON_THE_SPOT if aims.is_racing(state, setup, unit) else _NEAR_ENOUGH
     outlook.bands = _bands(setup, unit)
     outlook.bonus = all_rolls(state, setup, unit) + stealth.ambush_bonus(unit)
     outlook.hidden = bits.has(state.stealthed, unit.slot)

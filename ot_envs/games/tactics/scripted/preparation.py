@@ -55,7 +55,7 @@ _DOWNTIME = np.array([catalog.RECOVER, catalog.LAY_LOW, catalog.REST, catalog.IN
 _REQUISITIONS = np.array([catalog.AIR_SUPPORT, catalog.EXTRA_EDGE])
 # The skirmishes in which it does better against itself as the attacker, with the built-in pack.
 _BETTER_ATTACKED = bits.of(
-    (catalog.EXTRACTION, catalog.ELIMINATION, catalog.RECOVERY, catalog.SABOTAGE)
+    (catalog.EXTRACTION, catalog.ELIMINATION, catalog.RECOVERY, catalog.FIREFIGHT)
 )
 
 
