@@ -79,6 +79,7 @@ def test_the_operators_see_neither_the_hand_nor_the_order():
         assert (one.log(seat) == other.log(seat)) == same
 
 
+@pytest.mark.many_games
 def test_to_the_operators_any_unrevealed_card_is_equally_likely_next():
     game = duel()
     worlds = (state_of(game.resample("operators", seed)) for seed in range(1700))

@@ -1,5 +1,6 @@
 """Games on plain test boards, so that no rule test depends on the stand-ins."""
 
+from copy import copy
 from functools import cache
 
 from ot_envs import Game
@@ -30,8 +31,14 @@ def _pack():
     return OperatorsPack.model_validate(values)
 
 
+@cache
+def _config(options):
+    return Config("operators", options, _pack())
+
+
 def deal(dice, **options):
-    config = Config("operators", configure("operators", options).options, _pack())
+    config = copy(_config(configure("operators", options).options))
+    config.setups = config.setups.copy()  # a test may change it
     return Game(play_script(Single.seeded(config, 0), 0, dice))
 
 

@@ -81,6 +81,7 @@ def test_a_deal_that_settles_the_game_still_stops_at_a_decision(tmp_path):
     assert game.returns == {"red": -1, "blue": 1}
 
 
+@pytest.mark.many_games
 def test_a_pack_in_which_nobody_can_be_hurt_still_ends(tmp_path):
     pack = pack_with(tmp_path, "pills", 5)
     start = ot_envs.new_game("operators", pack=pack, mode="elite", seed=0)

@@ -118,13 +118,21 @@ def _add_up_stocks(setup: Setup, character: int, side: int) -> None:
 @rule
 def _list_prices(setup: Setup) -> None:
     """A card's discount ("Cards") stops at a price of 0 (ruling 19)."""
-    for card in range(NONE, MAX_POINT_CARDS):
-        for side in range(2):
-            price_list = _price_list(setup, card, side)
-            for gear in range(ALL_GEAR):
-                cost = wide(setup.printed_prices[side, gear])
-                if card != NONE and setup.cards[card].kind == gear_kind(setup, gear):
-                    cost = max(cost - setup.cards[card].discount, 0)
-                price_list.prices[gear] = cost
-                for money in range(cost, TRACK + 1):
-                    price_list.within[money] |= bits.only(gear)
+    for side in range(2):
+        printed = _price_list(setup, NONE, side)
+        for gear in range(ALL_GEAR):
+            _offer(printed, gear, wide(setup.printed_prices[side, gear]))
+        for card in range(MAX_POINT_CARDS):
+            price_list, discount = _price_list(setup, card, side), setup.cards[card].discount
+            assign(price_list, printed)
+            for gear in range(ALL_GEAR if discount else 0):
+                if setup.cards[card].kind == gear_kind(setup, gear):
+                    _offer(price_list, gear, max(wide(printed.prices[gear]) - discount, 0))
+
+
+@rule
+def _offer(price_list: PriceList, gear: int, cost: int) -> None:
+    """List a token, or lower its price."""
+    price_list.prices[gear] = cost
+    for money in range(cost, TRACK + 1):
+        price_list.within[money] |= bits.only(gear)
