@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from .exports.onnx_export import export
     from .hvt.solver import solve
     from .players.loading import load
+    from .players.torch_module import from_torch
     from .records import load_record, save_record
     from .rollouts.cluster import ray_cluster
     from .rollouts.jobs import rollout
@@ -34,6 +35,7 @@ __all__ = [
     "evaluate_suite",
     "export",
     "from_sb3",
+    "from_torch",
     "load",
     "load_record",
     "make_rllib_env",
@@ -54,6 +56,7 @@ _MODULES = {
     "evaluate_suite": "evaluation.suites",
     "export": "exports.onnx_export",
     "from_sb3": "training.convert",
+    "from_torch": "players.torch_module",
     "load": "players.loading",
     "load_record": "records",
     "make_rllib_env": "ecosystem.rllib",

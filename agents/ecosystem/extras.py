@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 _EXTRAS = {
     "train": ("matplotlib", "sb3_contrib", "stable_baselines3", "tensorboard", "tomli_w", "torch"),
-    "export": ("onnx", "onnxruntime"),
+    "export": ("onnx", "onnxruntime", "onnxscript"),
     "data": ("h5py", "minari", "pyarrow"),
     "ray": ("ray",),
     "rllib": ("lz4", "ormsgpack", "pandas", "pyarrow", "ray", "scipy", "torch", "tree"),

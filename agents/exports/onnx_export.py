@@ -13,6 +13,7 @@ from ot_envs.engine.players import Lineup
 from ot_envs.engine.single import Single
 
 from ..hvt.export_tables import tables_for
+from ..networks.player import NetworkPlayer
 from ..networks.policy import Policy
 from ..networks.trained_on import config_for
 from ..players.loading import load
@@ -27,7 +28,7 @@ _GAMES_TRIED = 200  # a game may end before a seat has had a choice
 
 
 def export(
-    policy: Policy | PathLike,
+    policy: NetworkPlayer | PathLike,
     out: PathLike,
     *,
     game: str | None = None,
@@ -40,7 +41,8 @@ def export(
     there are replaced.
 
     Args:
-        policy: A policy, the path of a policy file or of a run's folder, or "pretrained".
+        policy: A policy, a player from `from_torch`, the path of a policy file or of a run's
+            folder, or "pretrained".
         out: The .onnx file to write. The manifest's name ends in .manifest.json instead.
         game: The game that it is to play. By default, the one that it learnt.
         seat: The seat of the manifest's test vectors. "pretrained" needs it where roles differ.
@@ -57,7 +59,7 @@ def export(
 
 
 def write_export(
-    policy: Policy | PathLike,
+    policy: NetworkPlayer | PathLike,
     out: PathLike,
     game: str | None,
     seat: str | None,
@@ -68,11 +70,11 @@ def write_export(
     path = expanded(out)
     if path.suffix.lower() != ".onnx":
         raise InputError(f"the export's name must end in .onnx, not {str(out)!r}")
-    player = policy if isinstance(policy, Policy) else load(policy, game, game and seat)
+    player = policy if isinstance(policy, NetworkPlayer) else load(policy, game, game and seat)
     if isinstance(player, PretrainedPlayer):
         hint = f", and --seat from: {', '.join(configure(game).seat_names)}" if game else ""
         raise InputError(f"there are several pretrained policies; choose one with --game{hint}")
-    if not isinstance(player, Policy):
+    if not isinstance(player, NetworkPlayer):
         raise InputError(f"only a trained policy can be exported, not {str(policy)!r}")
     config = config_for(player, game, options, partial(_run_options, player))
     seats = [config.seat_index(seat)] if seat else player.seats_in(config)
@@ -83,7 +85,7 @@ def write_export(
         creating(path, force=force) as draft,
         creating(_manifest_path(path), force=force) as manifest_draft,
     ):
-        draft.write_bytes(to_onnx(player).SerializeToString())
+        draft.write_bytes(_model(player))
         manifest_draft.write_text(json.dumps(_manifest(player, config, seats)), encoding="utf-8")
     return path
 
@@ -97,7 +99,14 @@ def summary(export: Path) -> Report:
     }
 
 
-def _run_options(policy: Policy) -> Mapping[str, Any]:
+def _model(player: Any) -> bytes:
+    """A torch module is made into ONNX by torch, and a run of one holds it already."""
+    return bytes(
+        to_onnx(player).SerializeToString() if isinstance(player, Policy) else player.model
+    )
+
+
+def _run_options(policy: NetworkPlayer) -> Mapping[str, Any]:
     """A 0.1.0 policy holds no pack or map, but the recipe in its run's folder has their paths."""
     nearest = Path(policy.source).parents[:2]  # self-play has a folder for each role
     recipes = (folder / RECIPE_FILE for folder in nearest if (folder / RECIPE_FILE).is_file())
@@ -108,7 +117,7 @@ def _manifest_path(export: Path) -> Path:
     return export.with_suffix(".manifest.json")
 
 
-def _manifest(policy: Policy, config: Config, seats: list[int]) -> Report:
+def _manifest(policy: NetworkPlayer, config: Config, seats: list[int]) -> Report:
     features = {name: config.features[name] for name in policy.manifest.features}
     return {
         **policy.manifest.model_dump(mode="json"),
@@ -124,7 +133,7 @@ def _manifest(policy: Policy, config: Config, seats: list[int]) -> Report:
     }
 
 
-def _positions(policy: Policy, config: Config, seats: list[int]) -> list[Game]:
+def _positions(policy: NetworkPlayer, config: Config, seats: list[int]) -> list[Game]:
     """One from each of several random games, running from a first decision to a last."""
     known = len(policy.manifest.actions)
     games = filter(None, (_decisions(config, seats, known, i) for i in range(_GAMES_TRIED)))
@@ -146,7 +155,7 @@ def _decisions(config: Config, seats: list[int], known: int, episode: int) -> li
     return found
 
 
-def _test_vector(policy: Policy, game: Game) -> Report:
+def _test_vector(policy: NetworkPlayer, game: Game) -> Report:
     seen, (features, actions) = game.observe(), policy.manifest.layout.widths
     observation, mask = seen["observation"][:features], seen["action_mask"][:actions]
     (shares,) = policy.probabilities(observation[None], mask[None])

@@ -10,13 +10,15 @@ import onnxruntime
 
 from ot_envs import InputError
 from ot_envs.engine.kernels import Masks, Observations
+from ot_envs.engine.networks.network import Floats
 
-from .policy import MANIFEST_KEY, Floats, Manifest, NetworkPlayer
+from .manifest import MANIFEST_KEY, Manifest
+from .player import NetworkPlayer
 
 
 class OnnxPlayer(NetworkPlayer):
     def __init__(self, model: bytes, source: str) -> None:
-        self._model = model
+        self.model = model
         settings = onnxruntime.SessionOptions()
         settings.intra_op_num_threads = 1
         settings.log_severity_level = 4  # the refusal below says it in one line
@@ -34,19 +36,25 @@ class OnnxPlayer(NetworkPlayer):
 
     @property
     def digest(self) -> str:
-        return hashlib.sha256(self._model).hexdigest()
+        return hashlib.sha256(self.model).hexdigest()
 
     def _forward(self, observations: Observations, masks: Masks) -> Floats:
+        return self._run("probabilities", observations, masks)
+
+    def _values(self, observations: Observations, masks: Masks) -> Floats:
+        return self._run("value", observations, masks)
+
+    def _run(self, output: str, observations: Observations, masks: Masks) -> Floats:
         inputs = {
             "observation": np.ascontiguousarray(observations, np.float32),
             "action_mask": np.ascontiguousarray(masks, np.float32),
         }
         with _refusing(f"cannot run {self.source}"):
-            shares: Floats = self._session.run(["probabilities"], inputs)[0]
-        return shares
+            result: Floats = self._session.run([output], inputs)[0]
+        return result
 
     def __reduce__(self) -> tuple[object, ...]:
-        return OnnxPlayer, (self._model, self.source)  # a session cannot be copied
+        return OnnxPlayer, (self.model, self.source)  # a session cannot be copied
 
 
 @contextmanager

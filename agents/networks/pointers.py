@@ -6,7 +6,7 @@ own foe's features, so what is learnt about one holds for all.
 """
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import Self
 
@@ -48,14 +48,6 @@ class Pointer(Model):
 
 
 _array = cache(np.array)
-
-
-def queries(pointers: Sequence[Pointer], actions: int) -> Iterator[tuple[Pointer, slice]]:
-    """Where each one's query is among the last layer's outputs: after the actions' own scores."""
-    start = actions
-    for pointer in pointers:
-        yield pointer, slice(start, start + pointer.width)
-        start += pointer.width
 
 
 def find_pointers(

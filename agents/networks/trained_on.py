@@ -9,7 +9,7 @@ from ot_envs.config.models import parse
 from ot_envs.config.names import words
 from ot_envs.engine.config import Config, configure, first_pack_file, read_options
 
-from .policy import Policy
+from .player import NetworkPlayer
 
 FILE_OPTIONS = ("pack", "map")
 
@@ -24,7 +24,7 @@ def describe_game(config: Config) -> dict[str, Any]:
 
 
 def config_for(
-    policy: Policy,
+    policy: NetworkPlayer,
     game: str | None,
     changes: Mapping[str, Any],
     files: Callable[[], Mapping[str, Any]],

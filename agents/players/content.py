@@ -26,7 +26,7 @@ import numpy as np
 
 from ot_envs.config.files import expanded
 
-from ..networks.policy import NetworkPlayer
+from ..networks.player import NetworkPlayer
 
 _OUR_PACKAGES = ("ot_envs", __name__.partition(".")[0])
 _STANDARD_LIBRARY = Path(sysconfig.get_path("stdlib"))

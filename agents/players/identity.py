@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from ot_envs.engine.kernels import Observation
 from ot_envs.engine.players import FunctionPlayer, PlayerLike, as_player
 
-from ..networks.policy import NetworkPlayer
+from ..networks.player import NetworkPlayer
 from ..reporting.report import Report
 from .content import content_hash, is_ours
 

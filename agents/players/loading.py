@@ -22,6 +22,7 @@ from .identity import Named
 from .pretrained import PretrainedPlayer
 
 POLICY_FILE = "policy.safetensors"  # inside a run's folder
+MODULE_FILE = "policy.onnx"  # in its place, where the run trained a torch module
 NAMES = (*BUILT_IN, "pretrained", "search", "optimal", "clairvoyant")
 IMPORT_NAME = re.compile(r"[\w.]+:[\w.]+")  # loading such a player runs its module
 
@@ -91,6 +92,8 @@ def _find(name: str) -> Player:
 
 
 def _read(path: Path) -> Player:
+    if not (path / POLICY_FILE).exists() and (path / MODULE_FILE).exists():
+        path /= MODULE_FILE
     if path.suffix.lower() == ".onnx":
         with explaining_extras():
             from ..networks.onnx_player import OnnxPlayer

@@ -15,9 +15,9 @@ from ot_envs import InputError
 from ot_envs.engine.config import configure, first_pack_file, hash_of, read_pack
 
 from ..networks.layout import Layout
-from ..networks.policy import Policy
 from ..networks.tensors import load_tensors, save_tensors
 from ..reporting.report import Report
+from .architecture import Architecture
 from .dqn import MaskedDQN
 from .identity import settings_of, spelling_of
 from .learner import Learner
@@ -47,15 +47,18 @@ def save(
         tensors = _prefixed("network/", model.policy.state_dict())
         for index, moments in model.policy.optimizer.state_dict()["state"].items():
             tensors |= _prefixed(f"optimiser/{index}/", moments)
-        own = {name: tensor.numpy(force=True) for name, tensor in tensors.items()}
+        own = {name: tensor.contiguous().numpy(force=True) for name, tensor in tensors.items()}
         own |= _in_place(learner) | {"games": learner.env.batch.slots.view(np.uint8)}
         own["starts"] = np.array(model._last_episode_starts)
+        own |= _prefixed("lanes/", learner.lanes.state() if learner.lanes else {})
         for index, snapshot in enumerate(learner.snapshots):
             own |= _prefixed(f"snapshot/{index}/", snapshot.tensors())
         arrays |= _prefixed(f"{learner.role}/", own)
         notes["roles"][learner.role] = {
             "counters": [getattr(owner, name) for owner, name in _counters(learner)],
             "snapshots": len(learner.snapshots),
+            "shape": learner.shape.model_dump(mode="json"),
+            "value_steps": learner.value_steps,
             "games": _games_digest(learner),
             "curve": learner.curve,
             "baselines": learner.baselines,
@@ -64,9 +67,9 @@ def save(
 
 
 class Checkpoint:
-    """A saved run, with the `layout`, built-in `pack` and `inputs` that it began with.
+    """A saved run, with the `layout`, built-in `pack`, `shapes` and `inputs` that it began with.
 
-    Format 1 holds none of the three. Its layout and its pack are those of 0.1.0.
+    Format 1 holds none of these. Its layout and its pack are those of 0.1.0.
     """
 
     def __init__(self, path: Path, recipe: Recipe) -> None:
@@ -84,6 +87,11 @@ class Checkpoint:
             keys = settings_of if self.inputs else spelling_of
             if keys(Recipe.model_validate(notes["recipe"])) != keys(recipe):
                 raise ValueError
+            self.shapes = {
+                role: Architecture.model_validate(own["shape"])
+                for role, own in notes["roles"].items()
+                if "shape" in own
+            }
             if version == 1:
                 self.layout, self.pack = Layout.released(config), first_pack_file(config.rules)
             else:
@@ -98,8 +106,9 @@ class Checkpoint:
             torch.set_rng_state(torch.tensor(arrays["torch_rng"]))
             name, position, has_gauss, gauss = notes["numpy_rng"]
             np.random.set_state((name, arrays["numpy_rng"], position, has_gauss, gauss))
-            for learner in learners:
-                _restore(learner, notes["roles"][learner.role], _under(f"{learner.role}/", arrays))
+            for restore in (_restore, _restore_games):  # a game may need any role's snapshots
+                for each in learners:
+                    restore(each, notes["roles"][each.role], _under(f"{each.role}/", arrays))
 
     @contextmanager
     def _blaming_the_recipe(self) -> Iterator[None]:
@@ -115,7 +124,7 @@ def _restore(learner: Learner, notes: dict[str, Any], arrays: Arrays) -> None:
     def tensors(prefix: str) -> dict[str, torch.Tensor]:
         return {name: torch.tensor(array) for name, array in _under(prefix, arrays).items()}
 
-    model, env = learner.model, learner.env
+    model = learner.model
     model.policy.load_state_dict(tensors("network/"))
     optimiser = model.policy.optimizer.state_dict()
     moments = {i: tensors(f"optimiser/{i}/") for i in optimiser["param_groups"][0]["params"]}
@@ -125,13 +134,19 @@ def _restore(learner: Learner, notes: dict[str, Any], arrays: Arrays) -> None:
         setattr(owner, name, value)
     for name, array in _in_place(learner).items():
         array[:] = arrays[name]
-    learner.curve = notes["curve"]
-    manifest = learner.policy().manifest
+    learner.curve, learner.value_steps = notes["curve"], notes.get("value_steps", 0)
+    like = learner.policy()
     for index in range(notes["snapshots"]):
-        learner.snapshots.append(Policy.of(manifest, _under(f"snapshot/{index}/", arrays)))
+        learner.snapshots.append(like.with_tensors(_under(f"snapshot/{index}/", arrays)))
 
-    # Games in progress are dealt anew under other rules, or if an opponent needs their history.
-    if notes["games"] == _games_digest(learner) and not learner.needs_history:
+
+def _restore_games(learner: Learner, notes: dict[str, Any], arrays: Arrays) -> None:
+    """They are dealt anew under other rules, or if an opponent needs their history."""
+    model, env = learner.model, learner.env
+    needs_history = any(group.seating.needs_history for group in env.host.groups)
+    if notes["games"] == _games_digest(learner) and not needs_history:
+        if learner.lanes:
+            learner.lanes.restore(_under("lanes/", arrays))
         env.batch.slots.view(np.uint8)[:] = arrays["games"]
         model._last_obs, model._last_episode_starts = env.look(), arrays["starts"]
         learner.baselines = notes.get("baselines", {})
@@ -154,23 +169,18 @@ def _counters(learner: Learner) -> list[tuple[object, str]]:
 
 def _in_place(learner: Learner) -> Arrays:
     """The arrays that are restored by writing into them."""
-    arrays: Arrays = {f"seated/{i}": player.seated for i, player in enumerate(learner.pool_players)}
-    if isinstance(learner.model, MaskedDQN):
-        for name in ("observations", "next_observations", "actions", "rewards", "dones"):
-            arrays[f"replay/{name}"] = getattr(learner.model.replay_buffer, name)
-    return arrays
+    if not isinstance(learner.model, MaskedDQN):
+        return {}
+    names = "observations", "next_observations", "actions", "rewards", "dones"
+    return {f"replay/{name}": getattr(learner.model.replay_buffer, name) for name in names}
 
 
 def _games_digest(learner: Learner) -> str:
-    described = [
-        (
-            b.config.rules.revision,
-            b.config.pack_hash,
-            b.config.options.model_dump_json(),
-            b.slots.dtype,
-        )
-        for b in learner.env.batches
+    described: list[object] = [
+        (c.rules.revision, c.pack_hash, c.options.model_dump_json(), learner.env.batch.slots.dtype)
+        for c in (entry.config for entry in learner.entries)
     ]
+    described += learner.lanes.state() if learner.lanes else ()
     return hashlib.sha256(repr(described).encode()).hexdigest()
 
 

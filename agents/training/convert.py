@@ -1,5 +1,6 @@
 """From a Stable-Baselines3 model to a policy that needs no torch, and plays just as it does."""
 
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -11,10 +12,12 @@ from torch import nn
 from ot_envs import InputError, game_names
 from ot_envs.engine.config import Config, configure
 from ot_envs.engine.kernels import Masks, Observations
+from ot_envs.engine.networks.network import Dense
 from ot_envs.engine.players import Lineup
 
 from ..networks.layout import Layout
-from ..networks.policy import Layer, Manifest, Policy
+from ..networks.manifest import Manifest
+from ..networks.policy import Policy
 from ..networks.trained_on import describe_game
 from ..rollouts.episodes import episode_batch, play_out
 from .model_inputs import check_inputs, config_in_use, in_space
@@ -48,7 +51,9 @@ def from_sb3(
     """
     in_use = config_in_use(model)
     config, layout = _game_of(model, game, seat, in_use)
-    layers = _actor_layers(model, layout)
+    _check_kind(model)
+    actor = model.policy
+    layers = _layers(actor, "policy_net", actor.action_net, layout)
     observations, masks = _positions(config, layout)
     check_inputs(model, config, layout, observations, masks)
     learnt = describe_game(config) if config is in_use else {}
@@ -63,7 +68,7 @@ def from_sb3(
     )
     policy = Policy(manifest, layers)
     _check_agreement(model, policy, observations, masks)
-    return policy
+    return _with_critic(model, policy, observations, masks)
 
 
 def _game_of(
@@ -89,7 +94,7 @@ def _fits(model: Any, layout: Layout) -> bool:
     return bool(fits and model.action_space == spaces.Discrete(actions))
 
 
-def _actor_layers(model: Any, layout: Layout) -> list[Layer]:
+def _check_kind(model: Any) -> None:
     actor, extractor = model.policy, getattr(model.policy, "pi_features_extractor", None)
     if type(extractor) not in (FlattenExtractor, CombinedExtractor) or hasattr(actor, "lstm_actor"):
         raise InputError(
@@ -98,23 +103,33 @@ def _actor_layers(model: Any, layout: Layout) -> list[Layer]:
         )
     if actor.activation_fn not in _ACTIVATIONS:
         raise InputError(f"cannot convert {actor.activation_fn!r}; choose from: ReLU, Tanh")
-    network = nn.ModuleList([getattr(actor.mlp_extractor, "policy_net", None), actor.action_net])  # type: ignore[list-item]
+
+
+def _layers(actor: Any, body: str, head: nn.Module, layout: Layout) -> list[Dense]:
+    network = nn.ModuleList([getattr(actor.mlp_extractor, body, None), head])  # type: ignore[list-item]
     layers = [_layer(module) for module in network.modules() if isinstance(module, nn.Linear)]
-    if (
-        isinstance(extractor, CombinedExtractor)
-        and next(iter(extractor.extractors)) == "observation"
-    ):
-        weights, biases = layers[0]
-        layers[0] = (
-            np.roll(weights, len(layout.actions), axis=0),
-            biases,
-        )  # a policy's mask is first
+    keys = list(getattr(actor.pi_features_extractor, "extractors", ()))
+    if keys[:1] == ["observation"]:  # a policy's mask is first
+        layers[0] = Dense(np.roll(layers[0].weights, len(layout.actions), axis=0), layers[0].biases)
     return layers
 
 
-def _layer(linear: nn.Linear) -> Layer:
+def _layer(linear: nn.Linear) -> Dense:
     biases = torch.zeros(linear.out_features) if linear.bias is None else linear.bias
-    return linear.weight.numpy(force=True).T, biases.numpy(force=True)
+    return Dense(linear.weight.numpy(force=True).T, biases.numpy(force=True))
+
+
+def _with_critic(model: Any, policy: Policy, observations: Observations, masks: Masks) -> Policy:
+    """A critic that is more than plain layers is left out, since play does not depend on it."""
+    actor, manifest = model.policy, policy.manifest.model_copy(update={"value": "critic"})
+    critic = _layers(actor, "value_net", actor.value_net, manifest.layout)
+    seen = actor.obs_to_tensor(in_space(model.observation_space, observations, masks))[0]
+    theirs = actor.predict_values(seen).numpy(force=True).ravel()
+    with suppress(InputError):
+        whole = Policy(manifest, policy.layers, critic=critic)
+        if np.allclose(whole.values(observations, masks), theirs, atol=1e-4):
+            return whole
+    return policy
 
 
 def _positions(config: Config, layout: Layout) -> tuple[Observations, Masks]:

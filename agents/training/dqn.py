@@ -17,10 +17,13 @@ from stable_baselines3.dqn.policies import DQNPolicy
 from torch import Tensor, nn
 
 from ot_envs.engine.kernels import Ints
+from ot_envs.engine.networks.network import Dense
 from ot_envs.engine.sampling import pick_legal
 
+from ..networks.policy import Policy
 from .legal_actions import LegalActions
-from .network import NetworkSpec, Scorer, adam
+from .mlp import adam
+from .network import NetworkSpec, Scorer
 
 _CQL_TEMPERATURE = 0.05  # a lead in Q that the penalty counts as clear
 
@@ -33,15 +36,12 @@ class DuelingNetwork(BasePolicy):
     ) -> None:
         super().__init__(seen, actions)
         self.actions = int(actions.n)
-        self.scorer = Scorer(spec, self.actions, extra=1)
+        self.scorer = Scorer(spec, self.actions)
 
     def forward(self, seen: Tensor) -> tuple[LegalActions, Tensor]:
-        observations, legal = (
-            seen[:, : -self.actions],
-            LegalActions(seen.numpy()[:, -self.actions :] > 0),
-        )
-        standardised = self.scorer.body.standardise(observations)
-        advantages, values = self.scorer(seen, standardised, legal)
+        observations, masks = np.hsplit(seen.numpy(force=True), [-self.actions])
+        legal = LegalActions(masks > 0, self.device)
+        advantages, values = self.scorer(np.ascontiguousarray(observations), legal)
         return legal, advantages + legal.spread(values.flatten() - legal.mean(advantages))
 
     def _predict(self, observation: Any, deterministic: bool = True) -> Tensor:
@@ -57,10 +57,14 @@ class DuelingPolicy(DQNPolicy):
         super().__init__(seen, actions, rate)
         self.optimizer = adam(self.q_net, rate(1))
 
-    @property
-    def scorer(self) -> Scorer:
-        """Its advantages rank the actions just as the Q-values do."""
-        return cast(DuelingNetwork, self.q_net).scorer
+    def layers(self) -> dict[str, list[Dense]]:
+        """As `Policy` takes them. Its advantages rank the actions just as the Q-values do."""
+        return cast(DuelingNetwork, self.q_net).scorer.layers()
+
+    def load_weights(self, policy: Policy) -> bool:
+        for net in (self.q_net, self.q_net_target):
+            cast(DuelingNetwork, net).scorer.load(policy.network)
+        return True
 
     def make_q_net(self) -> Any:
         return DuelingNetwork(self.observation_space, self.action_space, self._spec)  # type: ignore[arg-type]

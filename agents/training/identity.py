@@ -18,13 +18,13 @@ _INPUTS = {"options": True, "opponents": True, "teacher": True}
 
 
 def spelling_of(recipe: Recipe) -> Report:
-    """Every key as it was typed. 0.1.0 kept no more than this of a run."""
-    return dict(json.loads(recipe.model_dump_json()))
+    """Every key but `steps`, as it was typed. 0.1.0 kept no more than this of a run."""
+    return dict(json.loads(recipe.model_dump_json(exclude={"steps"})))
 
 
 def settings_of(recipe: Recipe) -> Report:
-    """The keys that `inputs_of` does not cover."""
-    covered = _INPUTS | {"imitation": _INPUTS, "mix": {"__all__": _INPUTS}}
+    """The keys that `inputs_of` does not cover, but for `steps`: a run may be given more."""
+    covered = _INPUTS | {"steps": True, "imitation": _INPUTS, "mix": {"__all__": _INPUTS}}
     return dict(json.loads(recipe.model_dump_json(exclude=covered)))  # type: ignore[arg-type]
 
 
@@ -49,6 +49,11 @@ def require_same(folder: Path, before: Report, now: Report) -> None:
             if _HASHED in how:
                 how = "has changed since it began; put it back, or train into a new folder"
             raise InputError(f"cannot resume {folder}: its {key} {how}")
+
+
+def require_steps(folder: Path, before: int, now: int) -> None:
+    if now < before:
+        raise InputError(f"cannot resume {folder}: its steps were {before}, and may only go up")
 
 
 def _game(config: Config) -> Report:

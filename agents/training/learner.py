@@ -1,7 +1,6 @@
 """One network in training, with its games."""
 
 from collections.abc import Mapping, Sequence
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -9,35 +8,44 @@ import numpy as np
 from stable_baselines3.common.logger import Logger
 from stable_baselines3.common.utils import FloatSchedule
 
-from ot_envs import InputError, Turn
+from ot_envs import InputError
 from ot_envs.engine.config import Config
 from ot_envs.engine.kernels import Ints, Observations
-from ot_envs.engine.players import Lineup, PlayerLike, RandomPlayer, ScriptedPlayer
+from ot_envs.engine.players import Lineup, PlayerLike, RandomPlayer, ScriptedPlayer, ask
 from ot_envs.engine.sampling import pick_legal
 
+from ..networks.encoders import read_directly
 from ..networks.layout import Layout
-from ..networks.pointers import find_pointers
-from ..networks.policy import Manifest, Policy
+from ..networks.manifest import Manifest
+from ..networks.policy import Policy
 from ..networks.trained_on import describe_game
 from ..players.loading import load, seat_players
+from ..players.torch_module import ModulePlayer, check_module
 from ..reporting.report import Report
 from ..rollouts.episodes import play_episodes
 from ..rollouts.scores import tally
+from .architecture import Architecture
 from .dqn import DuelingPolicy, MaskedDQN
-from .imitation import imitate
+from .env import TrainingEnv
+from .lanes import Lanes, Pools
 from .mix import MixEntry, config_of, mix_of
-from .narrow_env import NarrowEnv
 from .network import NetworkSpec
-from .pool import PoolPlayer
 from .ppo import PPO, ActorCritic, RolloutBuffer
 from .recipe import Recipe
-from .vec_env import BatchVecEnv, Matchup
+from .start import starting_policy
+from .steering import LARGE, Relay, Steering
+from .vec_env import Matchup
+from .warm_up import fit_values, imitate
 
 _SAMPLE_GAMES, _SAMPLE_STEPS, _SAMPLE_STRIDE = 256, 256, 8
+_VALUE_SHARE, _VALUE_STEPS = 0.1, 500_000  # of a run, and at most, to fit a critic that is new
 
 
 class Learner:
-    """It plays each of `entries` in that one's share of its games."""
+    """It plays each of `entries` in that one's share of its games.
+
+    A resumed run gives the `shape` that it had, and then restores the weights.
+    """
 
     def __init__(
         self,
@@ -45,73 +53,85 @@ class Learner:
         config: Config,
         layout: Layout,
         entries: Sequence[MixEntry],
-        pools: Mapping[str, list[Policy]],
+        pools: Pools,
+        steering: Steering,
+        shape: Architecture | None = None,
     ) -> None:
-        self._recipe, self._entries = recipe, entries
-        self.config, self.layout = config, layout
+        self._recipe, self._module = recipe, steering.module
+        self.config, self.layout, self.entries = config, layout, entries
         self.role = entries[0].role
         # The seat that its curve is scored in.
         own = next(seat.name for seat in config.seats if not pools or seat.role == self.role)
-        self.seat = config.seat_names[config.seat_index(recipe.seat or own)]
-        self.snapshots = pools.get(self.role, [])
+        self.seat = config.seat_names[seat := config.seat_index(recipe.seat or own)]
+        self.snapshots: list[Policy | ModulePlayer] = pools.get(self.role, [])
         self.curve: list[Report] = []
         self.baselines: dict[str, float] = {}  # the built-in players' win rates in its seat
-        self.pool_players: list[PoolPlayer] = []
         opponents = "scripted" if recipe.self_play else recipe.opponents
         self._curve_opponents = seat_players(config, opponents)
-        self._teachers = [Lineup(each.config, [each.seat], load(each.teacher)) for each in entries]
+        self._teachers = [Lineup(e.config, [e.seat], load(e.teacher)).players[0] for e in entries]
 
-        narrow, with_mask = layout != Layout.of(config), recipe.dqn is not None
-        seated = [self._opponents(entry, pools) for entry in entries]
-        players = (player for by_seat in seated for player in by_seat.values())
-        self.needs_history = any(getattr(player, "needs_history", False) for player in players)
-        env = BatchVecEnv(
-            list(map(_matchup, entries, seated)),
+        self.env = TrainingEnv(
+            [
+                _matchup(each, "scripted" if recipe.self_play else each.opponents)
+                for each in entries
+            ],
             recipe.learning.num_envs,
             recipe.seed,
             f"train:{self.role}",
-            with_mask=with_mask and not narrow,
+            layout,
+            with_mask=recipe.dqn is not None,
+            shaping=steering.shaping,
         )
-        self.env = NarrowEnv(env, layout, with_mask=with_mask) if narrow else env
-        pointers = find_pointers(config, recipe.network.pointers, layout)
-        sample = _sample(entries, recipe)[:, : len(layout.features)]
-        spec = NetworkSpec(recipe.network, pointers, sample)
-        self.model = _model(recipe, self.env, spec)
+        self.lanes = Lanes(self.env, recipe, entries, pools) if recipe.vary or pools else None
+
+        start = None if shape else starting_policy(recipe, config, seat)
+        self.shape = shape or (
+            Architecture.of_policy(start, recipe)
+            if start
+            else Architecture.of_recipe(recipe, config, layout)
+        )
+        self._manifest = self._describe()
+        self.model = self._build(steering)
+        self.relay = Relay(steering.callback, self.model)
+        self.value_steps = 0  # the first so many decisions train the critic alone
+        if start and not self.model.policy.load_weights(start):
+            self.value_steps = min(round(recipe.steps * _VALUE_SHARE), _VALUE_STEPS)
 
     def learn(self, done: float, logger: Logger) -> None:
         """Play one rollout and learn from it, when that share of the run is done."""
         recipe, model, settings = self._recipe, self.model, self._recipe.learning
+        if self.lanes:
+            self.lanes.turn_over()
         model.set_logger(logger)
         model.lr_schedule = FloatSchedule(settings.learning_rate * (1 - done * settings.anneal))
         copied = model.num_timesteps / recipe.imitation.steps if recipe.imitation else 1
         if recipe.dqn:
-            exploring = 0 if recipe.imitation else 1 - done / recipe.dqn.exploration_fraction
+            is_new = not (recipe.imitation or recipe.start)
+            exploring = is_new * (1 - done / recipe.dqn.exploration_fraction)
             model.epsilon = max(exploring, recipe.dqn.exploration_final_eps)
             model.teacher = self._labels if copied < 1 else None
             model.cql_alpha = recipe.dqn.caution
         elif recipe.imitation and copied < 1:
             rate = recipe.imitation.learning_rate * (1 - copied * settings.anneal)
-            imitate(model, self._labels, recipe.imitation, rate)
+            imitate(model, self.relay, self._labels, recipe.imitation.smoothing, rate)
+            return
+        elif model.num_timesteps < self.value_steps:
+            fit_values(model, self.relay)
             return
         else:
             assert recipe.ppo
             model.ent_coef = recipe.ppo.entropy_at(done)
-        model.learn(settings.rollout, reset_num_timesteps=False, log_interval=None)
+        model.learn(settings.rollout, self.relay, reset_num_timesteps=False, log_interval=None)
 
-    def policy(self, **notes: Any) -> Policy:
-        recipe, scorer = self._recipe, self.model.policy.scorer
-        saved = _without_folders(recipe.model_dump(mode="json", exclude_none=True))
+    def policy(self, **notes: Any) -> Policy | ModulePlayer:
+        saved = _without_folders(self._recipe.model_dump(mode="json", exclude_none=True))
         notes = {"recipe": saved, "steps": self.model.num_timesteps, **notes}
-        manifest = Manifest.of(
-            self.config,
-            {entry.role for entry in self._entries},
-            self.layout,
-            activation=recipe.network.activation,
-            pointers=scorer.pointers,
-            temperature=recipe.temperature,
-            training=notes | describe_game(self.config),
+        manifest = self._manifest.model_copy(
+            update={"training": notes | describe_game(self.config)}
         )
-        return Policy(manifest, scorer.layers())
+        if self._module:
+            return ModulePlayer(manifest, self._module)
+        return Policy(manifest, **self.model.policy.layers())
 
     def score(self, player: PlayerLike) -> Report:
         """On episodes of their own, which neither training nor `eval` deals."""
@@ -122,62 +142,93 @@ class Learner:
         score: Report = tally(config, chunks)["seats"][self.seat]
         return score
 
+    def _describe(self) -> Manifest:
+        wiring = self.shape.model_dump(include={"activation", "pointers", "encoders", "value"})
+        if self._module:
+            wiring = {"activation": None, "value": "head"}
+        roles, temperature = {entry.role for entry in self.entries}, self._recipe.temperature
+        return Manifest.of(self.config, roles, self.layout, temperature=temperature, **wiring)
+
+    def _build(self, steering: Steering) -> Any:
+        recipe, shape, layout = self._recipe, self.shape, self.layout
+        ours = {"num_envs", "anneal", "final_ent_coef", "caution"}  # the other keys are SB3's
+        settings = recipe.learning.model_dump(exclude=ours)
+        settings["seed"] = recipe.seed
+        if self._module:
+            if not check_module(self._module, *layout.widths):
+                raise InputError("to be trained, a module must return both logits and values")
+            weights = sum(each.numel() for each in self._module.parameters())
+            settings["policy_kwargs"] = {"spec": self._module}
+        else:
+            direct = np.arange(len(layout.features))
+            if shape.reads_entities:
+                direct = read_directly(self.config, layout, shape.encoders)
+            widths = np.array([len(direct), *shape.layers, len(layout.actions)])
+            weights = widths[:-1] @ widths[1:]
+            sample = _sample(self.entries, recipe, layout)
+            settings["policy_kwargs"] = {"spec": NetworkSpec(shape, sample, direct)}
+        settings["device"] = steering.device_for(weights)
+        if recipe.dqn:
+            settings["replay_buffer_kwargs"] = {"handle_timeout_termination": False}
+            return MaskedDQN(DuelingPolicy, self.env, **settings)
+        model = PPO(ActorCritic, self.env, rollout_buffer_class=RolloutBuffer, **settings)
+        model.manifest = None if self._module or weights >= LARGE else self._manifest
+        return model
+
     def _labels(self) -> Ints:
-        pairs = zip(self._teachers, self.env.batches, strict=True)
-        labels = np.concatenate([teacher.choose(batch, batch.rows) for teacher, batch in pairs])
-        if not self.env.batch.legal[self.env.batch.rows, labels].all():
-            raise InputError("the imitation's teacher chose an illegal action")
+        labels = np.empty(self.env.num_envs, np.int64)
+        for entry, batch, rows in self.env.groups():
+            labels[rows] = ask(self._teachers[entry], batch, rows)
         lacking = labels >= len(self.layout.actions)  # any that it has will do for these
         noise = np.random.random(lacking.sum())
         labels[lacking] = pick_legal(self.env.action_masks()[lacking], noise)
         return labels
 
-    def _opponents(
-        self, entry: MixEntry, pools: Mapping[str, list[Policy]]
-    ) -> dict[str, PlayerLike]:
-        if not (shares := self._recipe.self_play):
-            rivals = seat_players(entry.config, entry.opponents)
-            return {other.name: rivals[other.name] for other in entry.others}
-        games = self._recipe.learning.num_envs
-        by_role = {role: PoolPlayer(pool, shares, games) for role, pool in pools.items()}
-        self.pool_players += by_role.values()
-        return {other.name: by_role[other.role] for other in entry.others}
-
 
 def make_learners(
-    recipe: Recipe, layout: Layout | None = None, pack: Path | None = None
+    recipe: Recipe,
+    steering: Steering | None = None,
+    layout: Layout | None = None,
+    pack: Path | None = None,
+    shapes: Mapping[str, Architecture] | None = None,
 ) -> list[Learner]:
     """One for the recipe's seat or, in self-play, one for each role.
 
-    A resumed run gives the `layout` and the built-in `pack` that it began with.
+    A resumed run gives the `layout`, the built-in `pack` and the `shapes` that it began with.
     """
     config, entries = config_of(recipe.game, recipe.options, pack), mix_of(recipe, pack)
-    make = partial(Learner, recipe, config, layout or Layout.of(config))
-    if recipe.self_play is None:
-        return [make(entries, {})]
-    pools: dict[str, list[Policy]] = {entry.role: [] for entry in entries}
-    return [make([each for each in entries if each.role == role], pools) for role in pools]
+    steering, layout = steering or Steering(), layout or Layout.of(config)
+    pools: Pools = {entry.role: [] for entry in entries} if recipe.self_play else {}
+    if steering.module and (recipe.dqn or recipe.start or len(pools) > 1):
+        raise InputError("a module is trained by PPO, for one role, from the weights that it has")
+    groups = [[each for each in entries if each.role == role] for role in pools] or [entries]
+    return [
+        Learner(recipe, config, layout, own, pools, steering, (shapes or {}).get(own[0].role))
+        for own in groups
+    ]
 
 
-def _matchup(entry: MixEntry, opponents: Mapping[str, PlayerLike]) -> Matchup:
-    seat = entry.config.seat_names[entry.seat]
-    return Matchup(entry.config, seat, opponents or None, entry.share)
+def _matchup(entry: MixEntry, opponents: str | Mapping[str, str]) -> Matchup:
+    players = seat_players(entry.config, opponents)
+    others = {seat.name: players[seat.name] for seat in entry.others}
+    return Matchup(entry.config, entry.config.seat_names[entry.seat], others or None, entry.share)
 
 
-def _sample(entries: Sequence[MixEntry], recipe: Recipe) -> Observations:
+def _sample(entries: Sequence[MixEntry], recipe: Recipe, layout: Layout) -> Observations:
     """What the learner will see, roughly: `scripted` plays its seat, with a slip now and then."""
-    matchups = [_matchup(each, {seat.name: "scripted" for seat in each.others}) for each in entries]
-    env = BatchVecEnv(matchups, min(_SAMPLE_GAMES, recipe.learning.num_envs), recipe.seed, "sample")
+    matchups = [_matchup(entry, "scripted") for entry in entries]
+    games = min(_SAMPLE_GAMES, recipe.learning.num_envs)
+    env = TrainingEnv(matchups, games, recipe.seed, "sample", Layout.of(entries[0].config))
+    if recipe.vary:
+        Lanes(env, recipe, entries, {})
     seen, rng = [env.reset()], np.random.default_rng(recipe.seed)
+    actions, players = np.empty((2, games), np.int64), (ScriptedPlayer(), RandomPlayer())
     for step in range(_SAMPLE_STEPS):
-        turns = [Turn(batch, batch.rows) for batch in env.batches]
-        planned, slips = (
-            np.concatenate([player.act(turn) for turn in turns])
-            for player in (ScriptedPlayer(), RandomPlayer())
-        )
-        observations = env.play(np.where(rng.random(len(slips)) < 0.1, slips, planned))[0]
+        for _, batch, rows in env.groups():
+            actions[:, rows] = [ask(player, batch, rows) for player in players]
+        observations = env.play(np.where(rng.random(games) < 0.9, actions[0], actions[1]))[0]
         seen.append(observations[step % _SAMPLE_STRIDE :: _SAMPLE_STRIDE])
-    return np.concatenate(seen)
+    return np.concatenate([each[:, : len(layout.features)] for each in seen])
 
 
 def _without_folders(value: Any) -> Any:
@@ -187,15 +238,3 @@ def _without_folders(value: Any) -> Any:
     if isinstance(value, list):
         return list(map(_without_folders, value))
     return Path(value).name if isinstance(value, str) and Path(value).is_absolute() else value
-
-
-def _model(recipe: Recipe, env: BatchVecEnv | NarrowEnv, spec: NetworkSpec) -> Any:
-    ours = {"num_envs", "anneal", "final_ent_coef", "caution"}  # the other keys are SB3's
-    settings = recipe.learning.model_dump(exclude=ours)
-    # Networks this small lose more to copying than a GPU gains.
-    settings |= {"policy_kwargs": {"spec": spec}, "seed": recipe.seed, "device": "cpu"}
-    if recipe.dqn is None:
-        return PPO(ActorCritic, env, rollout_buffer_class=RolloutBuffer, **settings)
-    return MaskedDQN(
-        DuelingPolicy, env, replay_buffer_kwargs={"handle_timeout_termination": False}, **settings
-    )

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from ot_envs import InputError
 from ot_envs.core.spec import Seat
 from ot_envs.engine.config import Config, configure, hash_of, read_pack, shipped_pack_files
+from ot_envs.errors import unknown
 from ot_envs.registry import find_game
 
 from .recipe import Mix, Recipe
@@ -20,6 +21,7 @@ class MixEntry(NamedTuple):
     opponents: Mapping[str, str]
     share: float
     teacher: str
+    fixed: tuple[str, ...]  # the options that its part of the mix sets
 
     @property
     def role(self) -> str:
@@ -52,7 +54,11 @@ def mix_of(recipe: Recipe, pack: Path | None = None) -> list[MixEntry]:
         teacher = (part.teacher or recipe.imitation.teacher) if recipe.imitation else "scripted"
         seatings = _every_seat(config) if recipe.self_play else [_seating(config, recipe, part)]
         share = part.share / len(seatings)
-        entries += [MixEntry(config, *seating, share, teacher) for seating in seatings]
+        entries += [MixEntry(config, *s, share, teacher, tuple(part.options)) for s in seatings]
+    options = {key: None for each in entries for key in type(each.config.options).model_fields}
+    for key in recipe.vary.options if recipe.vary else ():
+        if key not in options:
+            raise unknown("option to vary", key, options)
     if recipe.self_play and not {each.role for each in entries} <= {
         seat.role for seat in main.seats
     }:

@@ -29,7 +29,7 @@ def config_in_use(model: Any) -> Config | None:
     if (env := model.get_env()) is None:
         return None
     if isinstance(env.unwrapped, BatchVecEnv):
-        return env.unwrapped.batches[0].config
+        return env.unwrapped.batch.config
     game = env.get_attr("game", 0)[0] if env.has_attr("game") else None
     return getattr(game, "config", None)
 

@@ -1,120 +1,138 @@
-"""The networks that PPO and DQN train, and the plain layers that they are saved as."""
+"""The network that PPO and DQN train, and its layers as a policy holds them."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from typing import cast
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 
-from ot_envs.engine.kernels import Observations
+from ot_envs.engine.kernels import Ints, Observations
+from ot_envs.engine.networks.network import Dense, Network
 
-from ..networks.pointers import Pointer, queries
-from ..networks.policy import Layer
+from .architecture import Architecture
+from .entity_encoder import EntityEncoder
 from .legal_actions import LegalActions
-from .recipe import Network
+from .mlp import MLP, dense_of, load_dense
 
-# Where the CPU has it, bfloat16 multiplies matrices about four times as fast.
-_BFLOAT16 = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
-_LEAST_SPREAD = 0.1  # or a rare flag would drown the other inputs
-QUERY_GAIN = 4.0  # features run up to 1, so a query has to be large to be decisive
+_QUERY_GAIN = 4.0  # features run up to 1, so a query has to be large to be decisive
 
 
 @dataclass(frozen=True)
 class NetworkSpec:
     """What a network is built from."""
 
-    shape: Network
-    pointers: Sequence[Pointer]
+    shape: Architecture
     sample: Observations  # of typical play
-
-
-class MLP(nn.Module):
-    """Its inputs are standardised by the sample's mean and spread."""
-
-    mean: Tensor
-    scale: Tensor
-
-    def __init__(self, spec: NetworkSpec, outputs: int) -> None:
-        super().__init__()
-        sample = torch.as_tensor(spec.sample)
-        varies = (sample != sample[0]).any(dim=0)
-        self.register_buffer("mean", torch.where(varies, sample.mean(dim=0), sample[0]))
-        self.register_buffer(
-            "scale", 1 / torch.where(varies, sample.std(dim=0), 1).clamp(min=_LEAST_SPREAD)
-        )
-        widths = [sample.shape[1], *spec.shape.layers]
-        self.hidden = nn.ModuleList(nn.Linear(*pair) for pair in pairwise(widths))
-        self.head = nn.Linear(widths[-1], outputs)
-        self._activate = {"relu": torch.relu_, "tanh": torch.tanh_}[spec.shape.activation]
-        with torch.no_grad():
-            for layer in self._linear():
-                nn.init.orthogonal_(layer.weight, 0.01 if layer is self.head else 1)
-                layer.bias.zero_()
-            # Should such an input never vary in training, its weights stay 0. Random ones would
-            # be noise where it does vary, as when a solo policy sits in the duel.
-            self._linear()[0].weight.mul_(varies)
-
-    def standardise(self, observations: Tensor) -> Tensor:
-        x = (observations - self.mean).mul_(self.scale)
-        return x.bfloat16() if _BFLOAT16 else x
-
-    def forward(self, standardised: Tensor) -> Tensor:
-        x = standardised
-        with torch.autocast("cpu", enabled=_BFLOAT16):
-            for layer in self.hidden:
-                x = self._activate(layer(x))
-            out: Tensor = self.head(x)
-        return out
-
-    def layers(self) -> list[Layer]:
-        """For raw observations: the first layer takes the standardising in."""
-        layers = [(m.weight.numpy(force=True).T, m.bias.numpy(force=True)) for m in self._linear()]
-        weights = layers[0][0] * self.scale.numpy()[:, None]
-        return [(weights, layers[0][1] - self.mean.numpy() @ weights), *layers[1:]]
-
-    def _linear(self) -> list[nn.Linear]:
-        return [module for module in self.modules() if isinstance(module, nn.Linear)]
+    direct: Ints  # the features that the first hidden layer reads
 
 
 class Scorer(nn.Module):
-    """A score for each legal action, and `extra` outputs that only training needs."""
+    """A score for each legal action and, unless a critic gives it, each position's value."""
 
-    def __init__(self, spec: NetworkSpec, actions: int, extra: int = 0) -> None:
+    def __init__(self, spec: NetworkSpec, actions: int) -> None:
         super().__init__()
-        self.pointers, self._actions = tuple(spec.pointers), actions
-        self._saved = actions + sum(pointer.width for pointer in self.pointers)
-        self.body = MLP(spec, self._saved + extra)
+        shape, self._features = spec.shape, spec.sample.shape[1]
+        self._pointers, self._direct = shape.pointers, spec.direct
+        # The actions that name one set's members share an output, so that none is favoured.
+        firsts = np.arange(actions)
+        for own in (pointer for encoder in shape.encoders for pointer in encoder.pointers):
+            firsts[list(own.actions)] = min(own.actions)
+        self._firsts, self._output_of = np.unique(firsts, return_inverse=True)
+        # Where the body's outputs for each query start, and then for the value.
+        self._starts = np.cumsum([len(self._firsts), *(each.width for each in shape.pointers)])
+        outputs = self._starts[-1] + (shape.value != "critic")
+        self.body = MLP(self._read(spec.sample), shape.layers, shape.activation, outputs)
+        self.encoders = nn.ModuleList(
+            EntityEncoder(encoder, shape, spec.sample, actions) for encoder in shape.encoders
+        )
 
-    def forward(
-        self, observations: Tensor, standardised: Tensor, legal: LegalActions
-    ) -> tuple[Tensor, Tensor]:
-        out, seen = self.body(standardised), observations.numpy()
-        rows, actions = legal.rows.numpy(), legal.actions
-        # Every score is a weighted sum of outputs, so that one gather serves them all.
-        terms = [(np.arange(len(rows)), rows * out.shape[1] + actions, np.ones(len(rows), "f"))]
-        for pointer, query in queries(self.pointers, self._actions):
+    def forward(self, observations: Observations, legal: LegalActions) -> tuple[Tensor, Tensor]:
+        kinds = [(each, found) for each in self._encoders if (found := each(observations))]
+        pooled = [encoder.pooled(entities) for encoder, entities in kinds]
+        hidden, out = self.body(
+            legal.tensor(self._read(observations)), sum(pooled[1:], pooled[0]) if pooled else None
+        )
+        scores = self._own_scores(out, observations, legal)
+        for encoder, entities in kinds:
+            scores = encoder.pointed(scores, entities, hidden, legal)
+        return scores, out[:, self._starts[-1] :].float()
+
+    def layers(self) -> dict[str, list[Dense]]:
+        """A `Policy`'s `layers` and `encoders`."""
+        layers = self.body.layers()
+        first = np.zeros((self._features, len(layers[0].biases)), np.float32)
+        first[self._direct] = layers[0].weights
+        pools = [(each.pool * each.share).numpy(force=True) for each in self._encoders]
+        layers[0] = Dense(np.vstack([first, *pools]), layers[0].biases)
+
+        last, (raw, value) = layers[-1], self._starts[[0, -1]]
+        queries = [dense_of(cast(nn.Linear, q)) for each in self._encoders for q in each.queries]
+        layers[-1] = _side_by_side(
+            _outputs(last, self._output_of),
+            _outputs(last, slice(raw, value), _QUERY_GAIN),
+            *queries,
+            _outputs(last, slice(value, None)),
+        )
+        return {"layers": layers, "encoders": [e.embed.layers()[0] for e in self._encoders]}
+
+    def load(self, net: Network) -> None:
+        """Take a policy's weights. The features and actions that it lacks get weights of 0."""
+        raw, named = net.pointers[: len(self._pointers)], iter(net.pointers[len(self._pointers) :])
+        weights, biases = net.scores
+        lacking = 0, len(self._output_of) - len(biases)
+        scores = Dense(np.pad(weights, [(0, 0), lacking]), np.pad(biases, lacking))
+        no_value = _outputs(scores, slice(self.body.head.out_features - self._starts[-1]), 0)
+        last = _side_by_side(
+            _outputs(scores, self._firsts),
+            *(_outputs(pointer.query, slice(None), 1 / _QUERY_GAIN) for pointer in raw),
+            net.value or no_value,
+        )
+
+        (weights, biases), *rest = *net.hidden, last
+        features, sums = np.split(weights, [net.features])
+        features = np.pad(features, [(0, self._features - net.features), (0, 0)])
+        self.body.load([Dense(features[self._direct], biases), *rest])
+        for encoder, (_, layer) in zip(self._encoders, net.encoders, strict=True):
+            encoder.embed.load([layer])
+            pool, sums = np.split(sums, [len(layer.biases)])
+            encoder.pool.data.copy_(torch.tensor(pool) / encoder.share.cpu())
+            for query in encoder.queries:
+                load_dense(cast(nn.Linear, query), next(named).query)
+
+    @property
+    def _encoders(self) -> list[EntityEncoder]:
+        return cast(list[EntityEncoder], list(self.encoders))
+
+    def _read(self, observations: Observations) -> Observations:
+        if len(self._direct) == observations.shape[1]:
+            return observations
+        return observations.take(self._direct, axis=1)
+
+    def _own_scores(self, out: Tensor, seen: Observations, legal: LegalActions) -> Tensor:
+        """Each is a weighted sum of outputs, so that one gather serves them all."""
+        rows, actions, width = legal.positions, legal.actions, out.shape[1]
+        entries = np.arange(len(rows))
+        terms = [(entries, rows * width + self._output_of[actions], np.ones(len(rows), "f"))]
+        for pointer, start in zip(self._pointers, self._starts, strict=False):
             block = pointer.actions
             own = np.flatnonzero((actions >= block.start) & (actions < block.stop))
             row = rows[own, None]
             features = seen.take(
                 row * seen.shape[1] + pointer.positions[actions[own] - block.start]
             )
-            outputs = row * out.shape[1] + np.arange(query.start, query.stop)
-            terms.append((own.repeat(pointer.width), outputs, QUERY_GAIN * features))
+            outputs = row * width + start + np.arange(pointer.width)
+            terms.append((own.repeat(pointer.width), outputs, _QUERY_GAIN * features))
         owners, indices, weights = (
-            torch.from_numpy(np.concatenate(column, axis=None))
-            for column in zip(*terms, strict=True)
+            legal.tensor(np.concatenate(column, axis=None)) for column in zip(*terms, strict=True)
         )
         parts = out.flatten().index_select(0, indices) * weights
-        return torch.zeros(len(rows)).index_add(0, owners, parts), out[:, self._saved :].float()
-
-    def layers(self) -> list[Layer]:
-        *hidden, (weights, biases) = self.body.layers()
-        gains = np.where(np.arange(self._saved) < self._actions, 1, QUERY_GAIN).astype("f")
-        return [*hidden, (weights[:, : self._saved] * gains, biases[: self._saved] * gains)]
+        return weights.new_zeros(len(rows)).index_add(0, owners, parts)
 
 
-def adam(network: nn.Module, rate: float) -> torch.optim.Adam:
-    return torch.optim.Adam(network.parameters(), rate, eps=1e-5, fused=True)
+def _outputs(layer: Dense, which: slice | Ints, gain: float = 1) -> Dense:
+    return Dense(layer.weights[:, which] * gain, layer.biases[which] * gain)
+
+
+def _side_by_side(*layers: Dense) -> Dense:
+    return Dense(*map(np.hstack, zip(*layers, strict=True)))

@@ -8,7 +8,8 @@ from stable_baselines3.common.logger import Logger, TensorBoardOutputFormat
 from ot_envs.config.files import replacing
 from ot_envs.engine.players import BUILT_IN
 
-from ..players.loading import POLICY_FILE
+from ..players.loading import MODULE_FILE, POLICY_FILE
+from ..players.torch_module import ModulePlayer
 from ..reporting.progress import STDERR
 from . import curve
 from .learner import Learner
@@ -21,10 +22,15 @@ class Outputs:
 
     def __init__(self, folder: Path, learner: Learner) -> None:
         self.folder, self.learner = folder, learner
+        first = learner.policy()
+        self.policy_file = folder / (
+            MODULE_FILE if isinstance(first, ModulePlayer) else POLICY_FILE
+        )
         if not learner.baselines:
             learner.baselines = {name: learner.score(name)["win_rate"] for name in BUILT_IN}
-        learner.curve = learner.curve or [{"steps": 0, **learner.score(learner.policy())}]
+        learner.curve = learner.curve or [{"steps": 0, **learner.score(first)}]
         self.logger = Logger(None, [TensorBoardOutputFormat(str(folder / "tensorboard"))])
+        learner.model.set_logger(self.logger)
 
     def log(self, decisions_per_second: float) -> None:
         self.logger.record("time/decisions_per_second", decisions_per_second)
@@ -37,7 +43,7 @@ class Outputs:
             return
         score = learner.score(learner.policy())
         policy, points = learner.policy(score=score), [*learner.curve, {"steps": steps, **score}]
-        policy.save(self.folder / POLICY_FILE)
+        policy.save(self.policy_file)
         with replacing(self.folder / CURVE_FILE) as draft:
             draft.write_text(json.dumps({"points": points, "baselines": learner.baselines}))
         title = f"{policy.manifest.game}, seat {learner.seat}"

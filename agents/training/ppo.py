@@ -6,36 +6,81 @@ from typing import Any
 import numpy as np
 import torch
 from gymnasium import spaces
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 from sb3_contrib import MaskablePPO
 from sb3_contrib.common.maskable.buffers import MaskableRolloutBuffer, MaskableRolloutBufferSamples
 from sb3_contrib.common.maskable.policies import MaskableActorCriticPolicy
+from stable_baselines3.common.callbacks import BaseCallback
 from stable_baselines3.common.type_aliases import Schedule
-from torch import Tensor
+from torch import Tensor, nn
 
+from ot_envs.engine.kernels import Ints, Observations
+from ot_envs.engine.networks.forward import sample_from
+from ot_envs.engine.networks.network import Dense
+
+from ..networks.manifest import Manifest
+from ..networks.policy import Policy
+from .env import TrainingEnv
 from .legal_actions import LegalActions
-from .network import MLP, NetworkSpec, Scorer, adam
-from .vec_env import BatchVecEnv
+from .mlp import MLP, adam
+from .network import NetworkSpec, Scorer
+
+
+class ModuleScorer(nn.Module):
+    """A module of the user's own, in a `Scorer`'s place."""
+
+    def __init__(self, module: nn.Module) -> None:
+        super().__init__()
+        self.module = module
+
+    def forward(self, observations: Observations, legal: LegalActions) -> tuple[Tensor, Tensor]:
+        logits, values = self.module(legal.tensor(observations))
+        return logits.flatten().index_select(0, legal.tensor(legal.flat)), values.reshape(-1, 1)
 
 
 class ActorCritic(MaskableActorCriticPolicy):
     def __init__(
-        self, seen: spaces.Box, actions: spaces.Discrete, rate: Schedule, spec: NetworkSpec
+        self,
+        seen: spaces.Box,
+        actions: spaces.Discrete,
+        rate: Schedule,
+        spec: NetworkSpec | nn.Module,
     ) -> None:
         super().__init__(seen, actions, rate)
-        self.scorer, self.critic = Scorer(spec, int(actions.n)), MLP(spec, 1)
+        self._actions, is_ours = int(actions.n), isinstance(spec, NetworkSpec)
+        self.scorer: Any = Scorer(spec, self._actions) if is_ours else ModuleScorer(spec)  # type: ignore[arg-type]
+        self.critic: MLP | None = None
+        if isinstance(spec, NetworkSpec) and spec.shape.value == "critic":
+            self.critic = MLP(spec.sample, spec.shape.layers, spec.shape.activation, 1)
         self.optimizer = adam(self, rate(1))
 
     def _build(self, lr_schedule: Schedule) -> None:
         """SB3's own networks are not wanted."""
 
+    def layers(self) -> dict[str, list[Dense]]:
+        """As `Policy` takes them."""
+        return {**self.scorer.layers(), "critic": self.critic.layers() if self.critic else []}
+
+    def load_weights(self, policy: Policy) -> bool:
+        """Returns whether that gave it values too."""
+        self.scorer.load(policy.network)
+        if not self.critic:
+            return True
+        mine = self.critic.layers()
+        if [len(layer.biases) for layer in policy.critic] != [len(each.biases) for each in mine]:
+            return False
+        (weights, biases), *rest = policy.critic
+        grown = np.pad(weights, [(0, len(mine[0].weights) - len(weights)), (0, 0)])
+        self.critic.load([Dense(grown, biases), *rest])
+        return True
+
     def log_probs_and_values(
         self, obs: Tensor, masks: ArrayLike
     ) -> tuple[LegalActions, Tensor, Tensor]:
         """The legal actions, their log-probabilities, and each position's value."""
-        legal, standardised = LegalActions(masks), self.critic.standardise(obs)
-        scores, _ = self.scorer(obs, standardised, legal)
-        return legal, legal.log_softmax(scores), self.critic(standardised).float()
+        legal = LegalActions(masks, self.device)
+        scores, values = self.scorer(np.ascontiguousarray(obs.numpy(force=True)), legal)
+        return legal, legal.log_softmax(scores), self.predict_values(obs) if self.critic else values
 
     def forward(
         self, obs: Tensor, deterministic: bool = False, action_masks: Any = None
@@ -52,7 +97,9 @@ class ActorCritic(MaskableActorCriticPolicy):
         return values, legal.of(actions, log_probs), entropy
 
     def predict_values(self, obs: Any) -> Tensor:
-        values: Tensor = self.critic(self.critic.standardise(obs)).float()
+        if not self.critic:
+            return self.log_probs_and_values(obs, np.zeros((len(obs), self._actions), np.bool_))[2]
+        values: Tensor = self.critic(obs.to(self.device))[1].float()
         return values
 
     def _predict(
@@ -79,40 +126,63 @@ class RolloutBuffer(MaskableRolloutBuffer):
         return iter(np.random.permutation(size).reshape(-1, batch_size or size))
 
     def take(self, rows: Any) -> MaskableRolloutBufferSamples:
-        columns = (
-            *(self.observations, self.actions, self.values, self.log_probs),
-            *(self.advantages, self.returns, self.action_masks),
-        )
-        return MaskableRolloutBufferSamples(
-            *(torch.from_numpy(c.reshape(-1, *c.shape[2:]).take(rows, axis=0)) for c in columns)
-        )
+        """What the policy lists legal actions and entities from stays on the CPU."""
+
+        def taken(column: Any) -> Tensor:
+            return torch.from_numpy(column.reshape(-1, *column.shape[2:]).take(rows, axis=0))
+
+        numbers = self.values, self.log_probs, self.advantages, self.returns
+        seen, actions, masks = map(taken, (self.observations, self.actions, self.action_masks))
+        moved = (taken(column).to(self.device) for column in numbers)
+        return MaskableRolloutBufferSamples._make([seen, actions, *moved, masks])
 
 
 class PPO(MaskablePPO):
     policy: ActorCritic
     rollout_buffer: RolloutBuffer
-    env: BatchVecEnv
+    env: TrainingEnv
+    manifest: Manifest | None = None  # given its policy's, it plays by the compiled pass
 
-    def play(self) -> Iterator[None]:
+    def play(self, callback: BaseCallback) -> Iterator[None]:
         """Fill the buffer, pausing before each move. SB3's loop visits every env in Python."""
         buffer, env = self.rollout_buffer, self.env
         seen, starts = np.asarray(self._last_obs), np.asarray(self._last_episode_starts)
+        self.policy.set_training_mode(False)
+        compiled = Policy(self.manifest, **self.policy.layers()) if self.manifest else None  # type: ignore[arg-type]
         buffer.reset()
+        callback.on_rollout_start()
         for _ in range(self.n_steps):
             yield
             masks = env.action_masks()
-            with torch.no_grad():
-                actions, values, logs = self.policy(torch.from_numpy(seen), action_masks=masks)
-            after, rewards, dones = env.play(actions.numpy())
-            buffer.add(seen, actions.numpy(), rewards, starts, values, logs, action_masks=masks)
+            actions, values, logs = self._choose(compiled, seen, masks)
+            after, rewards, dones = env.play(actions)
+            buffer.add(seen, actions, rewards, starts, values, logs, action_masks=masks)
             seen, starts = after, dones
-        with torch.no_grad():
-            values = self.policy.predict_values(torch.from_numpy(seen))
+            self.num_timesteps += env.num_envs
+            step = {"actions": actions, "rewards": rewards, "dones": dones, "new_obs": after}
+            callback.update_locals(step | {"infos": [{}] * env.num_envs})
+            callback.on_step()
+        values = self._choose(compiled, seen, env.action_masks())[1]
         buffer.compute_returns_and_advantage(values, starts)
         self._last_obs, self._last_episode_starts = seen, starts
-        self.num_timesteps += self.n_steps * env.num_envs
+        callback.on_rollout_end()
 
-    def collect_rollouts(self, *args: Any, **kwargs: Any) -> bool:
-        for _ in self.play():
+    def collect_rollouts(self, env: Any, callback: BaseCallback, *_: Any, **__: Any) -> bool:
+        for _step in self.play(callback):
             pass
         return True
+
+    @torch.no_grad()
+    def _choose(
+        self, compiled: Policy | None, seen: Observations, masks: NDArray[Any]
+    ) -> tuple[Ints, Tensor, Tensor]:
+        """An action in each env, the position's value, and the action's log-probability."""
+        if compiled is None:
+            actions, values, logs = self.policy(torch.from_numpy(seen), action_masks=masks)
+            return actions.numpy(), values, logs
+        drawn, logs, values = sample_from(
+            compiled.network, seen, masks, np.random.random(len(seen))
+        )
+        if compiled.critic_network:
+            values = compiled.values(seen, masks)
+        return drawn, torch.from_numpy(values), torch.from_numpy(logs)

@@ -9,7 +9,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 from ot_envs.config.models import Model, Name
 from ot_envs.config.names import words
 
-from ..networks.policy import Activation, Temperature
+from ..networks.manifest import Activation, Temperature
 
 T = TypeVar("T")
 _MAX_HELD = 1 << 21  # decisions held in memory at once
@@ -46,6 +46,13 @@ class Network(Model):
     )
     activation: Activation = "relu"
     pointers: Keyed[tuple[str, ...]] = Field(default_factory=dict)  # features, by verb
+    embedding: int = Field(default=0, ge=0, le=1024)  # of each entity; 0 reads plain features
+
+    @model_validator(mode="after")
+    def _parts_agree(self) -> Self:
+        if self.embedding and (self.pointers or not self.layers):
+            raise ValueError("with an embedding, give one or more layers and no pointers")
+        return self
 
 
 class Learning(Model):
@@ -146,6 +153,16 @@ class Mix(Model):
     teacher: PlayerName | None = None  # in place of the imitation's
 
 
+class Vary(Model):
+    """What is drawn anew as training goes on. A pack's lists and numbers are named by paths."""
+
+    options: Keyed[Annotated[tuple[Option, ...], Field(min_length=1)]] = Field(default_factory=dict)
+    shuffle: tuple[str, ...] = ()
+    nudge: tuple[str, ...] = ()
+    chance: float = Field(default=0.25, gt=0, le=1)  # that a number goes up or down by 1
+    share: float = Field(default=1, gt=0, le=1)  # of the games; the rest are left as they are
+
+
 class Curve(Model):
     """At each point the policy is scored, and it and a checkpoint are saved."""
 
@@ -160,6 +177,8 @@ class Recipe(Model):
     options: Keyed[Option] = Field(default_factory=dict)
     opponents: Keyed[PlayerName] = Field(default_factory=dict)  # by seat; the rest play at random
     mix: tuple[Mix, ...] = Field(default=(), max_length=64)
+    vary: Vary | None = None
+    start: PlayerName | None = None  # the policy that it fine-tunes
     steps: int = Field(ge=1)
     seed: int = Field(default=0, ge=0, lt=2**32)
     temperature: Temperature = 0.0  # of the saved policy
@@ -178,6 +197,8 @@ class Recipe(Model):
     def _parts_agree(self) -> Self:
         if self.dqn and self.ppo:
             raise ValueError("give dqn or ppo, not both")
+        if self.start and self.network != Network():
+            raise ValueError("a run that starts from a policy has that policy's network")
         seated = self.seat or self.opponents or any(p.seat or p.opponents for p in self.mix)
         if self.self_play and seated:
             raise ValueError("self_play trains every seat, so it takes no seat and no opponents")

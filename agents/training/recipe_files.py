@@ -13,7 +13,8 @@ from ot_envs.errors import InputError, unknown
 
 from ..networks.trained_on import FILE_OPTIONS
 from ..players.loading import IMPORT_NAME, NAMES
-from .recipe import Recipe, plain_key
+from .recipe import Recipe
+from .recipe_changes import changed
 
 RECIPE_FILE = "recipe.toml"  # inside a run's folder
 
@@ -24,16 +25,14 @@ def built_in_recipes() -> dict[str, Path]:
 
 
 def read_recipe(name: PathLike, changes: Mapping[str, Any] | None = None) -> Recipe:
-    """A built-in recipe or a file. A table in `changes` is merged into the recipe's own."""
+    """A built-in recipe or a file. See `changed` for `changes`."""
     recipes = built_in_recipes()
     path = recipes.get(str(name).strip().lower(), expanded(name))
     if not os.path.exists(path):  # noqa: PTH110 (pathlib raises on a very long name)
         raise unknown("recipe or file", str(name), recipes)
     where = f"recipe {name}"
     values = _anchored(parse(Recipe, read_toml(path, "recipe"), where), path.parent)
-    for key, change in (changes or {}).items():
-        merge = isinstance(values.get(key), dict) and isinstance(change, Mapping)
-        values[key] = values[key] | _plain(change) if merge else change
+    values = changed(values, changes or {})
     if values["ppo"] is None and values["dqn"] is None:
         values["ppo"] = {}  # so that the saved recipe spells the defaults out
     return parse(Recipe, _anchored(parse(Recipe, values, where), Path()), where)
@@ -47,6 +46,7 @@ def trusted_recipe(name: PathLike, changes: Mapping[str, Any], trust: Iterable[s
         for text in _texts([changes, trust if isinstance(trust, str) else list(trust)])
     }
     players = [*recipe.opponents.values(), recipe.imitation.teacher if recipe.imitation else ""]
+    players.append(recipe.start or "")
     for part in recipe.mix:
         players += [*part.opponents.values(), part.teacher or ""]
     for wanted in map(_import_of, players):
@@ -73,10 +73,6 @@ def _texts(value: Any) -> Iterator[str]:
             yield from _texts(part)
 
 
-def _plain(table: Mapping[str, Any]) -> dict[str, Any]:
-    return {plain_key(key): value for key, value in table.items()}
-
-
 def _anchored(recipe: Recipe, folder: Path) -> dict[str, Any]:
     """Its values, with the files that it names made absolute: a saved recipe runs from anywhere."""
     values = recipe.model_dump()
@@ -90,6 +86,8 @@ def _anchored(recipe: Recipe, folder: Path) -> dict[str, Any]:
     for part in (values["imitation"], *values["mix"]):
         if part and part["teacher"]:
             part["teacher"] = _player_beside(folder, part["teacher"])
+    if values["start"]:
+        values["start"] = _player_beside(folder, values["start"])
     return values
 
 

@@ -17,7 +17,7 @@ from ..ecosystem.extras import explaining_extras
 from ..reporting.report import Report, stamp
 from ..rollouts.workers import open_workers
 from .folders import read_report, require_unused
-from .identity import inputs_of, require_same, settings_of, spelling_of
+from .identity import inputs_of, require_same, require_steps, settings_of, spelling_of
 from .mix import built_in_pack, config_of
 from .recipe import Recipe
 from .recipe_files import RECIPE_FILE, read_recipe, trusted_recipe
@@ -35,6 +35,7 @@ def train_seeds(
     resume: bool = False,
     ray: str | None = None,
     trust: Iterable[str] = (),
+    device: str = "auto",
     **changes: Any,
 ) -> Report:
     """Train one recipe with each of several seeds, and sum up the final scores.
@@ -43,11 +44,12 @@ def train_seeds(
         recipe: As in `train`.
         out: A new or empty folder. Each seed's run goes in `out`/seed-N.
         seeds: One or more different numbers.
-        resume: Carry on with the runs in `out`, and add any new seeds. All other settings must be
-            the ones that the folder began with.
+        resume: Carry on with the runs in `out`, with any new seeds and any more `steps`. All
+            other settings must be the ones that the folder began with.
         ray: A Ray cluster's address, "auto" or "local", to train the seeds side by side. Every
             node must see `out` and the working folder at the same paths.
         trust: As in `train`.
+        device: As in `train`.
         **changes: As in `train`.
 
     Returns:
@@ -73,7 +75,7 @@ def train_seeds(
         with open_workers(ray=ray) as workers:
             if not started:
                 _save(folder, heading)
-            work = partial(_train_one, Path.cwd(), folder, heading["pack_hash"])
+            work = partial(_train_one, Path.cwd(), folder, heading["pack_hash"], device)
             try:
                 runs = list(workers(work, recipes))
             finally:
@@ -91,6 +93,8 @@ def _heading(recipe: Recipe, folder: Path, before: Report) -> Report:
     pack = built_in_pack(recipe.game, before.get("pack_hash"))
     heading: Report = {"format": FORMAT} | stamp(config_of(recipe.game, recipe.options, pack))
     heading["settings"] = settings_of(recipe) | inputs_of(recipe, pack) | _ANY_SEED
+    heading["steps"] = recipe.steps
+    require_steps(folder, before.get("steps", 0), recipe.steps)
     if "settings" in before:
         require_same(folder, before["settings"], heading["settings"])
     elif before:  # 0.1.0 noted only the game, so the runs' own recipes tell the rest
@@ -100,15 +104,17 @@ def _heading(recipe: Recipe, folder: Path, before: Report) -> Report:
     return heading
 
 
-def _train_one(start: Path, folder: Path, pack_hash: str, recipe: Recipe) -> Report:
+def _train_one(start: Path, folder: Path, pack_hash: str, device: str, recipe: Recipe) -> Report:
     with explaining_extras():
+        from .steering import Steering
         from .trainer import run_recipe
 
     if not (start / folder / SUMMARY_FILE).exists() or not start.exists():
         raise InputError(f"a Ray node cannot see {start} or {folder}; train on shared storage")
     with chdir(start):
         # Always resuming, a task that Ray runs again carries on from its checkpoint.
-        run = run_recipe(recipe, folder / f"seed-{recipe.seed}", resume=True, pack_hash=pack_hash)
+        own = folder / f"seed-{recipe.seed}"
+        run = run_recipe(recipe, own, Steering(device), resume=True, pack_hash=pack_hash)
     notes = {"seed": recipe.seed, "folder": str(run.folder), "policy_hash": run.policy.digest}
     return notes | run.curve[-1]
 

@@ -8,25 +8,28 @@ from pathlib import Path
 from typing import Any
 
 import tomli_w
+from torch import nn
 
 from ot_envs import InputError
 from ot_envs.config.files import PathLike, expanded, replacing
 from ot_envs.config.folders import claiming
 
 from ..networks.policy import Policy
-from ..players.loading import POLICY_FILE
+from ..players.torch_module import ModulePlayer
 from ..reporting.progress import STDERR, progress_bar
 from ..reporting.report import Report
 from . import checkpoint
 from .checkpoint import Checkpoint
+from .env import Shaping
 from .folders import read_report, require_unused
-from .identity import inputs_of, require_same, settings_of, spelling_of
+from .identity import inputs_of, require_same, require_steps, settings_of, spelling_of
 from .interrupts import deferring_interrupt
 from .learner import make_learners
 from .mix import built_in_pack
 from .outputs import CURVE_FILE, Outputs
 from .recipe import Recipe
 from .recipe_files import RECIPE_FILE, read_recipe, trusted_recipe
+from .steering import Callback, Progress, Steering
 
 _CHECKPOINT_FILE = "checkpoint.safetensors"
 _SAVE_EVERY = 60.0  # seconds
@@ -44,7 +47,7 @@ class Run:
     """
 
     folder: Path
-    policy: Policy
+    policy: Policy | ModulePlayer
     curve: list[Report]
 
 
@@ -54,6 +57,10 @@ def train(
     *,
     resume: bool = False,
     trust: Iterable[str] = (),
+    device: str = "auto",
+    callback: Callback | None = None,
+    shaping: Shaping | None = None,
+    module: nn.Module | None = None,
     **changes: Any,
 ) -> Run:
     """Train a policy from a recipe, with PPO or DQN.
@@ -61,11 +68,18 @@ def train(
     Args:
         recipe: A name from `ot-envs list`, or the path of a TOML file.
         out: A new or empty folder for the run.
-        resume: Carry on with the run in `out`. Its recipe, pack, map, opponents and teacher must
-            be the ones that it began with.
+        resume: Carry on with the run in `out`, which may be given more `steps`. All else that
+            decides the run must be as it was.
         trust: The "module:attribute" players that the recipe's file may import. One that is named
             in `changes` needs no mention.
-        **changes: These replace the recipe's keys. A dict is merged into the table of its name.
+        device: "cpu", "cuda" or "cuda:N". "auto" takes a GPU for a network of a million weights.
+        callback: A function that gets a `Progress` after each rollout, or a Stable-Baselines3
+            callback. If it returns False, the run is saved and stops.
+        shaping: A function from each step's `Transitions` to the rewards to learn from.
+        module: A torch module to train with PPO, in place of the recipe's network. It maps
+            observations to a pair: logits of shape (rows, actions), and values of shape (rows,).
+        **changes: These replace the recipe's keys, such as `steps`, or `start` for a policy to
+            fine-tune. A dict is merged into the table of its name.
 
     Returns:
         A `Run`, with the `folder`, the `policy` and its learning `curve`.
@@ -76,30 +90,44 @@ def train(
         >>> [point["steps"] for point in run.curve]
         [0, 2048]
     """
-    return run_recipe(trusted_recipe(recipe, changes, trust), expanded(out), resume=resume)
+    plan, steering = (
+        trusted_recipe(recipe, changes, trust),
+        Steering(device, callback, shaping, module),
+    )
+    if module is not None and any(key.partition(".")[0] == "network" for key in changes):
+        raise InputError("give module or network, not both")
+    return run_recipe(plan, expanded(out), steering, resume=resume)
 
 
-def run_recipe(recipe: Recipe, folder: Path, *, resume: bool, pack_hash: str | None = None) -> Run:
+def run_recipe(
+    recipe: Recipe, folder: Path, steering: Steering, *, resume: bool, pack_hash: str | None = None
+) -> Run:
     """`pack_hash` picks an earlier built-in pack for a run that has not begun."""
     with claiming(folder):
         saved = _saved_run(folder, recipe, resume)
         pack = saved.pack if saved else built_in_pack(recipe.game, pack_hash)
-        inputs = inputs_of(recipe, pack)
+        inputs = inputs_of(recipe, pack) | steering.inputs()
         if saved:
-            require_same(folder, saved.inputs, inputs)
-        learners = make_learners(recipe, saved.layout if saved else None, pack)
-        if saved:
+            require_same(folder, Steering().inputs() | saved.inputs, inputs)
+            learners = make_learners(recipe, steering, saved.layout, pack, saved.shapes)
             saved.restore(learners)
+        else:
+            learners = make_learners(recipe, steering, pack=pack)
         _save_recipe(folder, recipe)
 
         outputs = [Outputs(folder / (each.role * (len(learners) > 1)), each) for each in learners]
         save = partial(checkpoint.save, folder / _CHECKPOINT_FILE, recipe, learners, pack, inputs)
         try:
+            for learner in learners:
+                learner.relay.begin()
             _learn(recipe, outputs, save)
+            for learner in learners:
+                learner.relay.end()
         finally:
             for output in outputs:
                 output.logger.close()
-        return Run(folder, Policy.load(outputs[0].folder / POLICY_FILE), learners[0].curve)
+        policy = learners[0].policy() if steering.module else Policy.load(outputs[0].policy_file)
+        return Run(folder, policy, learners[0].curve)
 
 
 def _learn(recipe: Recipe, outputs: Sequence[Outputs], save: Callable[[], None]) -> None:
@@ -115,16 +143,17 @@ def _learn(recipe: Recipe, outputs: Sequence[Outputs], save: Callable[[], None])
     try:
         with progress_bar("training", total, done) as advance:
             while True:
-                if due(recipe.curve.points):
+                is_stopped = any(output.learner.relay.wants_stop for output in outputs)
+                if due(recipe.curve.points) or is_stopped:
                     for output in outputs:
                         output.add_point()
                     saver.save()
-                if done >= total:
+                if done >= total or is_stopped:
                     return
                 with deferring_interrupt(_GRACE):
                     done, unsaved, start = done + 1, False, time.monotonic()
                     for output in outputs:
-                        _rollout(output, (done - 1) / total, size)
+                        _rollout(output, done - 1, total, size)
                         if recipe.self_play and due(recipe.self_play.snapshots):
                             output.learner.snapshots.append(output.learner.policy())
                     unsaved = True
@@ -137,10 +166,13 @@ def _learn(recipe: Recipe, outputs: Sequence[Outputs], save: Callable[[], None])
         raise
 
 
-def _rollout(output: Outputs, progress: float, size: int) -> None:
-    start = time.perf_counter()
-    output.learner.learn(progress, output.logger)
-    output.log(size / (time.perf_counter() - start))
+def _rollout(output: Outputs, done: int, total: int, size: int) -> None:
+    learner, start = output.learner, time.perf_counter()
+    learner.learn(done / total, output.logger)
+    seconds, model = time.perf_counter() - start, learner.model
+    steps = model.num_timesteps, total * size
+    learner.relay.learnt(Progress(*steps, learner.role, model, learner.policy, [*learner.curve]))
+    output.log(size / seconds)
 
 
 class _Saver:
@@ -170,6 +202,7 @@ def _saved_run(folder: Path, recipe: Recipe, resume: bool) -> Checkpoint | None:
         return None
     before = read_recipe(folder / RECIPE_FILE)
     require_same(folder, settings_of(before), settings_of(recipe))
+    require_steps(folder, before.steps, recipe.steps)
     saved = None
     if (folder / _CHECKPOINT_FILE).exists():
         saved = Checkpoint(folder / _CHECKPOINT_FILE, before)

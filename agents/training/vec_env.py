@@ -88,8 +88,7 @@ class Matchup(NamedTuple):
 class BatchVecEnv(HostedBatch, VecEnv):
     """Two seeds share no episode, and no seed deals one that evaluation does.
 
-    The matchups' games follow one rulebook. With `with_mask`, the mask is appended to the
-    observation.
+    The matchups' games follow one rulebook. `parts` has each one's envs.
     """
 
     def __init__(
@@ -99,7 +98,6 @@ class BatchVecEnv(HostedBatch, VecEnv):
         seed: int | None,
         purpose: str = "train",
         *,
-        with_mask: bool = False,
         planes: bool = False,
         strict: bool = False,
         render_mode: str | None = None,
@@ -109,9 +107,9 @@ class BatchVecEnv(HostedBatch, VecEnv):
         observer = Observer(config, planes=planes)
         num_envs = check_size("num_envs", num_envs, config, observer.planes_bytes)
         limit = check_step_limit("max_episode_steps", max_episode_steps)
-        self._purpose, self._with_mask, self._born = purpose, with_mask, time.time()
-        self._parts = _split(num_envs, matchups)
-        counts = [part.stop - part.start for part in self._parts]
+        self._purpose, self._born = purpose, time.time()
+        self.parts = _split(num_envs, matchups)
+        counts = [part.stop - part.start for part in self.parts]
         plan = SeatingPlan.of(map(_seating, matchups), counts)
         batch = Batch.of(config, purpose_keys(check_seed(seed), purpose, 0, num_envs))
         host = Host(batch, plan, strict, limit)
@@ -123,12 +121,6 @@ class BatchVecEnv(HostedBatch, VecEnv):
     def batch(self) -> Batch:
         """Every env's game, under the first env's config."""
         return self._host.batch
-
-    @property
-    def batches(self) -> list[Batch]:
-        """Each matchup's games, numbered apart from the others'."""
-        seatings, slots = self._host.plan.current, self.batch.slots
-        return [Batch(seatings[p.start].config, slots[p], p.start << 40) for p in self._parts]
 
     def seed(self, seed: int | None = None) -> Sequence[int | None]:
         return super().seed(None if seed is None else check_seed(seed))
@@ -168,19 +160,6 @@ class BatchVecEnv(HostedBatch, VecEnv):
         rows = np.flatnonzero(dones)
         infos = self._infos(rows, timestep)
         return self._deal(rows, timestep), rewards, dones, infos
-
-    @exclusive
-    def play(self, actions: Ints) -> tuple[Observations, NDArray[np.float32], Flags]:
-        """`step` for actions that are known to be in the table, without the infos."""
-        timestep, rewards, dones = self._advance(actions)
-        return self._deal(np.flatnonzero(dones), timestep), rewards, dones
-
-    @exclusive
-    def look(self) -> Any:
-        """The observations that the last step returned."""
-        rows, timestep = self.batch.rows, self._host.new_timestep()
-        self._host.look(rows, timestep)
-        return self._shown(rows, timestep.observations, timestep.masks)
 
     def env_method(
         self, method_name: str, *args: Any, indices: VecEnvIndices = None, **kwargs: Any
@@ -226,8 +205,7 @@ class BatchVecEnv(HostedBatch, VecEnv):
         return check_rows([given] if isinstance(given, int) else list(given), self.num_envs)
 
     def _space(self) -> spaces.Space[Any]:
-        padding = 0, self._observer.actions * self._with_mask
-        numbers = spaces.Box(np.pad(self.batch.config.kernels.lows, padding), 1.0)
+        numbers = spaces.Box(self.batch.config.kernels.lows, 1.0)
         if not self._observer.planes:
             return numbers
         return spaces.Dict(observation=numbers, planes=self._observer.planes_space())
@@ -245,10 +223,9 @@ class BatchVecEnv(HostedBatch, VecEnv):
         return self._shown(self.batch.rows, timestep.observations, timestep.masks)
 
     def _shown(self, rows: Ints, observations: Observations, masks: Masks) -> Any:
-        numbers = np.hstack([observations, masks]) if self._with_mask else observations
         if not self._observer.planes:
-            return numbers
-        return {"observation": numbers, "planes": self._host.planes(rows)}
+            return observations
+        return {"observation": observations, "planes": self._host.planes(rows)}
 
     def _infos(self, rows: Ints, timestep: Timestep) -> list[Info]:
         """What a `DummyVecEnv` of monitored envs gives, where `rows` have finished."""

@@ -53,8 +53,8 @@ class Host:
         self._clock = 0  # the steps so far
         self._started = np.zeros(len(batch.slots), np.int64)  # the clock at each env's last deal
         self._told = np.full(len(batch.slots), -1)  # the last episode that opponents heard of
-        self._groups: list[Group] = []
-        self._adopt(plan)
+        self.groups: list[Group] = []
+        self.adopt(plan)
 
     @property
     def has_dealt(self) -> bool:
@@ -70,11 +70,11 @@ class Host:
     def change(self, requests: Iterable[Request], *, at_once: bool = False) -> None:
         """Take on all of these settings, as `SeatingPlan.changed` says, or refuse them all."""
         plan = self.plan.changed(requests, at_once=at_once, has_history=self.always_has_history)
-        for group in self._groups:
+        for group in self.groups:
             for seating, rows in by_seating(plan.current, group.rows):
                 if seating is not group.seating:
                     self._hand_over(group, rows, seating)
-        self._adopt(plan)
+        self.adopt(plan)
 
     def rekey(self, rows: Ints, keys: Keys) -> None:
         """Abandon these games. Their next deal is the first of each key's series."""
@@ -97,8 +97,8 @@ class Host:
             self._clear(finished)
             self._started[finished] += 1  # a deal is no step of its episode
         self._clock += 1
-        for group in self._groups:
-            its = actions if len(self._groups) == 1 else actions[group.rows]
+        for group in self.groups:
+            its = actions if len(self.groups) == 1 else actions[group.rows]
             self._advance(group, group.rows, its, timestep)
         if self.max_steps:
             self.tell_ended(np.flatnonzero(self.truncated()))
@@ -139,7 +139,7 @@ class Host:
 
     def game_in(self, row: int) -> Game:
         """A copy of one env's game."""
-        return Game(Single.copy_of(self._groups[self._group_of[row]].batch, row))
+        return Game(Single.copy_of(self.groups[self._group_of[row]].batch, row))
 
     def _advance(self, group: Group, rows: Ints, actions: Ints, timestep: Timestep) -> None:
         seating, batch, _ = group
@@ -173,8 +173,8 @@ class Host:
         self.tell_ended(rows)
         self.batch.abandon(rows)
         self._started[rows] = self._clock
-        if self.plan.has_changes and len(rows):
-            self._adopt(self.plan.dealt(rows))
+        if self.plan.has_changes and (self.plan.current[rows] != self.plan.upcoming[rows]).any():
+            self.adopt(self.plan.dealt(rows))
 
     def _untold(self, rows: Ints) -> Ints:
         return rows[self.batch.episode_numbers(rows) > self._told[rows]]
@@ -194,23 +194,26 @@ class Host:
 
     def _split(self, rows: Ints) -> Iterator[tuple[Group, Ints]]:
         """Each group, with those of `rows` that are its own."""
-        if len(self._groups) == 1:
-            return iter([(self._groups[0], rows)])
+        if len(self.groups) == 1:
+            return iter([(self.groups[0], rows)])
         whose = self._group_of[rows]
-        return ((self._groups[i], rows[whose == i]) for i in np.unique(whose).tolist())
+        return ((self.groups[i], rows[whose == i]) for i in np.unique(whose).tolist())
 
-    def _adopt(self, plan: SeatingPlan) -> None:
-        batches = list(dict.fromkeys([self.batch, *(group.batch for group in self._groups)]))
-        self.plan, self._groups = plan, []
+    def adopt(self, plan: SeatingPlan) -> None:
+        """Unlike `change`, this hands no game in progress to other opponents."""
+        in_use = {group.seating: group.batch for group in self.groups}
+        batches = list(dict.fromkeys([self.batch, *in_use.values()]))
+        self.plan, self.groups = plan, []
         self._group_of = np.empty(len(plan.current), np.int64)
         for seating, rows in by_seating(plan.current, self.batch.rows):
-            if (batch := next((b for b in batches if self._suits(b, seating)), None)) is None:
+            suited = (b for b in batches if self._suits(b, seating))
+            if (batch := in_use.get(seating) or next(suited, None)) is None:
                 batches.append(batch := self._new_batch(seating))
                 batch.earlier_deals = self.batch.earlier_deals
-            self._group_of[rows] = len(self._groups)
-            self._groups.append(Group(seating, batch, rows))
-        self.batch = self._groups[0].batch
-        lineups = (group.seating.lineup for group in self._groups)
+            self._group_of[rows] = len(self.groups)
+            self.groups.append(Group(seating, batch, rows))
+        self.batch = self.groups[0].batch
+        lineups = (group.seating.lineup for group in self.groups)
         self._is_heard = any(lineup.hears_endings for lineup in lineups if lineup)
 
     def _suits(self, batch: Batch, seating: Seating) -> bool:
@@ -227,7 +230,7 @@ class Host:
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state, lock=RLock())
-        for _, batch, _ in self._groups:  # each was copied with slots of its own
+        for _, batch, _ in self.groups:  # each was copied with slots of its own
             batch.slots, batch.earlier_deals = self.batch.slots, self.batch.earlier_deals
 
 

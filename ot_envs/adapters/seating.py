@@ -113,8 +113,7 @@ class SeatingPlan:
 
 def by_seating(seatings: NDArray[Any], rows: Ints) -> Iterator[tuple[Seating, Ints]]:
     """Each distinct seating among `rows`, with its rows."""
-    while len(rows):
-        seating = seatings[rows[0]]
-        its = seatings[rows] == seating
-        yield seating, rows[its]
-        rows = rows[~its]
+    theirs = seatings[rows].tolist()
+    numbers = {seating: number for number, seating in enumerate(dict.fromkeys(theirs))}
+    numbered = np.fromiter(map(numbers.get, theirs), np.int64, len(theirs))
+    return ((seating, rows[numbered == number]) for seating, number in numbers.items())

@@ -52,7 +52,7 @@ class SingleHost(Host):
         seating = self._seating_for(game)
         self.tell_ended(rows)
         episode = self.batch.episode_numbers(rows) + 1
-        self._adopt(SeatingPlan(np.array([seating], object), self.plan.upcoming))
+        self.adopt(SeatingPlan(np.array([seating], object), self.plan.upcoming))
         self.batch.become(given)
         self.batch.earlier_deals[:] = episode - given.episodes["deals"]
         if game.is_over:
@@ -89,9 +89,9 @@ class SingleHost(Host):
             return mine
         return Seating(config, mine.seat, mine.opponents)
 
-    def _adopt(self, plan: SeatingPlan) -> None:
-        before = self.batch if self._groups else None
-        super()._adopt(plan)
+    def adopt(self, plan: SeatingPlan) -> None:
+        before = self.batch if self.groups else None
+        super().adopt(plan)
         self.seating: Seating = plan.current[0]
         if self.batch is not before:
             self.game = Game(self.batch)

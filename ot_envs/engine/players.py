@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import cache
+from functools import cache, cached_property
 from importlib.metadata import entry_points
 from typing import Protocol, runtime_checkable
 
@@ -209,10 +209,12 @@ class Lineup:
         self.needs_history = any(getattr(p, "needs_history", False) for p in self.players)
         self.hears_endings = any(hasattr(player, "games_ended") for player in self.players)
 
-    @property
+    @cached_property
     def autoplay(self) -> Autoplay:
-        """It is not kept, so that a line-up can be pickled."""
         return autoplay(self._config, self._forms)
+
+    def __getstate__(self) -> dict[str, object]:
+        return {name: value for name, value in vars(self).items() if name != "autoplay"}
 
     def waiting(self, batch: Batch, rows: Ints) -> Ints:
         """Those of `rows` in which one of these players is to move."""

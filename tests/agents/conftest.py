@@ -5,7 +5,8 @@ import pytest
 
 from ot_agents.cli import main
 from ot_agents.networks.layout import Layout
-from ot_agents.networks.policy import Manifest, Policy
+from ot_agents.networks.manifest import Manifest
+from ot_agents.networks.policy import Policy
 from ot_agents.training.recipe_files import read_recipe
 from ot_envs.engine.config import configure
 

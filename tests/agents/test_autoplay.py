@@ -7,7 +7,7 @@ from gymnasium.utils.env_checker import data_equivalence
 
 import ot_agents
 import ot_envs
-from ot_agents.networks.policy import NetworkPlayer
+from ot_agents.networks.player import NetworkPlayer
 from ot_envs.engine.config import configure
 from ot_envs.engine.players import Lineup, RandomPlayer, ScriptedPlayer
 from tests.suite.games import env_id, every_game, every_game_of_several_seats, seats

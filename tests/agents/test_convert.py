@@ -17,7 +17,8 @@ from torch import nn
 import ot_agents
 import ot_envs
 from ot_agents.networks.layout import Layout
-from ot_agents.training.narrow_env import NarrowEnv
+from ot_agents.training.env import TrainingEnv
+from ot_agents.training.vec_env import Matchup
 from ot_envs.engine.config import configure
 from ot_envs.registry import RELEASED_WIDTHS
 from tests.suite.games import every_game
@@ -62,10 +63,20 @@ def assert_plays_alike(model, policy, name="hvt"):
 def test_a_model_of_todays_or_the_released_widths_is_reproduced(name):
     config = configure(name)
     for layout in (Layout.of(config), Layout.of(config, *RELEASED_WIDTHS[config.rules.name])):
-        model = MaskablePPO("MlpPolicy", NarrowEnv(batch(name), layout, with_mask=False), **SMALL)
+        env = TrainingEnv([Matchup(config, None, None)], 4, 0, "train", layout)
+        model = MaskablePPO("MlpPolicy", env, **SMALL)
         policy = ot_agents.from_sb3(model)
         assert (policy.manifest.game, policy.manifest.layout) == (name, layout)
         assert_plays_alike(model, policy, name)
+
+
+def test_a_converted_policy_has_the_models_values():
+    model = MaskablePPO(
+        "MlpPolicy", batch("hvt"), **SMALL, policy_kwargs={"net_arch": {"pi": [8], "vf": [16, 4]}}
+    )
+    seen = ot_envs.new_games("hvt", 50, seed=0).observe()
+    theirs = model.policy.predict_values(torch.tensor(seen["observation"])).numpy(force=True)
+    assert np.allclose(ot_agents.from_sb3(model).values(*seen.values()), theirs[:, 0], atol=1e-5)
 
 
 def test_keys_in_the_other_order_are_reproduced():

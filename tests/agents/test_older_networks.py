@@ -72,10 +72,10 @@ def test_a_run_resumes_with_the_layout_and_the_pack_that_it_began_with(
     name, tiny, tmp_path, monkeypatch
 ):
     changes = tiny(name) | {"imitation": {"steps": 768}}
-    changes["network"]["pointers"] = {"deploy": ["team"]}
+    changes["network"] |= {"pointers": {"deploy": ["team"]}, "embedding": 0}
     plan, layout = read_recipe(name, changes), Layout.of(configure("hvt"), *WIDTHS)
     old_pack = edited_pack(RULES, tmp_path, ("Gregor Vanchev", "An Earlier Name"))
-    (learner,) = make_learners(plan, layout, old_pack)
+    (learner,) = make_learners(plan, layout=layout, pack=old_pack)
     learner.learn(0, Logger(None, []))
     assert not learner.env.batch.forfeited.any()
     folder = tmp_path / "run"
@@ -96,7 +96,7 @@ def test_a_format_1_run_keeps_all_but_its_games_in_progress(run, tmp_path, monke
     monkeypatch.setattr(checkpoint, "first_pack_file", lambda rules: old_pack)
     plan, path = read_recipe(folder / "recipe.toml"), folder / "checkpoint.safetensors"
     saved = checkpoint.Checkpoint(path, plan)
-    (learner,) = make_learners(plan, saved.layout, saved.pack)
+    (learner,) = make_learners(plan, layout=saved.layout, pack=saved.pack)
     saved.restore([learner])
     assert learner.config.pack_hash == configure("hvt", {"pack": old_pack}).pack_hash
     checkpoint.save(tmp_path / "again", plan, [learner], saved.pack, {})

@@ -12,7 +12,8 @@ import safetensors.numpy
 
 import ot_agents
 import ot_envs
-from ot_agents.networks.policy import MANIFEST_KEY, Policy
+from ot_agents.networks.manifest import MANIFEST_KEY
+from ot_agents.networks.policy import Policy
 from ot_agents.networks.tensors import load_tensors, save_tensors
 from ot_envs import Turn
 from tests.suite.games import env_id, every_game
@@ -98,8 +99,8 @@ def test_a_damaged_or_foreign_file_is_refused_by_name(make_policy, tmp_path):
             ot_agents.load(path)
     path.write_bytes(whole)
     text, tensors = load_tensors(path, MANIFEST_KEY, "policy")
-    save_tensors(path, MANIFEST_KEY, json.dumps(json.loads(text) | {"format": 2}), tensors)
-    with refusal("format 2", "reads 1"):
+    save_tensors(path, MANIFEST_KEY, json.dumps(json.loads(text) | {"format": 3}), tensors)
+    with refusal("format 3", "reads up to 2"):
         ot_agents.load(path)
     (tmp_path / "p.onnx").write_bytes(whole)
     with refusal("p.onnx"):

@@ -13,7 +13,7 @@ import pytest
 import torch
 
 import ot_agents
-from ot_agents.networks.policy import MANIFEST_KEY
+from ot_agents.networks.manifest import MANIFEST_KEY
 from ot_agents.networks.tensors import load_tensors, save_tensors
 from ot_agents.networks.trained_on import config_for, describe_game
 from ot_agents.training import curve, trainer
@@ -160,7 +160,7 @@ def test_seeds_share_one_set_of_settings(released, recipe, tmp_path):
     if released:
         del report["settings"]
         Path("runs/seeds.json").write_text(json.dumps(report))
-    with refusal("its steps was 128, not 64"):
+    with refusal("its steps were 128", "only go up"):
         train([1], steps=64)
     with refusal("opponent"):
         train([1], opponents={"operators": "scripted"})

@@ -92,20 +92,25 @@ def test_imitation_copies_the_teacher(tmp_path):
 
 
 def test_self_play_balances_seats_and_never_changes_an_opponent_mid_game(tiny):
-    plan = read_recipe("operators-ppo", tiny("operators-ppo") | {"mix": []})
-    (learner,) = make_learners(plan)
+    changes = {"mix": [], "vary": None, "self_play": {"scripted": 0.5, "latest": 0.4}}
+    (learner,) = make_learners(read_recipe("operators-ppo", tiny("operators-ppo") | changes))
     env, rng, met = learner.env, np.random.default_rng(0), {}
     env.reset()
     assert env.batch.to_move.tolist() == [0] * 16 + [1] * 16
-    for step in range(300):
-        if step % 20 == 0:
+    for step in range(600):
+        if step % 40 == 0:
             learner.snapshots.append(learner.policy())
+        if step % 4 == 0:
+            learner.lanes.turn_over()
         env.step(ot_envs.sample_actions(env.action_masks(), rng))
-        for pool, player in enumerate(learner.pool_players):
-            for episode, member in player.seated.T.tolist():
-                assert met.setdefault((pool, episode), member) == member
+        for episode, seating in zip(
+            env.batch.episode_numbers(env.batch.rows), env.host.plan.current, strict=True
+        ):
+            (opponent,) = seating.lineup.players
+            member = learner.snapshots.index(opponent) if opponent in learner.snapshots else -1
+            assert met.setdefault(episode, member) == member
     members = list(met.values())
-    assert 0.35 < members.count(-1) / len(members) < 0.7  # the recipe's share of `scripted` is 0.5
+    assert 0.4 < members.count(-1) / len(members) < 0.7  # the first games have no snapshot to meet
     assert len(set(members)) > 10
 
 
@@ -114,7 +119,7 @@ def test_dqn_explores_and_bootstraps_among_legal_actions_only(tiny):
     (learner,) = make_learners(plan)
     model = learner.model
     online, target = (net.scorer.body.head.bias for net in (model.q_net, model.q_net_target))
-    illegal = model.action_space.n - 1  # no solo position allows it
+    illegal = model.q_net.scorer._output_of[-1]  # no solo position allows the last action
     with torch.no_grad():
         online[illegal] = target[illegal] = 1e9
     for done in (0, 0.05, 1):  # warming up, exploring, and mostly greedy

@@ -14,7 +14,9 @@ import pytest
 
 import ot_agents
 import ot_envs
-from ot_agents.networks.policy import Manifest, NetworkPlayer, Policy
+from ot_agents.networks.manifest import Manifest
+from ot_agents.networks.player import NetworkPlayer
+from ot_agents.networks.policy import Policy
 from ot_envs.engine.config import configure
 from ot_envs.games.hvt import RULES
 from ot_envs.games.hvt.data.options import DIFFICULTIES

@@ -1,5 +1,8 @@
 """`ot-envs train`."""
 
+import tomllib
+from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -12,7 +15,6 @@ from ..arguments import (
     AgentFlags,
     AsJson,
     RayAddress,
-    Settings,
     number_flag,
     read_agents,
     read_seeds,
@@ -24,7 +26,20 @@ def command(
     recipe: Annotated[str, typer.Argument(help="A name from `ot-envs list`, or a TOML file.")],
     out: Annotated[Path, typer.Option(help="A new folder for the run.")],
     agent: AgentFlags = None,
-    settings: Settings = None,
+    settings: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--set",
+            metavar="KEY=VALUE",
+            help="A game option, or any key of the recipe, as in ppo.learning_rate=0.001.",
+        ),
+    ] = None,
+    start: Annotated[
+        str | None, typer.Option("--from", metavar="POLICY", help="A policy to fine-tune.")
+    ] = None,
+    device: Annotated[
+        str, typer.Option(help="cpu, cuda or cuda:N. auto takes a GPU only for a large network.")
+    ] = "auto",
     steps: Annotated[int | None, number_flag("Decisions to train for.")] = None,
     seed: Annotated[int | None, number_flag("In place of the recipe's.")] = None,
     seeds: Annotated[
@@ -32,7 +47,7 @@ def command(
     ] = None,
     ray: RayAddress = None,
     resume: Annotated[
-        bool, typer.Option("--resume", help="Carry on with the run in --out.")
+        bool, typer.Option("--resume", help="Carry on with the run in --out, to more --steps too.")
     ] = False,
     trust: Annotated[
         list[str] | None,
@@ -49,17 +64,18 @@ def command(
     from ...reporting.report import stamp
     from ...training.recipe_files import read_recipe
 
-    changes: dict[str, Any] = {"options": read_settings(None, settings)}
-    changes |= {
-        key: value for key, value in (("steps", steps), ("seed", seed)) if value is not None
-    }
+    changes = _changes(recipe, settings)
+    for key, value in (("steps", steps), ("seed", seed), ("start", start)):
+        if value is not None and changes.setdefault(key, value) is not value:
+            raise ot_envs.InputError(f"{key} is given twice: by --set and by its own flag")
     plan = read_recipe(recipe, changes)
     config = configure(plan.game, plan.options)
     learner = config.seat_index(plan.seat) if plan.seat else 0
     others = [seat for i, seat in enumerate(config.seat_names) if i != learner]
     if agent and not others:
         raise ot_envs.InputError(f"--agent names opponents, and {config.name} has none")
-    changes |= {"opponents": read_agents(agent, others), "trust": trust or ()}
+    changes |= {f"opponents.{seat}": name for seat, name in read_agents(agent, others).items()}
+    changes |= {"trust": trust or (), "device": device}
     if seeds is not None:
         report = train_seeds(recipe, out, read_seeds(seeds), resume=resume, ray=ray, **changes)
         output.show(report, as_json, output.seed_runs)
@@ -71,3 +87,30 @@ def command(
     report = {"policy_hash": run.policy.digest, **run.curve[-1], "files": files}
     learnt = config_for(run.policy, None, {}, dict)  # a resumed run may have an earlier pack
     output.show(stamp(learnt) | report, as_json, output.files)
+
+
+def _changes(recipe: str, settings: Sequence[str] | None) -> dict[str, Any]:
+    """`--set` as changes to the recipe. Where a name is both, the game's option wins."""
+    from ot_envs.engine.config import configure
+
+    from ...training.recipe import Recipe, plain_key
+    from ...training.recipe_files import read_recipe
+
+    given = read_settings(None, settings)
+    game = next((v for k, v in given.items() if plain_key(k) == "game"), read_recipe(recipe).game)
+    keys = Recipe.model_fields.keys() - type(configure(game).options).model_fields
+    changes: dict[str, Any] = {}
+    for key, typed in given.items():
+        if "." in key or plain_key(key) in keys:
+            changes[".".join(map(plain_key, key.split(".")))] = _value(typed)
+        else:
+            changes[f"options.{key}"] = typed
+    return changes
+
+
+def _value(typed: str) -> Any:
+    """A list or a table is typed as in TOML. The recipe reads numbers and flags from their text."""
+    with suppress(tomllib.TOMLDecodeError):
+        if typed.startswith(("[", "{")):
+            return tomllib.loads(f"value = {typed}")["value"]
+    return None if typed.lower() == "none" else typed

@@ -3,10 +3,11 @@
 A position's result depends on nothing else, so it is the same in any batch.
 """
 
-from math import exp, inf, tanh
+from math import exp, inf, log, tanh
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ot_envs.compiler.intrinsics import compiled_as, floats
 from ot_envs.compiler.kernel import Kernel
@@ -24,6 +25,23 @@ _RELU, _LINEAR = np.float32(0), np.float32(-inf)  # as the least that a layer pu
 
 def scores_of(network: Network, observations: Observations, masks: Masks) -> tuple[Floats, Floats]:
     """Each action's score, shaped like `masks`, or -inf if it is illegal; and each row's value."""
+    arguments = _arguments(network, observations, masks)
+    scores, values = np.full(masks.shape, -inf, np.float32), np.empty(len(masks), np.float32)
+    _EVALUATE.run(*arguments, scores, values)
+    return scores, values
+
+
+def sample_from(
+    network: Network, observations: Observations, masks: Masks, uniforms: NDArray[np.float64]
+) -> tuple[Ints, Floats, Floats]:
+    """For each row, an action drawn at temperature 1, its log-probability, and the row's value."""
+    arguments = _arguments(network, observations, masks)
+    actions, (logs, values) = np.empty(len(masks), np.int64), np.empty((2, len(masks)), np.float32)
+    _SAMPLE.run(*arguments, uniforms, actions, logs, values)
+    return actions, logs, values
+
+
+def _arguments(network: Network, observations: Observations, masks: Masks) -> tuple[Any, ...]:
     shapes = np.shape(observations), np.shape(masks)
     if [len(shape) for shape in shapes] != [2, 2] or len(masks) != len(observations):
         raise InputError(
@@ -33,9 +51,7 @@ def scores_of(network: Network, observations: Observations, masks: Masks) -> tup
         raise InputError(f"the network reads {network.features} features, not {given}")
     packed = pack((network,))
     seen = np.require(observations, np.float32, ["C", "W"]), np.ascontiguousarray(masks != 0)
-    scores, values = np.full(masks.shape, -inf, np.float32), np.empty(len(masks), np.float32)
-    _EVALUATE.run(*packed[:4], *packed.memory(0, masks.shape[1]), *seen, scores, values)
-    return scores, values
+    return *packed[:4], *packed.memory(0, masks.shape[1]), *seen
 
 
 def decide(
@@ -58,12 +74,8 @@ def decide(
         for i in range(1, legal):
             best = i if scores[i] > scores[best] else best
         return int(lists[best])
-    left = uniform * _exponentiate(scores, legal, net.temperature)
-    for i in range(legal - 1):
-        left -= scores[i]
-        if left < 0:
-            return int(lists[i])
-    return int(lists[legal - 1])
+    total = _exponentiate(scores, legal, net.temperature)
+    return int(lists[_reaching(uniform * total, scores, legal)])
 
 
 def evaluate(
@@ -80,15 +92,49 @@ def evaluate(
 ) -> None:
     net = headers[0]
     for row in range(len(masks)):
-        legal = 0
-        for action in range(masks.shape[1]):
-            lists[legal] = action
-            legal += masks[row, action]
-        for feature in range(net.features):
-            work[feature] = observations[row, feature]
+        legal = _load(net, observations, masks, row, work, lists)
         for i in range(_score(net, layers, indices, weights, work, lists, legal)):
             scores[row, lists[i]] = work[net.scores_at + i]
         values[row] = _output(net, weights, work, net.actions)
+
+
+def sample(
+    headers: Records,
+    layers: Records,
+    indices: Ints,
+    weights: Floats,
+    work: Floats,
+    lists: Ints,
+    observations: Observations,
+    masks: Masks,
+    uniforms: NDArray[np.float64],
+    actions: Ints,
+    log_probabilities: Floats,
+    values: Floats,
+) -> None:
+    net = headers[0]
+    scores = work[net.scores_at :]
+    for row in range(len(masks)):
+        legal = _load(net, observations, masks, row, work, lists)
+        legal = _score(net, layers, indices, weights, work, lists, legal)
+        total = _exponentiate(scores, legal, 1.0)
+        drawn = _reaching(uniforms[row] * total, scores, legal)
+        actions[row], log_probabilities[row] = lists[drawn], log(scores[drawn] / total)
+        values[row] = _output(net, weights, work, net.actions)
+
+
+@inlined
+def _load(
+    net: Header, observations: Observations, masks: Masks, row: int, work: Floats, lists: Ints
+) -> int:
+    """Put a position where `_score` reads it, and count its legal actions."""
+    for feature in range(net.features):
+        work[feature] = observations[row, feature]
+    legal = 0
+    for action in range(masks.shape[1]):
+        lists[legal] = action
+        legal += masks[row, action]
+    return legal
 
 
 @rule
@@ -244,6 +290,16 @@ def _exponentiate(scores: Floats, count: int, temperature: float) -> float:
     return total
 
 
+@inlined
+def _reaching(amount: float, shares: Floats, count: int) -> int:
+    """The first share that takes their running sum past `amount`."""
+    for i in range(count - 1):
+        amount -= shares[i]
+        if amount < 0:
+            return i
+    return count - 1
+
+
 @compiled_as(floats.NONZEROS)
 def _nonzeros(numbers: Floats, start: int) -> int:
     """Which of a word's worth of numbers are not 0, as the bits of a signed integer."""
@@ -278,4 +334,4 @@ def _adder(width: int) -> Any:
 
 
 _add_rows_64, _add_rows_32, _add_rows_16 = map(_adder, (64, 32, 16))
-DECIDE, _EVALUATE = Kernel("networks", decide), Kernel("networks", evaluate)
+DECIDE, _EVALUATE, _SAMPLE = (Kernel("networks", each) for each in (decide, evaluate, sample))

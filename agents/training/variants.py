@@ -1,0 +1,110 @@
+"""Drawing a game's options, and varying its pack."""
+
+from collections.abc import Collection, Iterator
+from contextlib import suppress
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from ot_envs import InputError
+from ot_envs.config.models import parse
+from ot_envs.engine.config import Config, reconfigure
+from ot_envs.errors import unknown
+
+from .recipe import Vary, plain_key
+
+Place = tuple[str | int, ...]  # the way to a value in a pack
+_TRIES = 100
+
+
+class Variants:
+    """Of one game. The options that it lacks, and those that are `fixed`, are not drawn."""
+
+    def __init__(self, config: Config, vary: Vary, fixed: Collection[str] = ()) -> None:
+        self._config, self._vary = config, vary
+        own = type(config.options).model_fields.keys() - fixed
+        self._options = {key: values for key, values in vary.options.items() if key in own}
+        for key, choices in self._options.items():
+            for value in choices:
+                if reconfigure(config, {key: value}).seats != config.seats:
+                    raise InputError(f"{key}={value} changes the seats, so put it in a mix instead")
+        values = self._values()
+        self._lists = [place for path in vary.shuffle for place in _find(values, path)]
+        for place in self._lists:
+            if not isinstance(_at(values, place), list):
+                raise InputError(f"only a list can be shuffled, and {place[-1]} is none")
+        found = (place for path in vary.nudge for place in _find(values, path))
+        self._numbers = [number for place in found for number in _numbers(values, place)]
+        if vary.nudge and not self._nudges:
+            raise InputError(f"no number in {', '.join(vary.nudge)} can go up or down by 1")
+
+    def draw(self, rng: np.random.Generator) -> Config:
+        """Values that are each valid may not be together, and are then drawn again."""
+        if rng.random() >= self._vary.share:
+            return self._config
+        for _ in range(_TRIES - 1):
+            with suppress(InputError):
+                return self._try(rng)
+        return self._try(rng)
+
+    def _try(self, rng: np.random.Generator) -> Config:
+        settings = {key: each[rng.integers(len(each))] for key, each in self._options.items()}
+        if self._lists or self._numbers:
+            values = settings["pack"] = self._values()
+            for place, steps in self._nudges.items():
+                if rng.random() < self._vary.chance:
+                    _at(values, place[:-1])[place[-1]] += int(rng.choice(steps))
+            for place in self._lists:
+                rng.shuffle(_at(values, place))
+        return reconfigure(self._config, settings)
+
+    @cached_property
+    def _nudges(self) -> dict[Place, list[int]]:
+        """For each number, the steps that by themselves leave the pack valid."""
+        steps = {n: [step for step in (-1, 1) if self._allows(n, step)] for n in self._numbers}
+        return {place: allowed for place, allowed in steps.items() if allowed}
+
+    def _allows(self, place: Place, step: int) -> bool:
+        values = self._values()
+        _at(values, place[:-1])[place[-1]] += step
+        with suppress(InputError):
+            return bool(parse(self._config.rules.pack, values, "the pack"))
+        return False
+
+    def _values(self) -> dict[str, Any]:
+        return self._config.pack.model_dump(mode="json", exclude_none=True)
+
+
+def _at(values: Any, place: Place) -> Any:
+    for step in place:
+        values = values[step]
+    return values
+
+
+def _find(values: dict[str, Any], path: str) -> list[Place]:
+    """ "targets.attacks" leads to the attacks of every target."""
+    places: list[Place] = [()]
+    for key in map(plain_key, path.split(".")):
+        tables = [table for place in places for table in _tables(values, place)]
+        places = [(*table, key) for table in tables if key in _at(values, table)]
+        if not places:
+            keys = {name: None for table in tables for name in _at(values, table)}
+            raise unknown(f"key of the pack in {path!r}:", key, keys)
+    return places
+
+
+def _tables(values: Any, place: Place) -> Iterator[Place]:
+    if isinstance(value := _at(values, place), dict):
+        yield place
+    for index in range(len(value)) if isinstance(value, list) else ():
+        yield from _tables(values, (*place, index))
+
+
+def _numbers(values: Any, place: Place) -> Iterator[Place]:
+    """Every whole number from there down."""
+    if type(value := _at(values, place)) is int:
+        yield place
+    elif isinstance(value, dict | list):
+        for step in value if isinstance(value, dict) else range(len(value)):
+            yield from _numbers(values, (*place, step))
