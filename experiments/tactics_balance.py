@@ -25,6 +25,12 @@ def wins(config: Config, players: Any, episodes: int) -> float:
     return float(np.mean(results(config, players, episodes) > 0))
 
 
+def even(episodes: int) -> tuple[float, float]:
+    """The rates within three standard errors of a half."""
+    error = 3 * 0.5 / episodes**0.5
+    return 0.5 - error, 0.5 + error
+
+
 def without_pursuit(config: Config) -> Config:
     pack = cast(TacticsPack, config.pack)
     house_rules = pack.house_rules.model_copy(update={"pursuit_alert": BLOWN + 1})
@@ -72,7 +78,7 @@ def check_skirmish(bounds: Bounds, scenario: str, episodes: int) -> None:
             rate = attacker_wins(config, HidingHvt(slips_away), episodes)
             bounds.check(f"{label} attacker, HVT {manner}", rate, 0.35, 0.65)
     chosen = chooser_results(config, episodes)
-    bounds.check(f"{label} scripted's choice of role", np.mean(chosen > 0), low=0.48)
+    bounds.check(f"{label} scripted's choice of role", np.mean(chosen > 0), low=even(episodes)[0])
     bounds.check(f"{label} draws", np.mean(chosen == 0), high=0.02)
     for name, rival in (("random", "random"), ("waiting", Waiter())):
         rate = head_to_head(config, "scripted", rival, episodes // 4)
@@ -89,7 +95,9 @@ def main() -> None:
     for scenario in SCENARIOS:
         check_skirmish(bounds, scenario, episodes)
     red = results(configure(SKIRMISH), "scripted", episodes)
-    bounds.check("skirmish: red's share of decided games", np.mean(red[red != 0] > 0), 0.45, 0.55)
+    bounds.check(
+        "skirmish: red's share of decided games", np.mean(red[red != 0] > 0), *even(episodes)
+    )
 
     campaign = configure(CAMPAIGN)
     rate = bounds.check("campaign: scripted", wins(campaign, "scripted", episodes))

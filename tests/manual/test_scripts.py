@@ -32,7 +32,7 @@ SMALLER = {
     "python -m experiments.phobos_soak": "--missions 2000 --campaigns 200",
     "python -m experiments.pictures": "",
     "python -m experiments.scale": "",
-    "python -m experiments.tactics_balance": "",
+    "python -m experiments.tactics_balance": "--episodes 300",
 }
 
 
