@@ -47,6 +47,16 @@ def one_move(game, player, options, repeats):
     return moves / seconds
 
 
+def train(recipe, out, changes):
+    """Seconds, from the call to the saved policy."""
+    import torch
+
+    torch.set_num_threads(1)
+    run, start = ot_agents.train, time.process_time()
+    run(recipe, out, curve={"points": 1, "episodes": 16}, **changes)
+    return time.process_time() - start
+
+
 if __name__ == "__main__":
     threadpool_limits(1)
     for line in sys.stdin:

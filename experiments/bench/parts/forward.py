@@ -39,15 +39,23 @@ def _open_choices(name: str) -> ot_envs.Games:
 
 def _multiply_adds(net: Network, observations: Any, masks: Any) -> dict[str, float]:
     """For each position: in the dense network, and without its zeros and illegal actions."""
-    x, dense, done = observations[:, net.inputs], 0, 0.0
+    numbers, dense, done = [observations[:, : net.features]], 0, 0.0
+    for features, (weights, biases) in net.encoders:
+        x = observations[:, features]
+        dense, done = dense + len(features) * weights.size, done + np.count_nonzero(x) * len(biases)
+        x = np.maximum(x @ weights + biases, 0) * x.any(axis=2, keepdims=True)
+        numbers += [x.reshape(len(x), -1), x.sum(axis=1)]
+    x = np.hstack(numbers)[:, net.inputs]
+    x *= net.hidden[0].weights.any(axis=1)  # what only the encoders read
     for weights, biases in net.hidden:
-        dense, done = dense + weights.size, done + np.count_nonzero(x) * len(biases)
+        dense += weights.any(axis=1).sum().item() * len(biases)
+        done += np.count_nonzero(x) * len(biases)
         x = np.maximum(x @ weights + biases, 0)
     dense, done = dense + net.scores.weights.size, done + masks.sum() * x.shape[1]
-    for actions, numbers, query in net.pointers:
+    for actions, own, query in net.pointers:
         asked = masks[:, actions].any(axis=1)
-        dense += query.weights.size + numbers.size
-        done += (np.count_nonzero(x[asked]) + masks[:, actions].sum()) * numbers.shape[1]
+        dense += query.weights.size + own.size
+        done += (np.count_nonzero(x[asked]) + masks[:, actions].sum()) * own.shape[1]
     return {"dense": dense, "done": float(done) / len(x)}
 
 

@@ -1,83 +1,116 @@
-"""How soon PPO reaches a win rate in HVT: `hvt-ppo` against stock MaskablePPO on 8 single envs."""
+"""How soon PPO reaches a win rate from scratch, beside release 0.1.0."""
 
-import time
-from collections.abc import Callable, Iterator
-from typing import Any
-
-import gymnasium as gym
+import tempfile
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from statistics import fmean
+from typing import Any, NamedTuple
 
 import ot_agents
-from ot_envs import Player
+from ot_agents.training.recipe_files import read_recipe
 
 from ...pages import markdown
+from ..release import Worker, both
 from ..report import rounded
-from ..timing import pin_torch
+from ..timing import pin
 
-STOCK_ROLLOUTS, STOCK_STEPS, EPISODES = 10, 2048, 20_000  # the steps are its default
-Progress = Iterator[tuple[int, Callable[[], Player]]]  # after each rollout: steps, and its player
-
-
-def _stock(rollouts: int, steps: int) -> Progress:
-    from sb3_contrib import MaskablePPO
-    from stable_baselines3.common.vec_env import DummyVecEnv
-
-    envs = DummyVecEnv([lambda: gym.make("ot_envs/HVT-v0", flat=True)] * 8)
-    model = MaskablePPO("MlpPolicy", envs, n_steps=steps, seed=0, device="cpu")
-    for _ in range(rollouts):
-        model.learn(1, reset_num_timesteps=False)
-        yield model.num_timesteps, lambda: ot_agents.from_sb3(model, "hvt")
+SEEDS, RUNG = (0, 1, 2), 1.5  # each budget is so many times the last
+MOST_RUNGS = 5
 
 
-def _ours() -> Progress:
-    from stable_baselines3.common.logger import Logger
-
-    from ot_agents.training.learner import make_learners
-    from ot_agents.training.recipe_files import read_recipe
-
-    plan = read_recipe("hvt-ppo")
-    (learner,) = make_learners(plan)
-    while (steps := learner.model.num_timesteps) < plan.steps:
-        learner.learn(steps / plan.steps, Logger(None, []))
-        yield learner.model.num_timesteps, learner.policy
+class Race(NamedTuple):
+    goal: float
+    episodes: int  # that a policy is scored on
+    first_steps: dict[str, int]  # each release's first budget: it only saves time
 
 
-def _curve(progress: Progress, goal: float = 1) -> list[dict[str, float]]:
-    """Building the model is timed, and scoring it is not."""
-    points, seconds, start = [], 0.0, time.process_time()
-    for steps, player in progress:
-        seconds += time.process_time() - start
-        score = ot_agents.rollout("hvt", player(), episodes=EPISODES)["seats"]["operators"]
-        points.append({"steps": steps, "seconds": seconds, "win_rate": score["win_rate"]})
-        if score["win_rate"] >= goal:
+RACES = {
+    "HVT, Medium": Race(0.41, 400_000, {"release": 3_000_000, "now": 600_000}),
+    "Elite Operators": Race(0.48, 20_000, {"release": 1_500_000, "now": 1_000_000}),
+}
+
+
+def _hvt_score(episodes: int, policy: str) -> float:
+    return ot_agents.rollout("hvt", policy, episodes=episodes)["seats"]["operators"]["win_rate"]
+
+
+def _operators_score(rival: str, episodes: int, policy: str) -> float:
+    play = partial(ot_agents.rollout, "operators", episodes=episodes // 2, mode="elite")
+    seatings = ("red", "blue"), ("blue", "red")
+    return fmean(play({a: policy, b: rival})["seats"][a]["win_rate"] for a, b in seatings)
+
+
+def _operators_recipe(folder: Path, release: str, rival: str) -> str:
+    """`operators-best-response`, against `rival`. 0.1.0 has its settings, and its own network."""
+    import tomli_w
+
+    changes = {"opponents.blue": rival, "mix.2.opponents.red": rival}
+    values = read_recipe("operators-best-response", changes).model_dump(exclude_none=True)
+    if release == "release":
+        del values["network"]
+    (path := folder / f"{release}.toml").write_text(tomli_w.dumps(values), encoding="utf-8")
+    return str(path)
+
+
+def _rung(
+    worker: Worker, recipe: str, steps: int, score: Callable[[str], float], goal: float
+) -> dict[str, Any]:
+    """Whether the median seed reaches the goal. A third is needed only if two disagree."""
+    runs: list[dict[str, float]] = []
+    for seed in SEEDS:
+        with tempfile.TemporaryDirectory() as out:
+            seconds = worker(
+                "train", recipe=recipe, out=out, changes={"steps": steps, "seed": seed}
+            )
+            runs.append({"seconds": seconds, "win_rate": score(out)})
+        passes = sum(run["win_rate"] >= goal for run in runs)
+        if 2 in (passes, len(runs) - passes):
             break
-        start = time.process_time()
-    return points
+    return {"steps": steps, "reached": passes == 2, "runs": runs}
 
 
-def _best(points: list[dict[str, float]]) -> dict[str, float]:
-    return max(points, key=lambda point: point["win_rate"])
+def _ladder(rung: Callable[[int], dict[str, Any]], steps: int, most: int) -> list[dict[str, Any]]:
+    """Up until a budget is enough, or down until one is not."""
+    rungs = [rung(steps)]
+    factor = 1 / RUNG if rungs[0]["reached"] else RUNG
+    while len(rungs) < most and rungs[-1]["reached"] == rungs[0]["reached"]:
+        rungs.append(rung(round(rungs[-1]["steps"] * factor)))
+    return rungs
 
 
 def measure(brief: bool) -> dict[str, Any]:
-    pin_torch()
-    next(_ours())  # so that neither is charged for imports or for loading the kernels
-    stock = _curve(_stock(1, 64) if brief else _stock(STOCK_ROLLOUTS, STOCK_STEPS))
-    return {"stock": stock, "ours": _curve(_ours(), _best(stock)["win_rate"])}
+    pin(1)
+    result: dict[str, Any] = {name: {} for name in RACES}
+    with both(brief) as workers, tempfile.TemporaryDirectory() as folder:
+        workers["release"]("save_pretrained", game="operators", path=(rival := f"{folder}/rival"))
+        for release, worker in list(workers.items())[brief:]:
+            recipes = "hvt-ppo", _operators_recipe(Path(folder), release, rival)
+            scores = _hvt_score, partial(_operators_score, rival)
+            for (name, race), recipe, score in zip(RACES.items(), recipes, scores, strict=True):
+                worker(
+                    "train", recipe=recipe, out=f"{folder}/{release}{name}", changes={"steps": 1}
+                )
+                scored = partial(score, 16 if brief else race.episodes)
+                rung = partial(_rung, worker, recipe, score=scored, goal=race.goal)
+                first, most = (1, 1) if brief else (race.first_steps[release], MOST_RUNGS)
+                result[name][release] = _ladder(rung, first, most)
+    return result
+
+
+def _least(rungs: list[dict[str, Any]]) -> tuple[int, float] | None:
+    """The smallest budget that was enough, and its seconds."""
+    enough = [rung for rung in rungs if rung["reached"]]
+    best = min(enough, key=lambda rung: rung["steps"], default=None)
+    return best and (best["steps"], fmean(run["seconds"] for run in best["runs"]))
 
 
 def table(result: dict[str, Any]) -> str:
-    stock, ours = _best(result["stock"]), _best(result["ours"])
-    rows = [
-        [
-            name,
-            rounded(point["steps"] / point["seconds"]),
-            rounded(point["steps"]),
-            f"{point['win_rate']:.1%}",
-            f"{point['seconds']:.1f}",
-        ]
-        for name, point in (("stock MaskablePPO, 8 single envs", stock), ("`hvt-ppo`", ours))
-    ]
-    sooner = stock["seconds"] / ours["seconds"]
-    header = ["trainer", "decisions a second", "decisions", "win rate", "seconds"]
-    outcome = f"That is {sooner:.0f} times sooner."
-    return f"{markdown(header, rows)}\n\n{outcome}"
+    def row(name: str, ladders: dict[str, Any]) -> list[str]:
+        now, then = (_least(ladders.get(release, [])) for release in ("now", "release"))
+        cells = [[rounded(each[0]), f"{each[1]:.0f}"] if each else ["", ""] for each in (now, then)]
+        sooner = f"{then[1] / now[1]:.1f}" if now and then else "not reached"
+        return [name, f"{RACES[name].goal:.0%}", *cells[0], *cells[1], sooner]
+
+    header = ["game", "win rate", "decisions", "seconds", "0.1.0's decisions", "its seconds"]
+    return markdown([*header, "times as soon"], (row(*each) for each in result.items()))
