@@ -26,8 +26,8 @@ def _usable(temperature: float) -> float:
 
 Temperature = Annotated[float, AfterValidator(_usable)]  # 0 takes the best action
 Activation = Literal["relu", "tanh"]
-# Where a position's value comes from: the last output, a second network, or a dueling DQN's Q.
-Value = Literal["head", "critic", "dueling"]
+# Where a position's value comes from: a second network, a dueling DQN's Q, or a user's module.
+Value = Literal["critic", "dueling", "module"]
 
 
 class Manifest(Model):

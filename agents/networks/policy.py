@@ -66,11 +66,15 @@ class Policy(NetworkPlayer):
         return np.asarray(shares / shares.sum(axis=1, keepdims=True))
 
     def _values(self, observations: Observations, masks: Masks) -> Floats:
-        scores, values = scores_of(self.critic_network or self.network, observations, masks)
-        if self.manifest.value == "dueling":  # the best action's Q
-            advantages = np.ma.masked_invalid(scores)
-            values += (advantages.max(axis=1) - advantages.mean(axis=1)).filled(0)
-        return values
+        if self.critic_network:
+            return scores_of(
+                self.critic_network,
+                observations,
+                masks if self.manifest.mask_is_input else masks[:, :0],
+            )[1]
+        scores, values = scores_of(self.network, observations, masks)
+        advantages = np.ma.masked_invalid(scores)  # the best action's Q
+        return np.asarray(values + (advantages.max(axis=1) - advantages.mean(axis=1)).filled(0))
 
     def at_temperature(self, temperature: float) -> "Policy":
         """The same network, playing more or less at random.

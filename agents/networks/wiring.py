@@ -1,7 +1,8 @@
 """From a policy's layers to the network that the compiled pass runs, which checks no shape itself.
 
 The first layer has a row for each feature, and then for each number of each encoder's sum. The last
-puts out each action's score, the pointers' queries, the encoders' pointers' queries, and the value.
+puts out each action's score, the pointers' queries, the encoders' pointers' queries, and a
+DQN's value.
 """
 
 from collections.abc import Iterator, Sequence
@@ -19,11 +20,11 @@ from .manifest import Manifest
 def actor_of(
     manifest: Manifest, layers: Sequence[Dense], encoders: Sequence[Dense], source: str
 ) -> Network:
-    if manifest.activation is None:
-        raise InputError(f"{source} names no activation")
+    if manifest.activation is None or manifest.value == "module":
+        raise InputError(f"{source} has the manifest of a torch module")
     features, actions = manifest.layout.widths
     _check_entities(manifest, encoders, source)
-    pointed, has_value = list(_pointed(manifest)), manifest.value in ("head", "dueling")
+    pointed, has_value = list(_pointed(manifest)), manifest.value == "dueling"
     widths = [actions, *(numbers.shape[1] for _, numbers in pointed), has_value]
     inputs = _inputs(manifest)
     _check_chain(layers, len(inputs), sum(widths), source)

@@ -60,7 +60,7 @@ def from_torch(
         config,
         [] if seat is None else [config.seats[config.seat_index(seat)].role],
         activation=None,
-        value="head" if has_value else None,
+        value="module" if has_value else None,
         temperature=temperature,
         training=describe_game(config),
     )

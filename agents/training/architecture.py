@@ -31,7 +31,7 @@ class Architecture(Model):
             pointers=tuple(fixed_pointers(config)) if network.embedding else pointers,
             encoders=find_encoders(config, network.embedding) if network.embedding else (),
             reads_entities=bool(network.embedding),
-            value="dueling" if recipe.dqn else "head" if network.embedding else "critic",
+            value="dueling" if recipe.dqn else "critic",
         )
 
     @classmethod
@@ -43,5 +43,5 @@ class Architecture(Model):
             pointers=manifest.pointers,
             encoders=manifest.encoders,
             reads_entities=bool(manifest.encoders),
-            value=manifest.value or ("dueling" if recipe.dqn else "critic"),
+            value="dueling" if recipe.dqn else "critic",
         )

@@ -23,7 +23,8 @@ from ot_envs.engine.sampling import pick_legal
 from ..networks.policy import Policy
 from .legal_actions import LegalActions
 from .mlp import adam
-from .network import NetworkSpec, Scorer
+from .network import Scorer
+from .trunk import NetworkSpec
 
 _CQL_TEMPERATURE = 0.05  # a lead in Q that the penalty counts as clear
 

@@ -20,13 +20,11 @@ class Embedded(NamedTuple):
     """The entities that are there, in a batch of positions."""
 
     embeddings: Tensor
-    positions: Tensor  # that each is in
+    sums: Tensor  # of the embeddings, in each position
     numbers: Ints  # positions by rows: which of them that is, or NONE
 
 
 class EntityEncoder(nn.Module):
-    share: Tensor
-
     def __init__(
         self, encoder: Encoder, shape: Architecture, sample: Observations, actions: int
     ) -> None:
@@ -36,14 +34,9 @@ class EntityEncoder(nn.Module):
         for row_of, pointer in zip(self._row_of, encoder.pointers, strict=True):
             row_of[list(pointer.actions)] = pointer.rows
 
-        seen, positions, _ = _present(sample, self._features)
+        seen = _present(sample, self._features)[0]
         typical = seen if len(seen) else np.zeros((1, encoder.columns), np.float32)
         self.embed = MLP(typical, (), shape.activation, encoder.width, gain=1)
-        # The larger the crowd, the less that each member should move the first hidden layer.
-        crowd = len(seen) / len(np.unique(positions)) if len(seen) else encoder.rows
-        self.register_buffer("share", torch.tensor(1 / crowd))
-        self.pool = nn.Parameter(torch.zeros(encoder.width, shape.layers[0]))
-        nn.init.orthogonal_(self.pool, bool(len(seen)))
         self.queries = nn.ModuleList(
             linear(shape.layers[-1], encoder.width, SMALL_GAIN) for _ in encoder.pointers
         )
@@ -53,13 +46,10 @@ class EntityEncoder(nn.Module):
         if not len(seen):
             return None
         embeddings = self.embed.activate(self.embed(self._tensor(seen))[1].float())
-        return Embedded(embeddings, self._tensor(positions), numbers)
-
-    def pooled(self, entities: Embedded) -> Tensor:
-        """What their sum adds to the first hidden layer."""
-        embeddings, positions, numbers = entities
         sums = embeddings.new_zeros(len(numbers), embeddings.shape[1])
-        return sums.index_add_(0, positions, embeddings) @ (self.pool * self.share)
+        return Embedded(
+            embeddings, sums.index_add_(0, self._tensor(positions), embeddings), numbers
+        )
 
     def pointed(
         self, scores: Tensor, entities: Embedded, hidden: Tensor, legal: LegalActions
@@ -78,7 +68,7 @@ class EntityEncoder(nn.Module):
         return scores.index_add(0, self._tensor(entries), gains.sum(dim=1))
 
     def _tensor(self, array: Ints | Observations) -> Tensor:
-        return torch.from_numpy(array).to(self.pool.device)
+        return torch.from_numpy(array).to(self.embed.mean.device)
 
 
 def _present(observations: Observations, features: Ints) -> tuple[Observations, Ints, Ints]:

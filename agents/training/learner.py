@@ -29,11 +29,11 @@ from .dqn import DuelingPolicy, MaskedDQN
 from .env import TrainingEnv
 from .lanes import Lanes, Pools
 from .mix import MixEntry, config_of, mix_of
-from .network import NetworkSpec
 from .ppo import PPO, ActorCritic, RolloutBuffer
 from .recipe import Recipe
 from .start import starting_policy
 from .steering import LARGE, Relay, Steering
+from .trunk import NetworkSpec
 from .vec_env import Matchup
 from .warm_up import fit_values, imitate
 
@@ -145,7 +145,7 @@ class Learner:
     def _describe(self) -> Manifest:
         wiring = self.shape.model_dump(include={"activation", "pointers", "encoders", "value"})
         if self._module:
-            wiring = {"activation": None, "value": "head"}
+            wiring = {"activation": None, "value": "module"}
         roles, temperature = {entry.role for entry in self.entries}, self._recipe.temperature
         return Manifest.of(self.config, roles, self.layout, temperature=temperature, **wiring)
 

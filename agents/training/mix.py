@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 from ot_envs import InputError
 from ot_envs.core.spec import Seat
 from ot_envs.engine.config import Config, configure, hash_of, read_pack, shipped_pack_files
-from ot_envs.errors import unknown
 from ot_envs.registry import find_game
 
 from .recipe import Mix, Recipe
+from .variants import check_options
 
 
 class MixEntry(NamedTuple):
@@ -55,10 +55,8 @@ def mix_of(recipe: Recipe, pack: Path | None = None) -> list[MixEntry]:
         seatings = _every_seat(config) if recipe.self_play else [_seating(config, recipe, part)]
         share = part.share / len(seatings)
         entries += [MixEntry(config, *s, share, teacher, tuple(part.options)) for s in seatings]
-    options = {key: None for each in entries for key in type(each.config.options).model_fields}
-    for key in recipe.vary.options if recipe.vary else ():
-        if key not in options:
-            raise unknown("option to vary", key, options)
+    if recipe.vary:
+        check_options(recipe.vary, [entry.config for entry in entries])
     if recipe.self_play and not {each.role for each in entries} <= {
         seat.role for seat in main.seats
     }:

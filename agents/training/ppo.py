@@ -22,8 +22,9 @@ from ..networks.manifest import Manifest
 from ..networks.policy import Policy
 from .env import TrainingEnv
 from .legal_actions import LegalActions
-from .mlp import MLP, adam
-from .network import NetworkSpec, Scorer
+from .mlp import adam
+from .network import Scorer
+from .trunk import NetworkSpec, Trunk
 
 
 class ModuleScorer(nn.Module):
@@ -33,7 +34,9 @@ class ModuleScorer(nn.Module):
         super().__init__()
         self.module = module
 
-    def forward(self, observations: Observations, legal: LegalActions) -> tuple[Tensor, Tensor]:
+    def forward(
+        self, observations: Observations, legal: LegalActions, _: None
+    ) -> tuple[Tensor, Tensor]:
         logits, values = self.module(legal.tensor(observations))
         return logits.flatten().index_select(0, legal.tensor(legal.flat)), values.reshape(-1, 1)
 
@@ -47,11 +50,13 @@ class ActorCritic(MaskableActorCriticPolicy):
         spec: NetworkSpec | nn.Module,
     ) -> None:
         super().__init__(seen, actions, rate)
-        self._actions, is_ours = int(actions.n), isinstance(spec, NetworkSpec)
-        self.scorer: Any = Scorer(spec, self._actions) if is_ours else ModuleScorer(spec)  # type: ignore[arg-type]
-        self.critic: MLP | None = None
-        if isinstance(spec, NetworkSpec) and spec.shape.value == "critic":
-            self.critic = MLP(spec.sample, spec.shape.layers, spec.shape.activation, 1)
+        self._actions = int(actions.n)
+        self.scorer: Any
+        self.critic: Any
+        if isinstance(spec, NetworkSpec):
+            self.scorer, self.critic = Scorer(spec, self._actions), Trunk(spec, 1)
+        else:
+            self.scorer, self.critic = ModuleScorer(spec), None
         self.optimizer = adam(self, rate(1))
 
     def _build(self, lr_schedule: Schedule) -> None:
@@ -59,28 +64,27 @@ class ActorCritic(MaskableActorCriticPolicy):
 
     def layers(self) -> dict[str, list[Dense]]:
         """As `Policy` takes them."""
-        return {**self.scorer.layers(), "critic": self.critic.layers() if self.critic else []}
+        return {**self.scorer.layers(), "critic": self.critic.layers()}
 
     def load_weights(self, policy: Policy) -> bool:
         """Returns whether that gave it values too."""
         self.scorer.load(policy.network)
-        if not self.critic:
-            return True
-        mine = self.critic.layers()
-        if [len(layer.biases) for layer in policy.critic] != [len(each.biases) for each in mine]:
-            return False
-        (weights, biases), *rest = policy.critic
-        grown = np.pad(weights, [(0, len(mine[0].weights) - len(weights)), (0, 0)])
-        self.critic.load([Dense(grown, biases), *rest])
-        return True
+        widths = [
+            [len(layer.biases) for layer in each] for each in (policy.critic, self.critic.layers())
+        ]
+        if has_critic := widths[0] == widths[1]:
+            self.critic.load(policy.critic)
+        return has_critic
 
     def log_probs_and_values(
         self, obs: Tensor, masks: ArrayLike
     ) -> tuple[LegalActions, Tensor, Tensor]:
         """The legal actions, their log-probabilities, and each position's value."""
         legal = LegalActions(masks, self.device)
-        scores, values = self.scorer(np.ascontiguousarray(obs.numpy(force=True)), legal)
-        return legal, legal.log_softmax(scores), self.predict_values(obs) if self.critic else values
+        scores, values = self.scorer(
+            np.ascontiguousarray(obs.numpy(force=True)), legal, self.critic
+        )
+        return legal, legal.log_softmax(scores), values
 
     def forward(
         self, obs: Tensor, deterministic: bool = False, action_masks: Any = None
@@ -97,10 +101,7 @@ class ActorCritic(MaskableActorCriticPolicy):
         return values, legal.of(actions, log_probs), entropy
 
     def predict_values(self, obs: Any) -> Tensor:
-        if not self.critic:
-            return self.log_probs_and_values(obs, np.zeros((len(obs), self._actions), np.bool_))[2]
-        values: Tensor = self.critic(obs.to(self.device))[1].float()
-        return values
+        return self.log_probs_and_values(obs, np.zeros((len(obs), self._actions), np.bool_))[2]
 
     def _predict(
         self, observation: Any, deterministic: bool = False, action_masks: Any = None
@@ -180,9 +181,5 @@ class PPO(MaskablePPO):
         if compiled is None:
             actions, values, logs = self.policy(torch.from_numpy(seen), action_masks=masks)
             return actions.numpy(), values, logs
-        drawn, logs, values = sample_from(
-            compiled.network, seen, masks, np.random.random(len(seen))
-        )
-        if compiled.critic_network:
-            values = compiled.values(seen, masks)
-        return drawn, torch.from_numpy(values), torch.from_numpy(logs)
+        drawn, logs = sample_from(compiled.network, seen, masks, np.random.random(len(seen)))
+        return drawn, torch.from_numpy(compiled.values(seen, masks)), torch.from_numpy(logs)

@@ -1,6 +1,6 @@
 """Drawing a game's options, and varying its pack."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
 from typing import Any
@@ -25,10 +25,6 @@ class Variants:
         self._config, self._vary = config, vary
         own = type(config.options).model_fields.keys() - fixed
         self._options = {key: values for key, values in vary.options.items() if key in own}
-        for key, choices in self._options.items():
-            for value in choices:
-                if reconfigure(config, {key: value}).seats != config.seats:
-                    raise InputError(f"{key}={value} changes the seats, so put it in a mix instead")
         values = self._values()
         self._lists = [place for path in vary.shuffle for place in _find(values, path)]
         for place in self._lists:
@@ -74,6 +70,24 @@ class Variants:
 
     def _values(self) -> dict[str, Any]:
         return self._config.pack.model_dump(mode="json", exclude_none=True)
+
+
+def check_options(vary: Vary, configs: Sequence[Config]) -> None:
+    """Some game must take each value, and none may seat others for it."""
+    for key, value in ((key, value) for key, each in vary.options.items() for value in each):
+        if key == "pack":
+            raise InputError("to train on several packs, give each to an entry of the mix")
+        refusals = []
+        for config in configs:
+            try:
+                seats = reconfigure(config, {key: value}).seats
+            except InputError as error:
+                refusals.append(error)
+                continue
+            if seats != config.seats:
+                raise InputError(f"{key}={value} changes the seats, so put it in a mix instead")
+        if len(refusals) == len(configs):
+            raise refusals[0]
 
 
 def _at(values: Any, place: Place) -> Any:

@@ -41,7 +41,7 @@ def test_choices_are_sampled_by_their_chances():
 
 
 PLAIN = {"embedding": 0, "layers": [48, 32], "pointers": {}}
-OPTIONS = {"operators": {"mode": "elite", "draft": True}}
+OPTIONS = {"operators": {"mode": "elite", "mission": "capture_the_point"}}
 ENTITIES = {"embedding": 16, "layers": [48, 32], "pointers": {}}
 
 
@@ -120,15 +120,14 @@ def test_ppo_plays_by_the_probabilities_that_it_learns_from(tiny, monkeypatch):
     observations, masks = (each[:1].repeat(20_000, axis=0) for each in real_positions("hvt", 1))
     for encoder in learner.model.policy.scorer.encoders:
         encoder.queries.apply(lambda m: hasattr(m, "bias") and m.bias.data.normal_(0, 0.3))
-    (shares, *_), (value, *_) = in_torch(learner.model.policy, observations, masks)
+    shares = in_torch(learner.model.policy, observations, masks)[0][0]
     uniforms = np.random.default_rng(0).random(len(masks))
-    actions, logs, values = sample_from(learner.policy().network, observations, masks, uniforms)
+    actions, logs = sample_from(learner.policy().network, observations, masks, uniforms)
     assert np.ptp(shares[shares > 0]) > 0.1
     assert np.bincount(actions, minlength=len(shares)) / len(masks) == pytest.approx(
         shares, abs=0.015
     )
     assert np.allclose(np.exp(logs), shares[actions], atol=1e-5)
-    assert np.allclose(values, value, atol=1e-5)
 
 
 @pytest.mark.parametrize("name", ["hvt-all-ppo", "operators-ppo", "phobos-ppo", "tactics-ppo"])
@@ -171,8 +170,8 @@ def test_a_policy_whose_parts_do_not_fit_is_refused(tiny):
     for change, words in [
         ({"encoders": (stray, *others)}, ["past its actions or features"]),
         ({"encoders": tuple(others)}, ["4 encoders, not 3"]),
-        ({"value": None}, ["outputs, where it needs"]),
-        ({"value": "critic"}, ["outputs, where it needs"]),
+        ({"value": "dueling"}, ["outputs, where it needs"]),
+        ({"activation": None}, ["torch module"]),
     ]:
         with refusal(*words):
             Policy.of(manifest.model_copy(update=change), tensors)

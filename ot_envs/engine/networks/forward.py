@@ -33,12 +33,12 @@ def scores_of(network: Network, observations: Observations, masks: Masks) -> tup
 
 def sample_from(
     network: Network, observations: Observations, masks: Masks, uniforms: NDArray[np.float64]
-) -> tuple[Ints, Floats, Floats]:
-    """For each row, an action drawn at temperature 1, its log-probability, and the row's value."""
+) -> tuple[Ints, Floats]:
+    """For each row, an action drawn at temperature 1, and its log-probability."""
     arguments = _arguments(network, observations, masks)
-    actions, (logs, values) = np.empty(len(masks), np.int64), np.empty((2, len(masks)), np.float32)
-    _SAMPLE.run(*arguments, uniforms, actions, logs, values)
-    return actions, logs, values
+    actions, logs = np.empty(len(masks), np.int64), np.empty(len(masks), np.float32)
+    _SAMPLE.run(*arguments, uniforms, actions, logs)
+    return actions, logs
 
 
 def _arguments(network: Network, observations: Observations, masks: Masks) -> tuple[Any, ...]:
@@ -110,7 +110,6 @@ def sample(
     uniforms: NDArray[np.float64],
     actions: Ints,
     log_probabilities: Floats,
-    values: Floats,
 ) -> None:
     net = headers[0]
     scores = work[net.scores_at :]
@@ -120,7 +119,6 @@ def sample(
         total = _exponentiate(scores, legal, 1.0)
         drawn = _reaching(uniforms[row] * total, scores, legal)
         actions[row], log_probabilities[row] = lists[drawn], log(scores[drawn] / total)
-        values[row] = _output(net, weights, work, net.actions)
 
 
 @inlined
