@@ -28,9 +28,9 @@ PAGES = {
     "tactics": (
         "tactics",
         4,
-        {"squad": "fireteam", "scenario": "recovery"},
+        {"scenario": "recovery"},
         "squad",
-        ["round 2", ": movement"],
+        ["round 3", ": movement"],
     ),
 }
 DEMO_SEED = 20  # a close win, with wounds, a medic and a loss

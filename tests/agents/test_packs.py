@@ -85,7 +85,7 @@ EDITS = {
         ('terrain = "ridge"', 'terrain = "lava"', "map.cells #6"),
     ],
     "tactics names": [
-        ('weapons = ["LMG", "Sidearm"]', 'weapons = ["LMG", "Colt"]', "npcs #4.weapons #2"),
+        ('weapons = ["LMG", "Sidearm"]', 'weapons = ["LMG", "Colt"]', "npcs #3.weapons #2"),
         ("Wall Breaker + Shotgun", "Wall Breaker + Shotgnu", "did you mean 'Shotgun'"),
     ],
 }

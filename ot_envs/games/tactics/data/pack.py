@@ -43,7 +43,7 @@ Small = Annotated[int, Field(ge=0, le=3)]
 Modifier = Annotated[int, Field(ge=-3, le=3)]
 Rounds = Annotated[int, Field(ge=1, le=MAX_ROUNDS)]
 Marks = Annotated[int, Field(ge=0, le=SIDE_SLOTS)]
-Offset = Annotated[int, Field(ge=-POST_MARGIN, lt=COMPOUND + POST_MARGIN)]
+Offset = Annotated[int, Field(ge=-POST_MARGIN, le=COMPOUND - 1 + POST_MARGIN)]
 Post = Annotated[tuple[Offset, ...], Field(min_length=2, max_length=2)]
 
 

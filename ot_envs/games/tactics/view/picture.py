@@ -24,11 +24,12 @@ from ot_envs.render.canvas import (
 
 from ..data import catalog
 from ..data.options import SKIRMISH
+from ..rules.combat.stealth import in_beam
 from ..rules.combat.unseen import known_watchers
 from ..rules.flow import stages
 from ..rules.state import Unit
 from ..rules.terrain import board
-from ..rules.terrain.board import SIZE, Board, cell_at, column, row
+from ..rules.terrain.board import PLACE_COUNT, SIZE, Board, cell_at, cell_of, column, row
 from ..rules.units import knows, targets
 from . import text
 from .text import TacticsScene
@@ -40,6 +41,7 @@ _WIDTH, _HEIGHT = _PANEL + _PANEL_WIDTH + 16, _BOARD + 2 * _MARGIN
 _CELLS = [cell_at(x, y) for y in range(SIZE) for x in range(SIZE)]
 
 _GROUND, _TOXIC, _SMOKE, _UNSEEN = "#c2b99e", "#a6d02ea0", "#f0f2f4d0", "#141e3248"
+_BEAM = "#fff06a70"
 _ARC_TINT = "50"  # the opacity of a side's colour
 _TERRAIN = {
     board.LIGHT: ("light cover", "#6f9457"),
@@ -62,6 +64,7 @@ def draw(scene: TacticsScene, seat: int) -> Image:
     _draw_terrain(ground, scene)
     if actor is not None:
         _shade_unseen(ground, scene, actor)
+    _draw_beams(ground, scene)
     _draw_markers(ground, scene)
     for cell in text.offered_cells(scene, seat):
         ground.circle(_centre(cell), 3.5, LIGHT, INK, 0.5)
@@ -151,6 +154,16 @@ def _shade_unseen(ground: Canvas, scene: TacticsScene, actor: Unit) -> None:
     for cell in _CELLS:
         if not board.sees(quick, origin, cell):
             ground.block(_square(cell), _UNSEEN)
+
+
+def _draw_beams(ground: Canvas, scene: TacticsScene) -> None:
+    """Nobody in Stealth has a flashlight on, so every beam is public."""
+    state, lit = scene.state, set[int]()
+    for slot in bits.members(state.lit):
+        near = {cell_of(int(state.units[slot].cell), place) for place in range(1, PLACE_COUNT)}
+        lit |= {cell for cell in near.intersection(_CELLS) if in_beam(state, bits.only(slot), cell)}
+    for cell in lit:
+        ground.block(_square(cell), _BEAM)
 
 
 def _draw_markers(ground: Canvas, scene: TacticsScene) -> None:
@@ -251,6 +264,7 @@ def _draw_key(canvas: Canvas) -> None:
         canvas.circle((left + size / 2, top + size / 2), radius, fill, rim, radius / 4)
     left, top, size, _ = entry(20, "Overwatch")
     canvas.shape([(left, top + size), (left, top), (left + size, top + size)], RED + _ARC_TINT)
+    canvas.block(entry(22, "flashlight"), _BEAM)
     left, top, size, _ = entry(21, "contact")
     canvas.card((left, top, size, size), LIGHT, INK, 1)
     canvas.text((left + size / 2, top + size / 2), "?", 11, INK, "mm", bold=True)
