@@ -11,7 +11,7 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
-from ot_envs import InputError
+from ot_envs import InputError, __version__
 from ot_envs.engine.config import configure, first_pack_file, hash_of, read_pack
 
 from ..networks.layout import Layout
@@ -19,20 +19,25 @@ from ..networks.tensors import load_tensors, save_tensors
 from ..reporting.report import Report
 from .architecture import Architecture
 from .dqn import MaskedDQN
+from .folders import CHECKPOINT_KEY, FIRST_RELEASE
 from .identity import settings_of, spelling_of
 from .learner import Learner
 from .mix import built_in_pack
 from .recipe import Recipe
 
 FORMAT = 2
-_KEY = "ot_envs_checkpoint"
 Arrays = dict[str, NDArray[Any]]
 
 
 def save(
-    path: Path, recipe: Recipe, learners: Sequence[Learner], pack: Path, inputs: Report
+    path: Path,
+    recipe: Recipe,
+    learners: Sequence[Learner],
+    pack: Path,
+    inputs: Report,
+    began: str = __version__,
 ) -> None:
-    """`pack` is the built-in one that the run began with, and `inputs` is `inputs_of` the run."""
+    """The run `began` under that release and built-in `pack`. `inputs` is `inputs_of` it."""
     # SB3 samples its minibatches with NumPy's global generator.
     name, numpy_rng, *rest = np.random.get_state()
     arrays: Arrays = {"torch_rng": torch.get_rng_state().numpy(), "numpy_rng": np.array(numpy_rng)}
@@ -41,7 +46,7 @@ def save(
     rules = learners[0].config.rules
     notes["built_in_pack"] = hash_of(read_pack(rules, pack))
     notes["layout"] = learners[0].layout._asdict()
-    notes["inputs"] = inputs
+    notes["inputs"], notes["began"] = inputs, began
     for learner in learners:
         model = learner.model
         tensors = _prefixed("network/", model.policy.state_dict())
@@ -63,7 +68,7 @@ def save(
             "curve": learner.curve,
             "baselines": learner.baselines,
         }
-    save_tensors(path, _KEY, json.dumps(notes), arrays)
+    save_tensors(path, CHECKPOINT_KEY, json.dumps(notes), arrays)
 
 
 class Checkpoint:
@@ -73,7 +78,7 @@ class Checkpoint:
     """
 
     def __init__(self, path: Path, recipe: Recipe) -> None:
-        text, self._arrays = load_tensors(path, _KEY, "checkpoint")
+        text, self._arrays = load_tensors(path, CHECKPOINT_KEY, "checkpoint")
         self._path, config = path, configure(recipe.game)
         with self._blaming_the_recipe():
             self._notes = notes = json.loads(text)
@@ -84,6 +89,7 @@ class Checkpoint:
             )
         with self._blaming_the_recipe():
             self.inputs: Report = dict(notes.get("inputs", {}))
+            self.began = str(notes.get("began", FIRST_RELEASE))
             keys = settings_of if self.inputs else spelling_of
             if keys(Recipe.model_validate(notes["recipe"])) != keys(recipe):
                 raise ValueError

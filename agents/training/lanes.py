@@ -20,6 +20,7 @@ from .recipe import Recipe
 from .variants import Variants
 
 _LANES = 24
+_ROLLOUTS_A_PACK = 4  # checking a new pack takes as long as thousands of decisions
 Pools = Mapping[str, list[Any]]  # each role's snapshots, which the trainer only ever appends to
 
 
@@ -46,11 +47,13 @@ class Lanes:
         self._alike: dict[tuple[Seating, int | None], Seating] = {}
         self.restore({"draws": self._draws, "behind": np.zeros(env.num_envs, np.bool_)})
 
-    def turn_over(self) -> None:
+    def turn_over(self, rollout: int) -> None:
+        vary = self._recipe.vary
+        every = _ROLLOUTS_A_PACK if vary and (vary.shuffle or vary.nudge) else 1
         plan, snapshots = self._host.plan, min(map(len, self._pools.values()), default=0)
         upcoming, behind = plan.upcoming.copy(), plan.current != plan.upcoming
         for index, (lane, draws) in enumerate(zip(self._lanes, self._draws, strict=True)):
-            if not behind[lane.rows].any():
+            if (rollout + index) % every == 0 and not behind[lane.rows].any():
                 draws[:] = [draws[1].tolist(), [draws[1, 0] + 1, snapshots]]
                 upcoming[lane.rows] = self._seating(index, *draws[1].tolist())
         self._host.adopt(SeatingPlan(plan.current, upcoming))

@@ -101,7 +101,7 @@ class Learner:
         """Play one rollout and learn from it, when that share of the run is done."""
         recipe, model, settings = self._recipe, self.model, self._recipe.learning
         if self.lanes:
-            self.lanes.turn_over()
+            self.lanes.turn_over(model.num_timesteps // settings.rollout)
         model.set_logger(logger)
         model.lr_schedule = FloatSchedule(settings.learning_rate * (1 - done * settings.anneal))
         copied = model.num_timesteps / recipe.imitation.steps if recipe.imitation else 1

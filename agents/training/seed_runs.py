@@ -16,7 +16,7 @@ from ot_envs.config.models import parse
 from ..ecosystem.extras import explaining_extras
 from ..reporting.report import Report, stamp
 from ..rollouts.workers import open_workers
-from .folders import read_report, require_unused
+from .folders import read_report, recipe_to_resume, require_unused
 from .identity import inputs_of, require_same, require_steps, settings_of, spelling_of
 from .mix import built_in_pack, config_of
 from .recipe import Recipe
@@ -61,7 +61,8 @@ def train_seeds(
     """
     if "seed" in changes:
         raise InputError("give seed or seeds, not both")
-    first, folder = trusted_recipe(recipe, changes, trust), expanded(out)
+    folder = expanded(out)
+    first = trusted_recipe(recipe_to_resume(recipe, folder) if resume else recipe, changes, trust)
     recipes = [parse(Recipe, first.model_dump() | {"seed": seed}, "seeds") for seed in seeds]
     numbers = [each.seed for each in recipes]
     if not numbers or len(set(numbers)) < len(numbers):

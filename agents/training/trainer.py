@@ -10,7 +10,7 @@ from typing import Any
 import tomli_w
 from torch import nn
 
-from ot_envs import InputError
+from ot_envs import InputError, __version__
 from ot_envs.config.files import PathLike, expanded, replacing
 from ot_envs.config.folders import claiming
 
@@ -21,7 +21,7 @@ from ..reporting.report import Report
 from . import checkpoint
 from .checkpoint import Checkpoint
 from .env import Shaping
-from .folders import read_report, require_unused
+from .folders import CHECKPOINT_FILE, read_report, recipe_to_resume, require_unused
 from .identity import inputs_of, require_same, require_steps, settings_of, spelling_of
 from .interrupts import deferring_interrupt
 from .learner import make_learners
@@ -31,7 +31,6 @@ from .recipe import Recipe
 from .recipe_files import RECIPE_FILE, read_recipe, trusted_recipe
 from .steering import Callback, Progress, Steering
 
-_CHECKPOINT_FILE = "checkpoint.safetensors"
 _SAVE_EVERY = 60.0  # seconds
 _GRACE = 2.0  # seconds that Ctrl-C waits for a rollout to finish
 
@@ -90,13 +89,11 @@ def train(
         >>> [point["steps"] for point in run.curve]
         [0, 2048]
     """
-    plan, steering = (
-        trusted_recipe(recipe, changes, trust),
-        Steering(device, callback, shaping, module),
-    )
+    folder, steering = expanded(out), Steering(device, callback, shaping, module)
+    plan = trusted_recipe(recipe_to_resume(recipe, folder) if resume else recipe, changes, trust)
     if module is not None and any(key.partition(".")[0] == "network" for key in changes):
         raise InputError("give module or network, not both")
-    return run_recipe(plan, expanded(out), steering, resume=resume)
+    return run_recipe(plan, folder, steering, resume=resume)
 
 
 def run_recipe(
@@ -116,7 +113,8 @@ def run_recipe(
         _save_recipe(folder, recipe)
 
         outputs = [Outputs(folder / (each.role * (len(learners) > 1)), each) for each in learners]
-        save = partial(checkpoint.save, folder / _CHECKPOINT_FILE, recipe, learners, pack, inputs)
+        save = partial(checkpoint.save, folder / CHECKPOINT_FILE, recipe, learners, pack, inputs)
+        save = partial(save, saved.began if saved else __version__)
         try:
             for learner in learners:
                 learner.relay.begin()
@@ -204,11 +202,11 @@ def _saved_run(folder: Path, recipe: Recipe, resume: bool) -> Checkpoint | None:
     require_same(folder, settings_of(before), settings_of(recipe))
     require_steps(folder, before.steps, recipe.steps)
     saved = None
-    if (folder / _CHECKPOINT_FILE).exists():
-        saved = Checkpoint(folder / _CHECKPOINT_FILE, before)
+    if (folder / CHECKPOINT_FILE).exists():
+        saved = Checkpoint(folder / CHECKPOINT_FILE, before)
     # Past its first point, a run has had a checkpoint. Starting again would undo its policy.
     elif any(len(read_report(path).get("points", ())) > 2 for path in folder.rglob(CURVE_FILE)):
-        raise InputError(f"cannot resume {folder}: its {_CHECKPOINT_FILE} is gone")
+        raise InputError(f"cannot resume {folder}: its {CHECKPOINT_FILE} is gone")
     if not (saved and saved.inputs):
         require_same(folder, spelling_of(before), spelling_of(recipe))
     return saved

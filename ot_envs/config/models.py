@@ -106,6 +106,8 @@ class Model(BaseModel):
 
 
 def _respell(key: str, value: Any, hint: Any) -> Any:
+    if type(value) is hint:
+        return value
     origin, arguments, value = get_origin(hint), get_args(hint), plain_number(value)
     if origin is Annotated:
         return _respell(key, value, arguments[0])
@@ -117,6 +119,8 @@ def _respell(key: str, value: Any, hint: Any) -> Any:
         if isinstance(value, list | tuple):
             return [_respell(key, item, arguments[0]) for item in value]
     if origin is Literal:
+        if type(value) is str and value in arguments:
+            return value
         for choice in arguments:
             if words(str(choice)) == words(str(value)) and not str(value).strip().startswith("-"):
                 return choice

@@ -112,11 +112,15 @@ def test_set_takes_any_key_and_a_finished_run_takes_more_steps(cli, tmp_path):
     assert [len(each.biases) for each in ot_agents.load("tuned").layers[:2]] == [16, 8]
 
 
-def test_a_released_run_takes_more_steps(tmp_path):
+def test_a_released_run_keeps_its_built_in_recipe_and_takes_more_steps(tmp_path):
     folder = shutil.copytree(SAMPLES / "ppo-run", tmp_path / "run")
-    steps = 2 * read_recipe(folder / "recipe.toml").steps
-    run = ot_agents.train(folder / "recipe.toml", folder, resume=True, steps=steps)
-    assert run.curve[-1]["steps"] == steps
+    began = read_recipe(folder / "recipe.toml")
+    with refusal("cannot resume"):
+        ot_agents.train("hvt-dqn", folder, resume=True)
+    for steps in (2 * began.steps, 3 * began.steps):
+        run = ot_agents.train("hvt-ppo", folder, resume=True, steps=steps)
+        assert run.curve[-1]["steps"] == steps
+    assert read_recipe(folder / "recipe.toml").network == began.network
 
 
 def test_auto_takes_a_gpu_only_for_a_large_network(monkeypatch):

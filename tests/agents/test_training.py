@@ -101,7 +101,7 @@ def test_self_play_balances_seats_and_never_changes_an_opponent_mid_game(tiny):
         if step % 40 == 0:
             learner.snapshots.append(learner.policy())
         if step % 4 == 0:
-            learner.lanes.turn_over()
+            learner.lanes.turn_over(step // 4)
         env.step(ot_envs.sample_actions(env.action_masks(), rng))
         for episode, seating in zip(
             env.batch.episode_numbers(env.batch.rows), env.host.plan.current, strict=True

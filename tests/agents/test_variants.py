@@ -48,8 +48,8 @@ def test_each_env_meets_many_variants_and_keeps_each_to_the_end_of_a_game(tiny):
     (learner,) = make_learners(read_recipe("hvt-ppo", tiny("hvt-ppo") | {"vary": vary, "mix": mix}))
     env, rng, met = learner.env, np.random.default_rng(0), {}
     env.reset()
-    for _ in range(150):
-        learner.lanes.turn_over()
+    for step in range(200):
+        learner.lanes.turn_over(step)
         env.step(ot_envs.sample_actions(env.action_masks(), rng))
         for row, episode in enumerate(env.batch.episode_numbers(env.batch.rows)):
             config = env.host.plan.current[row].config
