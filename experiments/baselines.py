@@ -1,6 +1,7 @@
 """Rebuilds docs/baselines.md's tables and learning curves, from the training onwards.
 
-    python -m experiments.baselines [--only recipes|suite|search|pages] [--runs DIR] [--ship]
+    python -m experiments.baselines [--only recipes|suite|search|pages] [--recipes NAME ...]
+                                    [--runs DIR] [--ship]
 
 Each part adds its figures to docs/baselines.json. A finished run in DIR is reused and an unfinished
 one is resumed. `--ship` first copies policies from the runs: into the package, as `pretrained`,
@@ -10,7 +11,7 @@ and into policies/, for the benchmark.
 import argparse
 import json
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from matplotlib.figure import Figure
@@ -61,9 +62,9 @@ def train(runs: Path, name: str, seed: int = 0) -> Path:
     return min(folder.rglob("policy.safetensors")).parent
 
 
-def measure_recipes(runs: Path) -> Report:
+def measure_recipes(runs: Path, names: Iterable[str]) -> Report:
     figures = {}
-    for name in built_in_recipes():
+    for name in names:
         plan = read_recipe(name)
         config = configure(plan.game, plan.options)
         seat = plan.seat or config.seat_names[0]
@@ -139,7 +140,7 @@ def lead_of(score: Report) -> str:
 
 def recipe_rows(figures: Report) -> Iterator[list[str]]:
     yield ["recipe", "steps", "starts by copying", "revision", "lead over `scripted`, by seed"]
-    for name, runs in figures.items():
+    for name, runs in sorted(figures.items()):
         plan = read_recipe(name)
         copied = plan.imitation
         yield [
@@ -192,14 +193,17 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=["recipes", "suite", "search", "pages"])
     parser.add_argument("--runs", type=Path, default=Path("runs/baselines"))
+    parser.add_argument(
+        "--recipes", nargs="+", choices=(every := built_in_recipes()), default=every
+    )
     parser.add_argument("--ship", action="store_true")
     given = parser.parse_args()
-    for name in SHIPPED + FOR_THE_BENCHMARK if given.ship else ():
+    for name in set(SHIPPED + FOR_THE_BENCHMARK) & set(given.recipes) if given.ship else ():
         trained = train(given.runs, name) / "policy.safetensors"
         shutil.copyfile(trained, kept_policy(name))
 
     parts = {
-        "recipes": lambda: measure_recipes(given.runs),
+        "recipes": lambda: measure_recipes(given.runs, given.recipes),
         "suite": measure_suite,
         "search": measure_search,
     }
@@ -207,7 +211,7 @@ def main() -> None:
         measured = parts[name]()
         earlier = json.loads(FIGURES.read_text()) if FIGURES.exists() else {}
         with replacing(FIGURES) as draft:
-            draft.write_text(json.dumps(earlier | {name: measured}))
+            draft.write_text(json.dumps(earlier | {name: earlier.get(name, {}) | measured}))
 
     figures = json.loads(FIGURES.read_text())
     tables = {

@@ -9,6 +9,7 @@ import time
 from contextlib import redirect_stdout
 from functools import cache
 
+import gymnasium as gym
 from threadpoolctl import threadpool_limits
 
 import ot_agents
@@ -26,6 +27,22 @@ def rollout(game, player, episodes, options):
     start = time.process_time()
     report = ot_agents.rollout(game, _load(player), episodes=episodes, threads=1, **options)
     return report["decisions"] / (time.process_time() - start)
+
+
+@cache
+def _envs(env_id, options):
+    envs = gym.make_vec(env_id, 1024, copy=False, **json.loads(options))
+    envs.reset(seed=0)
+    return envs
+
+
+def batch(env_id, options, steps):
+    """Steps a second, of a vector env under random play."""
+    envs = _envs(env_id, json.dumps(options))
+    masks, start = envs.action_masks(), time.process_time()
+    for _ in range(steps):
+        masks = envs.step(ot_envs.sample_actions(masks, envs.np_random))[0]["action_mask"]
+    return steps * envs.num_envs / (time.process_time() - start)
 
 
 def one_move(game, player, options, repeats):

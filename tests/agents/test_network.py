@@ -41,7 +41,7 @@ def test_choices_are_sampled_by_their_chances():
 
 
 PLAIN = {"embedding": 0, "layers": [48, 32], "pointers": {}}
-OPTIONS = {"operators": {"mode": "elite"}}  # which has a draft
+OPTIONS = {"operators": {"variants": ["renegades"]}}  # which has a draft
 ENTITIES = {"embedding": 16, "layers": [48, 32], "pointers": {}}
 
 
