@@ -14,6 +14,7 @@ BANDS = {6: ("SMG", 0), 7: ("SMG", 0), 18: ("SMG", 0), 19: ("Sniper Rifle", -1)}
 BANDS |= {30: ("Sniper Rifle", -1), 31: ("Sniper Rifle", -2)}
 
 
+@pytest.mark.many_games
 @pytest.mark.parametrize("inches", BANDS)
 def test_hit_and_wound_chances_match_the_arithmetic(inches):
     weapon, range_modifier = BANDS[inches]

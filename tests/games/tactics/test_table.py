@@ -262,6 +262,7 @@ def sneaking(watcher="Commando", inches=20):
     return p, me, foe
 
 
+@pytest.mark.many_games
 def test_a_seat_sees_a_stealthed_enemy_only_at_its_last_known_place():
     views = []
     for destination in ((22, 14), (25, 10)):

@@ -152,6 +152,7 @@ def test_a_resampled_world_keeps_none_of_its_secrets():
     assert all(world == worlds[0] for world in worlds)
 
 
+@pytest.mark.many_games
 def test_a_resampled_world_may_have_it_on_overwatch_only_if_it_had_the_time():
     for wounds, possible in ((0, True), (1, False)):
         p, me, foe = lurking(mw=wounds)
