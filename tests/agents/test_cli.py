@@ -77,7 +77,9 @@ def test_each_seed_trains_as_it_would_alone(cli, tmp_path):
     assert json.loads((tmp_path / "many" / "seeds.json").read_text()) == report
     assert "resume it" in cli(line)[2]
     assert "many/seed-5" in cli(f"{line} --resume")[1]
-    assert "its steps was 512" in cli(f"{line} --resume --steps 1024")[2]
+    assert "its temperature was 0.0" in cli(f"{line} --resume --set temperature=1")[2]
+    longer = json.loads(cli(f"{line} --resume --steps 1024 --json")[1])
+    assert [run["steps"] for run in longer["runs"]] == [1024, 1024]
 
 
 @pytest.mark.parametrize(

@@ -9,6 +9,7 @@ import pytest
 import ot_agents
 from ot_agents.evaluation import suites
 from ot_agents.evaluation.ratings import Pairing, rate
+from ot_envs.engine.config import configure
 from tests.support import last_legal, refusal
 
 TEAM = {"team": "fighter,demo,spy", "target": "Vanchev"}
@@ -70,7 +71,8 @@ def test_a_released_suite_never_changes():
     assert hashlib.sha256(plan.encode()).hexdigest()[:16] == "4890f3914b99a7d3"
 
 
-def test_a_suites_scripted_opponent_never_changes():
+def test_a_suites_scripted_opponent_changes_only_with_the_revision():
+    assert [configure(game).rules.revision for game in ("operators", "tactics")] == [2, 2]
     games = {
         task.game + str(task.options): ot_agents.rollout(
             task.game, "scripted", episodes=20, **task.options
@@ -78,7 +80,7 @@ def test_a_suites_scripted_opponent_never_changes():
         for task in suites.read_suite("standard-v1").tasks.values()
         if task.opponent == "scripted"
     }
-    assert list(games.values()) == [397, 1417, 1906, 483, 1918, 2632, 6123, 8302]
+    assert list(games.values()) == [340, 1136, 1710, 410, 1432, 2445, 8379, 8416]
 
 
 def test_a_suites_optimum_is_the_solvers():

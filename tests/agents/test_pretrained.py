@@ -9,8 +9,9 @@ import pytest
 import ot_agents
 from ot_agents.networks.policy import Policy
 from ot_agents.players.pretrained import FOLDER
+from ot_agents.training.recipe import Recipe
 from ot_agents.training.recipe_files import built_in_recipes, read_recipe
-from ot_envs.engine.config import configure, first_pack_file
+from ot_envs.engine.config import configure
 from tests.suite.games import env_id, every_game, every_seat, option_grid
 from tests.support import refusal, run_python
 
@@ -27,7 +28,7 @@ def test_each_has_its_recipe_seed_steps_and_score(path):
     training = Policy.load(path).manifest.training
     assert path.stem in built_in_recipes()
     plan = read_recipe(path.stem)
-    assert training["recipe"] == plan.model_dump(mode="json", exclude_none=True)
+    assert Recipe.model_validate(training["recipe"]) == plan
     assert training["steps"] >= plan.steps
     assert 0 < training["score"]["win_rate"] < 1
 
@@ -57,7 +58,6 @@ def test_it_finishes_games_under_other_options(name):
 def test_it_beats_scripted(name, options, episodes):
     first, *others = configure(name).seat_names
     agents = dict.fromkeys(others, "scripted") | {first: "pretrained"}
-    options = options | {"pack": first_pack_file(configure(name).rules)}  # the one that it learnt
     score = ot_agents.evaluate(name, agents, episodes=episodes, **options)["seats"][first]
     assert score["baselines"]["scripted"]["lead_ci95"][0] > 0
 
