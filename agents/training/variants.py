@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from ot_envs import InputError
-from ot_envs.config.models import parse
+from ot_envs.config.models import Model, parse
 from ot_envs.engine.config import Config, reconfigure
 from ot_envs.errors import unknown
 
@@ -25,7 +25,7 @@ class Variants:
         self._config, self._vary = config, vary
         own = type(config.options).model_fields.keys() - fixed
         self._options = {key: values for key, values in vary.options.items() if key in own}
-        values = self._values()
+        values = _values(config.pack)
         self._lists = [place for path in vary.shuffle for place in _find(values, path)]
         for place in self._lists:
             if not isinstance(_at(values, place), list):
@@ -47,7 +47,7 @@ class Variants:
     def _try(self, rng: np.random.Generator) -> Config:
         settings = {key: each[rng.integers(len(each))] for key, each in self._options.items()}
         if self._lists or self._numbers:
-            values = settings["pack"] = self._values()
+            values = settings["pack"] = _values(self._config.pack)
             for place, steps in self._nudges.items():
                 if rng.random() < self._vary.chance:
                     _at(values, place[:-1])[place[-1]] += int(rng.choice(steps))
@@ -57,19 +57,27 @@ class Variants:
 
     @cached_property
     def _nudges(self) -> dict[Place, list[int]]:
-        """For each number, the steps that by themselves leave the pack valid."""
+        """For each number, the steps that by themselves leave its card valid."""
         steps = {n: [step for step in (-1, 1) if self._allows(n, step)] for n in self._numbers}
         return {place: allowed for place, allowed in steps.items() if allowed}
 
     def _allows(self, place: Place, step: int) -> bool:
-        values = self._values()
-        _at(values, place[:-1])[place[-1]] += step
+        """Only the card that holds the number is checked: the whole pack would take far longer."""
+        part: Any = self._config.pack
+        card, inside = part, place
+        for depth, key in enumerate(place[:-1], 1):
+            part = getattr(part, str(key)) if isinstance(part, Model) else part[key]
+            if isinstance(part, Model):
+                card, inside = part, place[depth:]
+        values = _values(card)
+        _at(values, inside[:-1])[inside[-1]] += step
         with suppress(InputError):
-            return bool(parse(self._config.rules.pack, values, "the pack"))
+            return bool(parse(type(card), values, "the card"))
         return False
 
-    def _values(self) -> dict[str, Any]:
-        return self._config.pack.model_dump(mode="json", exclude_none=True)
+
+def _values(model: Model) -> dict[str, Any]:
+    return model.model_dump(mode="json", exclude_none=True)
 
 
 def check_options(vary: Vary, configs: Sequence[Config]) -> None:

@@ -35,6 +35,8 @@ def tiny():
     def changes(name):
         plan = read_recipe(name)
         small = {"steps": 1024, "network": {"layers": [16]}, "curve": {"points": 2, "episodes": 16}}
+        if plan.vary:
+            small["vary"] = {"share": 0.1}
         if plan.imitation:
             small["imitation"] = {"steps": 256, "teacher": "scripted"}
         if plan.dqn:

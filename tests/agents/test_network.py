@@ -47,7 +47,7 @@ ENTITIES = {"embedding": 16, "layers": [48, 32], "pointers": {}}
 
 def random_learner(name, network, tiny, **changes):
     """With weights that leave no part of the network idle."""
-    plan = read_recipe(name, tiny(name) | {"network": network} | changes)
+    plan = read_recipe(name, tiny(name) | {"network": network, "vary": None} | changes)
     learner = make_learners(plan)[0]
     torch.manual_seed(0)
     for parameter in learner.model.policy.parameters():
