@@ -92,6 +92,39 @@ def test_each_place_on_offer_tells_who_sees_it_and_whether_it_is_watched():
     assert set(expected) == {-2, 0, 1, 2}
 
 
+def exposures(p):
+    """Each place on offer, by its action's name."""
+    actions = p.game.entities["places"].actions["place"]
+    named = zip(actions, rows(p.game, "places"), strict=True)
+    legal = p.game.legal_actions()
+    return {p.game.actions[action]: row["exposure"] for action, row in named if action in legal}
+
+
+def test_in_stealth_each_place_tells_whether_the_way_there_ends_it():
+    p = Position(SOLO, "recovery")
+    me = p.add(0, "Commando", (30, 19))
+    lamp = p.add(1, "Grunt", (30, 9), unaware=True, beam=board.DIRECTIONS.index("south"))
+    p.add(1, "Grunt", (21, 21))
+    p.state.lit = 1 << lamp.slot
+    p.lay("L", *block(25, 20, 3, 1)).conceal(me)
+    told = exposures(p.activate(me).do("move"))
+    assert told == {place: not p.copy().do(place).is_hidden(me) for place in told}
+    assert set(told.values()) == {0, 1}
+
+
+def test_in_the_open_each_place_tells_whether_it_is_noticed_or_could_be_hidden_in():
+    p = Position(SOLO, "recovery")
+    me, guard = p.add(0, "Commando", (30, 24)), p.add(1, "Grunt", (30, 9), unaware=True)
+    told = exposures(p.lay("#", *block(26, 22, 3, 1)).activate(me).do("move"))
+    for place, exposure in told.items():
+        moved = p.copy().do(place)
+        cell, legal = moved.unit(me).cell, map(moved.game.action_name, moved.game.legal_actions())
+        seen = board.sees(p.state.board, guard.cell, cell)
+        assert (exposure == 1) == (seen and board.distance(guard.cell, cell) <= 12)
+        assert (exposure == -1) == any(name.lower().startswith("hide") for name in legal)
+    assert set(told.values()) == {-1, 0, 1}
+
+
 def test_who_lost_priority_is_observed_until_it_has_cost_an_action():
     p, _, foe = duel("Medic")
     p.begin(stages.ROUND, dice=[6, 1])

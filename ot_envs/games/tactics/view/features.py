@@ -311,8 +311,16 @@ class Observation(Record):
         PLACE_COUNT,
         Means("a legal place: foes that see it; negative if under Overwatch", 6, True, _PLACES),
     ]
-    lit: Annotated[
-        Array[Int16], PLACE_COUNT, Means("a legal place: in a foe's beam", labels=_PLACES)
+    exposure: Annotated[
+        Array[Int16],
+        PLACE_COUNT,
+        Means(
+            "a legal place: 1 if the way there ends Stealth or, out of Stealth, if a beam or an "
+            "unaware foe would find the unit there; -1 if it could Hide there",
+            1,
+            True,
+            _PLACES,
+        ),
     ]
     friend_details: Annotated[Array[FriendDetail], SIDE_SLOTS]
     foe_details: Annotated[Array[FoeDetail], SIDE_SLOTS]
@@ -350,7 +358,7 @@ ENTITIES = {
     "foes": EntityKind(("foes", "foe_details"), {"foe": actions.FOE}),
     "careers": EntityKind(("careers",), {"friend": actions.FRIEND}),
     "places": EntityKind(
-        ("gain", "cover", "seen_by", "lit"), {"place": actions.PLACE}, fixed_rows=True
+        ("gain", "cover", "seen_by", "exposure"), {"place": actions.PLACE}, fixed_rows=True
     ),
     "directions": EntityKind(("foes_towards",), {"face": actions.DIRECTION}, fixed_rows=True),
     "doors": EntityKind(("doors",), {"door": actions.DOOR}),

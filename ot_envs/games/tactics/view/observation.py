@@ -16,7 +16,7 @@ from ..rules.mission.objectives import goal_of, round_limit
 from ..rules.state import CHARGES_SET, OVERRIDDEN, State, Task, Unit
 from ..rules.terrain.board import DOOR, PLACE_COUNT, cell_of, column, row
 from ..rules.terrain.charts import way
-from .dangers import count_onlookers, find_lit
+from .dangers import observe_dangers
 from .features import CampaignView, Observation, RoundView, SpotView, TermsView, ThreatView
 from .units import (
     count_properties,
@@ -40,8 +40,7 @@ def observe(state: State, setup: Setup, seat: int, out: Observation) -> None:
         if task.stage < stages.REACTION:
             centre = state.origin
             _observe_places(state, state.units[task.unit], out)
-            count_onlookers(state, setup, seat, out.seen_by)
-            find_lit(state, seat, out.lit)
+            observe_dangers(state, setup, state.units[task.unit], out)
     observe_friends(state, setup, seat, centre, out)
     observe_foes(state, setup, seat, centre, actor, out)
     _observe_mission(state, setup, seat, centre, out)

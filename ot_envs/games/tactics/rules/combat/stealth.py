@@ -206,14 +206,19 @@ def light_bonus(state: State, setup: Setup, unit: Unit, cell: int) -> int:
 
 @rule
 def creep(state: State, table: Table, unit: Unit) -> None:
-    """A step in a beam, or in the open near an alert enemy, ends Stealth (§15, §19)."""
-    seen = in_beam(state, foes(state, unit), unit.cell)
-    if not in_cover(state.board, unit.cell):
-        for slot in members(within(state, foes(state, unit) & ~vip(state), unit.cell, EARSHOT)):
-            foe = state.units[slot]
-            seen = seen or (not foe.unaware and sees(state.board, foe.cell, unit.cell))
-    if seen:
+    if step_shows(state, foes(state, unit), unit.cell):
         expose(state, table, unit)
+
+
+@rule
+def step_shows(state: State, enemies: int, cell: int) -> bool:
+    """A step in a beam, or in the open near an alert enemy, ends Stealth (§15, §19)."""
+    if not in_cover(state.board, cell):
+        for slot in members(within(state, enemies & ~vip(state), cell, EARSHOT)):
+            foe = state.units[slot]
+            if not foe.unaware and sees(state.board, foe.cell, cell):
+                return True
+    return in_beam(state, enemies, cell)
 
 
 @rule
