@@ -67,7 +67,7 @@ bench: .venv-bench/installed .venv-release/installed
 
 .venv-release/installed:
 	$(PYTHON) -m venv .venv-release
-	.venv-release/bin/pip install -q -c requirements.txt "ot-envs[train] @ git+file://$(CURDIR)@ddb0586"
+	.venv-release/bin/pip install -q -c requirements.txt "ot-envs[train] @ git+file://localhost$(CURDIR)@ddb0586"
 	@touch $@
 
 install: .venv/installed

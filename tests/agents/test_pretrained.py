@@ -97,9 +97,10 @@ features, actions = (given.shape[1] for given in session.get_inputs())
 observations, masks = seen["observations"][:, :features], seen["masks"][:, :actions].astype("f")
 masks[~masks.any(axis=1), 0] = 1
 wanted = ot_agents.load(policy).probabilities(observations, masks)
+names = ["probabilities", "action"]
 for size in (1, 1000):
     parts = zip(*(np.split(array, len(masks) // size) for array in (observations, masks)))
-    answers = [session.run(None, {"observation": o, "action_mask": m}) for o, m in parts]
+    answers = [session.run(names, {"observation": o, "action_mask": m}) for o, m in parts]
     shares, actions = map(np.concatenate, zip(*answers))
     shortfall = wanted.max(axis=1) - wanted[np.arange(len(masks)), actions]
     print(json.dumps([len(shares), float(abs(shares - wanted).max()), float(shortfall.max())]))

@@ -85,7 +85,8 @@ def test_a_killed_run_resumes(tmp_path):
 def test_imitation_copies_the_teacher(tmp_path):
     sizes = {"ppo": {"num_envs": 256, "n_steps": 16, "batch_size": 256}, "curve": {"points": 1}}
     steps = {"steps": 40_000, "imitation": {"steps": 40_000, "teacher": "tests.support:last_legal"}}
-    policy = ot_agents.train("hvt-ppo", tmp_path, **sizes, **steps).policy
+    plain = {"embedding": 0}  # an entity network can't tell which operator comes last
+    policy = ot_agents.train("hvt-ppo", tmp_path, network=plain, **sizes, **steps).policy
     envs = ot_agents.make_sb3_env("hvt", 500, seed=9)
     observations, masks = envs.reset(), envs.action_masks()
     assert (policy.probabilities(observations, masks).argmax(axis=1) == 2).mean() > 0.99
