@@ -17,6 +17,13 @@ ENVS = {
     "GameVectorEnv": "adapters/vector.py",
     "GameAECEnv": "adapters/aec.py",
 }
+# Nor are these, which functions return or pass to a caller's own.
+GIVEN = {
+    "Entities": (ot_envs, "engine.entities"),
+    "Run": (ot_agents, "training.trainer"),
+    "Progress": (ot_agents, "training.steering"),
+    "Transitions": (ot_agents, "training.env"),
+}
 Definition = ast.FunctionDef | ast.ClassDef
 _SECTION = re.compile(r"^(Args|Attributes|Returns|Yields|Raises|Example):\n", re.MULTILINE)
 
@@ -32,6 +39,17 @@ def definitions() -> dict[str, Definition]:
     for name, file in ENVS.items():
         found[name] = _find(ot_envs, file.removesuffix(".py").replace("/", "."), name)
     return found
+
+
+def given() -> dict[str, Definition]:
+    """A `Policy` shows only its methods with an example, some of which any network player has."""
+    policy = _find(ot_agents, "networks.policy", "Policy")
+    shared = members(_find(ot_agents, "networks.player", "NetworkPlayer"))
+    methods = [
+        each for each in shared + members(policy) if ">>>" in (ast.get_docstring(each) or "")
+    ]
+    policy.body[1:] = methods
+    return {"Policy": policy} | {name: _find(*place, name) for name, place in GIVEN.items()}
 
 
 def _source(package: str, module: str = "") -> ast.Module:
@@ -69,7 +87,7 @@ def page() -> Iterator[str]:
     yield "# API reference\n"
     yield "Generated from the docstrings. The examples use these names:\n"
     yield "```pycon\n>>> import gymnasium as gym, numpy as np, ot_agents, ot_envs\n```\n"
-    found = definitions()
+    found = definitions() | given()
     yield ", ".join(f"[`{name}`](#{name.replace('.', '').lower()})" for name in found) + "\n"
     for name, node in found.items():
         yield f"## `{name}`\n"

@@ -16,7 +16,7 @@ PUBLIC = api.definitions()
 # The envs' methods are Gymnasium's and PettingZoo's, and documented there.
 MEMBERS = {
     f"{name}.{member.name}": member
-    for name, node in PUBLIC.items()
+    for name, node in (PUBLIC | {"Policy": api.given()["Policy"]}).items()
     for member in api.members(node)
     if name not in api.ENVS or ast.get_docstring(member)
 }

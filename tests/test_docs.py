@@ -39,6 +39,8 @@ def commands(page):
 def test_commands_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("MINARI_DATASETS_PATH", str(tmp_path))
+    rows = (ROOT / "tests/games/tactics/outpost.txt").read_text(encoding="utf-8").splitlines()[1:]
+    Path("mine.csv").write_text("\n".join(map(",".join, rows)))  # the reader's own map
     for command in commands(page):
         run(command, monkeypatch)
 

@@ -52,7 +52,7 @@ class NetworkPlayer(ABC):
             >>> policy.probabilities(seen["observation"], seen["action_mask"]).sum(axis=1).round(3)
             array([1., 1., 1.], dtype=float32)
         """
-        features, actions = self.manifest.layout.widths
+        features, actions = self._widths_within(observations, masks)
         observations = observations[:, :features]
         if masks.shape[1] == actions:
             return self._forward(observations, masks)
@@ -65,7 +65,8 @@ class NetworkPlayer(ABC):
     def values(self, observations: Observations, masks: Masks) -> Floats:
         """The return that the network expects for the seat to move, from -1 (a loss) to 1 (a win).
 
-        It is an estimate, so it can stray a little past those ends. A policy of 0.1.0 has none.
+        It is an estimate, so it can stray a little past those ends. After `shaping`, it is in the
+        shaped rewards. A policy of 0.1.0 has none.
 
         Args:
             observations: Shape (rows, features).
@@ -82,8 +83,8 @@ class NetworkPlayer(ABC):
         """
         if self.manifest.value is None:
             raise InputError(f"{self.source} has no value output; `train --from` gives it one")
-        features, actions = self.manifest.layout.widths
-        return self._values(observations[:, :features], masks[:, :actions])
+        features, actions = self._widths_within(observations, masks)
+        return self._values(observations[:, :features], masks[:, :actions]).astype(np.float32)
 
     def act(self, turn: Turn) -> Ints:
         shares = self.probabilities(turn.observations, turn.masks)
@@ -113,6 +114,17 @@ class NetworkPlayer(ABC):
                 f"not the seat {config.seat_names[seat]!r}"
             )
         self._check_layout(config)
+
+    def _widths_within(self, observations: Observations, masks: Masks) -> tuple[int, int]:
+        features, actions = self.manifest.layout.widths
+        seen, legal = observations.shape, masks.shape
+        is_batch = len(seen) == len(legal) == 2 and seen[0] == legal[0]
+        if not (is_batch and seen[1] >= features and legal[1] >= actions):
+            raise InputError(
+                f"{self.source} takes observations of shape (rows, {features}) and masks of shape "
+                f"(rows, {actions}), not {seen} and {legal}; give one position as a batch of one"
+            )
+        return features, actions
 
     def _check_layout(self, config: Config) -> None:
         if config.name not in self._fits:  # comparing every name takes longer than many moves

@@ -44,7 +44,7 @@ class Policy(NetworkPlayer):
             for part in (layers, encoders, critic)
         )
         if not all(np.isfinite(tensor).all() for tensor in self.tensors().values()):
-            raise InputError(f"{source} has weights that are not finite")
+            raise InputError(f"{source} has weights that are not finite, as when training diverges")
         self.network = actor_of(manifest, self.layers, self.encoders, source)
         self.critic_network = critic_of(manifest, self.network, self.critic, source)
 

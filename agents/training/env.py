@@ -1,6 +1,7 @@
 """The games as a learner meets them."""
 
 from collections.abc import Callable, Iterator, Sequence
+from copy import deepcopy
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,6 +13,7 @@ from ot_envs.adapters.host import Host
 from ot_envs.engine.batch import Batch
 from ot_envs.engine.kernels import Flags, Ints, Masks, Observations
 from ot_envs.engine.networks.network import Floats
+from ot_envs.errors import quoted
 
 from ..networks.layout import Layout
 from .vec_env import BatchVecEnv, Matchup, Step
@@ -84,9 +86,9 @@ class TrainingEnv(BatchVecEnv):
             actions = np.where(first_legal < self._known, actions, first_legal)
         timestep, rewards, dones = self._advance(actions)
         if self._shaping:
-            after = timestep.observations.copy()  # the next deal writes over it
-            step = Transitions(self._seen, actions, rewards, after, dones)
-            rewards = _checked(self._shaping(step), self.num_envs)
+            # Copies, which the function may keep or edit: the learner goes on using these.
+            step = Transitions(self._seen, actions, rewards, timestep.observations, dones)
+            rewards = _checked(self._shaping(deepcopy(step)), self.num_envs)
         return self._deal(np.flatnonzero(dones), timestep), rewards, dones
 
     def step_wait(self) -> Step:
@@ -110,9 +112,10 @@ class TrainingEnv(BatchVecEnv):
 
 
 def _checked(given: ArrayLike, envs: int) -> Floats:
-    rewards = np.asarray(given, np.float32)
-    if rewards.shape != (envs,):
-        raise InputError(f"shaping must return {envs} rewards, not the shape {rewards.shape}")
+    rewards = np.asarray(given)
+    if rewards.shape != (envs,) or rewards.dtype.kind not in "biuf":
+        found = f"{rewards.dtype} of shape {rewards.shape}" if rewards.ndim else quoted(given)
+        raise InputError(f"shaping must return {envs} rewards, not {found}")
     if not np.isfinite(rewards).all():
         raise InputError("shaping returned a reward that is not finite")
-    return rewards
+    return rewards.astype(np.float32)

@@ -47,7 +47,10 @@ def require_same(folder: Path, before: Report, now: Report) -> None:
         if was != now.get(key):
             how = f"was {was}, not {now.get(key)}"
             if _HASHED in how:
-                how = "has changed since it began; put it back, or train into a new folder"
+                undo = "put it back" if now.get(key) else "pass it again"
+                how = f"has changed since it began; {undo}, or fine-tune into a new folder (--from)"
+            elif key == "start":
+                how += "; give the same --from"
             raise InputError(f"cannot resume {folder}: its {key} {how}")
 
 

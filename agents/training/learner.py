@@ -124,7 +124,7 @@ class Learner:
         model.learn(settings.rollout, self.relay, reset_num_timesteps=False, log_interval=None)
 
     def policy(self, **notes: Any) -> Policy | ModulePlayer:
-        saved = _without_folders(self._recipe.model_dump(mode="json", exclude_none=True))
+        saved = _without_folders(self._recipe.as_saved())
         notes = {"recipe": saved, "steps": self.model.num_timesteps, **notes}
         manifest = self._manifest.model_copy(
             update={"training": notes | describe_game(self.config)}

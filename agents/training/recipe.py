@@ -35,6 +35,12 @@ def _as_in_toml(value: Any) -> Any:
     return value.tolist() if hasattr(value, "tolist") else value
 
 
+def _without_nones(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _without_nones(part) for key, part in value.items() if part is not None}
+    return list(map(_without_nones, value)) if isinstance(value, list) else value
+
+
 Keyed = Annotated[dict[str, T], AfterValidator(_with_plain_keys)]
 Option = Annotated[Any, BeforeValidator(_as_in_toml)]
 PlayerName = Annotated[str, BeforeValidator(_as_in_toml)]
@@ -192,6 +198,11 @@ class Recipe(Model):
     @property
     def learning(self) -> Learning:
         return self.dqn or self.ppo or Ppo()
+
+    def as_saved(self) -> dict[str, Any]:
+        """TOML has no None, and a run that starts from a policy has that policy's network."""
+        unused = {"network"} if self.start else None
+        return dict(_without_nones(self.model_dump(mode="json", exclude=unused)))
 
     @model_validator(mode="after")
     def _parts_agree(self) -> Self:

@@ -35,6 +35,8 @@ def _with(whole: Any, path: list[str], change: Any, key: str) -> Any:
             return whole | {plain_key(name): value for name, value in change.items()}
         return change
     if isinstance(whole, list | tuple):
+        if not whole:
+            raise InputError(f"{key} names an entry of a list that the recipe leaves empty")
         if not (path[0].isdecimal() and 1 <= int(path[0]) <= len(whole)):
             raise InputError(f"{key} needs an entry's number, from 1 to {len(whole)}")
         parts, index = list(whole), int(path[0]) - 1
@@ -43,4 +45,6 @@ def _with(whole: Any, path: list[str], change: Any, key: str) -> Any:
     if not isinstance(whole, dict | None):
         raise InputError(f"{key} goes past a value: {whole!r} has no key {path[0]!r}")
     table, name = whole or {}, plain_key(path[0])
+    if change is None and len(path) == 1:  # its default applies
+        return {other: value for other, value in table.items() if other != name}
     return table | {name: _with(table.get(name), path[1:], change, key)}

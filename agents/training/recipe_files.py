@@ -33,7 +33,7 @@ def read_recipe(name: PathLike, changes: Mapping[str, Any] | None = None) -> Rec
     where = f"recipe {name}"
     values = _anchored(parse(Recipe, read_toml(path, "recipe"), where), path.parent)
     values = changed(values, changes or {})
-    if values["ppo"] is None and values["dqn"] is None:
+    if values.get("ppo") is None and values.get("dqn") is None:
         values["ppo"] = {}  # so that the saved recipe spells the defaults out
     return parse(Recipe, _anchored(parse(Recipe, values, where), Path()), where)
 

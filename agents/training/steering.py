@@ -10,7 +10,7 @@ from stable_baselines3.common.callbacks import BaseCallback, CallbackList
 from torch import nn
 
 from ot_envs import InputError
-from ot_envs.errors import quoted
+from ot_envs.errors import quoted, unknown
 
 from ..networks.player import NetworkPlayer
 from ..players.content import content_hash
@@ -69,8 +69,9 @@ class Steering:
         if name == "auto":
             return torch.device("cuda" if weights >= LARGE and torch.cuda.is_available() else "cpu")
         if name != "cpu" and name not in (gpus := _gpus()):
-            found = ", ".join(gpus) or "torch finds no CUDA GPU here"
-            raise InputError(f"device is auto, cpu or a GPU, not {self.device!r} ({found})")
+            if name.startswith("cuda") and not gpus:
+                raise InputError(f"device {name} needs a CUDA GPU, and torch finds none here")
+            raise unknown("device", str(self.device), ["auto", "cpu", *(gpus or ["cuda"])])
         return torch.device(name)
 
     def inputs(self) -> Report:

@@ -150,27 +150,37 @@ def _learn(recipe: Recipe, outputs: Sequence[Outputs], save: Callable[[], None])
                     return
                 with deferring_interrupt(_GRACE):
                     done, unsaved, start = done + 1, False, time.monotonic()
+                    seconds = []
                     for output in outputs:
-                        _rollout(output, done - 1, total, size)
+                        seconds.append(_rollout(output, (done - 1) / total))
                         if recipe.self_play and due(recipe.self_play.snapshots):
                             output.learner.snapshots.append(output.learner.policy())
                     unsaved = True
+                    for output, spent in zip(outputs, seconds, strict=True):
+                        _tell(output, total * size, size / spent)
                 saver.save_if_due(time.monotonic() - start)
                 advance(1)
-    except KeyboardInterrupt:
+    except BaseException as error:  # Ctrl-C, or a fault in the caller's callback
         if unsaved:
             saver.save()
-        STDERR.print("stopped; the same command with --resume carries on")
+        if isinstance(error, KeyboardInterrupt):
+            STDERR.print("stopped; the same command with --resume carries on")
         raise
 
 
-def _rollout(output: Outputs, done: int, total: int, size: int) -> None:
-    learner, start = output.learner, time.perf_counter()
-    learner.learn(done / total, output.logger)
-    seconds, model = time.perf_counter() - start, learner.model
-    steps = model.num_timesteps, total * size
+def _rollout(output: Outputs, done: float) -> float:
+    """The seconds that it took."""
+    start = time.perf_counter()
+    output.learner.learn(done, output.logger)
+    return time.perf_counter() - start
+
+
+def _tell(output: Outputs, total_steps: int, rate: float) -> None:
+    """The callback comes first, so that what it records is logged."""
+    learner, model = output.learner, output.learner.model
+    steps = model.num_timesteps, total_steps
     learner.relay.learnt(Progress(*steps, learner.role, model, learner.policy, [*learner.curve]))
-    output.log(size / seconds)
+    output.log(rate)
 
 
 class _Saver:
@@ -214,11 +224,4 @@ def _saved_run(folder: Path, recipe: Recipe, resume: bool) -> Checkpoint | None:
 
 def _save_recipe(folder: Path, recipe: Recipe) -> None:
     with replacing(folder / RECIPE_FILE) as draft:
-        draft.write_text(tomli_w.dumps(_without_nones(recipe.model_dump())), encoding="utf-8")
-
-
-def _without_nones(value: Any) -> Any:
-    """TOML has no None."""
-    if isinstance(value, dict):
-        return {key: _without_nones(part) for key, part in value.items() if part is not None}
-    return list(map(_without_nones, value)) if isinstance(value, list | tuple) else value
+        draft.write_text(tomli_w.dumps(recipe.as_saved()), encoding="utf-8")

@@ -289,6 +289,8 @@ class Games(Sequence[Game]):
     @overload
     def __getitem__(self, row: slice) -> "Games": ...
     def __getitem__(self, row: int | slice) -> "Game | Games":
+        if not isinstance(row, slice) and not -len(self) <= row < len(self):
+            raise IndexError(f"there is no row {row} among {len(self)} games")
         rows = range(len(self))[row]
         return (
             self.take(rows) if isinstance(rows, range) else Game(Single.copy_of(self._batch, rows))

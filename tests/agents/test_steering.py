@@ -81,7 +81,9 @@ def test_fine_tuning_skips_what_a_recipe_does_for_a_new_network():
         ("hvt-ppo", {"callback": 3}, ["callback is a function"]),
         ("hvt-ppo", {"module": torch.nn.Linear(3, 3)}, ["cannot read rows of"]),
         ("hvt-dqn", {"module": torch.nn.Linear(3, 3)}, ["trained by PPO"]),
-        ("hvt-ppo", {"mix.1.share": 2}, ["mix.1.share", "entry's number"]),
+        ("hvt-ppo", {"device": "gpu"}, ["device", "cuda"]),
+        ("hvt-ppo", {"mix.1.share": 2}, ["mix.1.share", "leaves empty"]),
+        ("hvt-all-ppo", {"mix.6.share": 2}, ["mix.6.share", "from 1 to 5"]),
         ("hvt-ppo", {"steps.more": 2}, ["steps.more", "no key 'more'"]),
     ],
 )
@@ -110,6 +112,12 @@ def test_set_takes_any_key_and_a_finished_run_takes_more_steps(cli, tmp_path):
     tuned = cli(f"train hvt-ppo --out tuned --from run --steps 256 {SMALL} --device cpu")
     assert tuned[0] == 0
     assert [len(each.biases) for each in ot_agents.load("tuned").layers[:2]] == [16, 8]
+    assert "layers" not in (tmp_path / "tuned/recipe.toml").read_text()
+
+
+def test_none_gives_a_key_its_default():
+    plan = read_recipe("hvt-dqn", {"network.pointers": None, "network.embedding": 8, "curve": None})
+    assert (plan.network.pointers, plan.network.embedding, plan.curve.points) == ({}, 8, 20)
 
 
 def test_a_released_run_keeps_its_built_in_recipe_and_takes_more_steps(tmp_path):
@@ -163,6 +171,45 @@ def test_a_function_can_stop_a_run_that_then_resumes_to_the_same_weights(tiny, t
     )
 
 
+@pytest.mark.parametrize("name", ["hvt-ppo", "hvt-duel-self-play"])
+def test_a_callback_that_raises_loses_nothing(name, tiny, tmp_path):
+    with pytest.raises(ZeroDivisionError):
+        ot_agents.train(name, tmp_path / "a", callback=lambda _: 1 / 0, **tiny(name))
+    heard = []
+    resumed = ot_agents.train(
+        name, tmp_path / "a", resume=True, callback=heard.append, **tiny(name)
+    )
+    assert heard[0].steps == 512  # the second rollout
+    assert (
+        resumed.policy.digest == ot_agents.train(name, tmp_path / "b", **tiny(name)).policy.digest
+    )
+
+
+def scribble(step):
+    rewards = step.rewards.copy()
+    for array in step:
+        array[:] = 0
+    return rewards
+
+
+@pytest.mark.parametrize("name", ["hvt-ppo", "hvt-dqn"])
+def test_shaping_may_write_on_what_it_is_given(name, tiny, tmp_path):
+    shaped = ot_agents.train(name, tmp_path / "a", shaping=scribble, **tiny(name))
+    assert shaped.policy.digest == ot_agents.train(name, tmp_path / "b", **tiny(name)).policy.digest
+
+
+def test_a_policy_says_what_shapes_it_takes():
+    policy, (observations, masks) = ot_agents.load("pretrained", "hvt"), positions()
+    for wrong in (
+        (observations[0], masks[0]),
+        (observations[:, :9], masks),
+        (observations, masks[:2]),
+    ):
+        for method in (policy.probabilities, policy.values):
+            with refusal("batch of one"):
+                method(*wrong)
+
+
 def lose(step):
     return -step.rewards
 
@@ -191,7 +238,11 @@ def test_shaping_sees_each_step_and_each_games_last_position(name, tiny, tmp_pat
         assert np.array_equal(step.next_observations[going], following.observations[going])
         assert np.array_equal(step.next_observations[:, phases].any(axis=1), going)
         assert np.array_equal(rewards, step.rewards + 5)
-    for answer, words in ((0.0, "32 rewards"), (np.full(32, np.nan), "not finite")):
+    for answer, words in (
+        (None, "not None"),
+        (["1"] * 32, "32 rewards"),
+        (np.full(32, np.nan), "not finite"),
+    ):
         with refusal(words):
             ot_agents.train(name, tmp_path / words, shaping=lambda _, a=answer: a, **tiny(name))
 

@@ -113,11 +113,10 @@ def test_accents_in_a_name_may_be_typed_any_way(typed, tmp_path):
 def test_a_map_from_a_spreadsheet_or_a_word_processor_reads_the_same(tmp_path):
     sample, read = READERS["map"]
     rows = sample.read_text("utf-8").splitlines()[1:]
-    for row_of in (",".join, "\t".join, lambda row: row.replace("...", "…")):
+    for row_of in (",".join, ";".join, "\t".join, lambda row: row.replace("...", "…")):
         assert read(written(tmp_path, "\n".join(map(row_of, rows)))) == read(sample)
-    for row_of, cause in [(";".join, "semicolon"), (str.lower, "letter case")]:
-        with refusal("mine.txt", "line", cause):
-            read(written(tmp_path, "\n".join(map(row_of, rows))))
+    with refusal("mine.txt", "line", "letter case"):
+        read(written(tmp_path, "\n".join(rows).lower()))
 
 
 @every_toml_reader
