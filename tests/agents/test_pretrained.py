@@ -53,7 +53,7 @@ def test_it_finishes_games_under_other_options(name):
 
 @pytest.mark.parametrize(
     ("name", "options", "episodes"),
-    [("operators", {"mode": "elite"}, 2000), ("phobos", {}, 20_000), ("tactics", {}, 200)],
+    [("operators", {"mode": "elite"}, 20_000), ("phobos", {}, 20_000), ("tactics", {}, 1500)],
 )
 def test_it_beats_scripted(name, options, episodes):
     first, *others = configure(name).seat_names
