@@ -1,4 +1,4 @@
-"""A Monte Carlo player for any game: try each move in many worlds, and take the best.
+"""A Monte Carlo player for Operators: try each move in many worlds, and take the best.
 
 python examples/monte_carlo.py [GAMES]
 ot-envs eval operators --agent red=examples.monte_carlo:MonteCarlo --agent blue=scripted
@@ -12,8 +12,9 @@ import ot_agents
 
 
 class MonteCarlo:
-    def __init__(self, playouts=48):
-        self.playouts = playouts
+    def __init__(self, playouts=32, depth=8):
+        self.playouts, self.depth = playouts, depth
+        self.judge = ot_agents.load("pretrained", "operators")
 
     def act(self, turn):
         games, usual = turn.games(), turn.ask("scripted")
@@ -30,15 +31,23 @@ class MonteCarlo:
         return np.where(margins.max(axis=1) > 0, margins.argmax(axis=1), usual)
 
     def play_out(self, games, actions, seeds):
-        """Each mover's result, when `scripted` plays on for both sides after its action."""
+        """Each mover's prospects, once `scripted` has played on for a few moves after its action.
+
+        A game played to its end is mostly luck, so the trained network's value judges it instead.
+        """
         worlds = games.resample(seed=seeds)
         worlds.apply(actions)
-        while not worlds.is_over.all():
+        for _ in range(self.depth):
             worlds.apply(worlds.ask("scripted"))
-        return worlds.returns[np.arange(len(games)), games.to_move]
+        seen = worlds.observe()
+        values = self.judge.values(seen["observation"], seen["action_mask"])  # to the seat to move
+        values = np.where(worlds.to_move == games.to_move, values, -values)
+        return np.where(
+            worlds.is_over, worlds.returns[np.arange(len(games)), games.to_move], values
+        )
 
 
-def main(episodes=400):
+def main(episodes=1200):
     players = {"red": MonteCarlo(), "blue": "scripted"}
     report = ot_agents.evaluate("operators", players, episodes=int(episodes), mode="elite")
     score = report["seats"]["red"]

@@ -5,8 +5,8 @@ export class Opponent {
   /** `model` is the .onnx file's bytes or URL, and `manifest` the parsed .manifest.json. */
   static async load(model, manifest, random = Math.random) {
     const { format, rules, roles } = manifest; // no roles: it plays any seat
-    if (format !== 1 || rules !== "hvt" || (roles.length && !roles.includes("hvt"))) {
-      throw new Error("this example needs a format 1 export of the hvt seat of hvt-duel");
+    if (![1, 2].includes(format) || rules !== "hvt" || (roles.length && !roles.includes("hvt"))) {
+      throw new Error("this example needs an export of hvt-duel's hvt seat, in format 1 or 2");
     }
     const session = await ort.InferenceSession.create(model);
     return Object.assign(new Opponent(), { session, manifest, random });
