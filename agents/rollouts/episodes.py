@@ -20,6 +20,7 @@ from ot_envs.engine.seeds import purpose_keys
 # The episodes of one batch. It is fixed, since a user's own network may round by the batch's size.
 CHUNK = 4096
 MAX_EPISODES = 10**15
+_PIECES, _LEAST_PIECE = 32, 16
 
 
 @dataclass(frozen=True)
@@ -104,6 +105,14 @@ def chunks_of(spans: Iterable[range]) -> Iterator[range]:
     for span in spans:
         for first in range(span.start - span.start % CHUNK, span.stop, CHUNK):
             yield range(max(first, span.start), min(first + CHUNK, span.stop))
+
+
+def shared_out(chunks: Iterable[range], episodes: int) -> Iterator[range]:
+    """The chunks of a job of that many episodes, cut smaller if they are too few to go round."""
+    size = max(_LEAST_PIECE, -(-episodes // _PIECES))
+    for chunk in chunks:
+        for first in range(0, len(chunk), size):
+            yield chunk[first : first + size]
 
 
 def span_of(episodes: int, shard: tuple[int, int] | None = None) -> range:

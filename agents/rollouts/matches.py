@@ -15,7 +15,7 @@ from ot_envs.engine.seeds import check_seed
 from ..players.identity import describe_player, identity_of
 from ..reporting.progress import progress_bar
 from ..reporting.report import Report, stamp
-from .episodes import Results, chunks_of, play_chunk
+from .episodes import Results, chunks_of, play_chunk, shared_out
 from .pacing import Pace
 from .scores import tally
 from .workers import Workers
@@ -61,14 +61,16 @@ class Match:
         """
         config, rate = self.config, 0.0
         work = partial(play_chunk, config, self.lineup, self.seed, self.purpose, record=record)
-        pace, chunks = Pace(), chunks_of(spans)
+        pace, chunks, episodes = Pace(), chunks_of(spans), sum(map(len, spans))
         if paced and not all(map(_is_quick, self.heading["agents"].values())):
             chunks = pace.cut(chunks)
+        elif self.lineup.is_compiled and not record and workers is not map:
+            chunks = shared_out(chunks, episodes)  # such players play one episode at a time anyway
 
         def played() -> Iterator[Results]:
             nonlocal rate
             start, decisions = time.perf_counter(), 0
-            with progress_bar("playing", sum(map(len, spans))) as advance:
+            with progress_bar("playing", episodes) as advance:
                 for results, seconds in workers(partial(_timed, work), chunks):
                     pace.note(len(results.episodes), seconds)
                     for write in writers:

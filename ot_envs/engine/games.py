@@ -1,6 +1,7 @@
 """Many games, moved together: for search and for training loops of your own."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cache
 from types import MappingProxyType
 from typing import Any, overload
 
@@ -242,6 +243,7 @@ class Games(Sequence[Game]):
             >>> len(ot_envs.new_games("hvt", 2, seed=0).take([0, 0, 1]))
             3
         """
+        _keep_freed_memory()
         batch, chosen = self._batch, check_rows(rows, len(self))
         if isinstance(batch, LoggedBatch):
             return Games(LoggedBatch.copy_of(batch, chosen))
@@ -309,3 +311,12 @@ class Games(Sequence[Game]):
         if seat is None:
             return self._batch.movers.copy()
         return np.full(len(self), self.config.seat_index(seat))
+
+
+@cache
+def _keep_freed_memory() -> None:
+    """A search drops batch after batch, and faulting their pages in anew can outweigh the rules.
+
+    glibc keeps up to twice the largest block that it has seen freed: see mallopt(3).
+    """
+    np.empty(16 << 20, np.uint8)

@@ -12,8 +12,10 @@ import pytest
 import ot_agents
 import ot_envs
 from ot_agents.rollouts import episodes
+from ot_agents.rollouts.matches import Match
 from ot_agents.rollouts.storage import parquet
 from ot_agents.rollouts.workers import open_workers
+from ot_envs.engine.config import configure
 from tests.suite.games import every_game
 from tests.support import refusal
 
@@ -136,6 +138,18 @@ ot_agents.rollout("hvt", episodes=300, out=sys.argv[1], threads=2)
     ot_agents.rollout("hvt", episodes=300, out=tmp_path / "whole")
     assert contents(tmp_path / "cut") == contents(tmp_path / "whole")
     assert pq.read_table(tmp_path / "cut")["episode"].to_pylist() == list(range(300))
+
+
+def test_a_job_of_less_than_a_chunk_is_shared_among_the_workers():
+    match, given = Match(configure("hvt"), {"operators": "pretrained"}, 0, "test"), []
+
+    def workers(work, pieces):
+        given.extend(pieces)
+        return map(work, given)
+
+    assert scores(match.play([range(1000)], workers)) == scores(match.play([range(1000)], map))
+    assert [episode for piece in given for episode in piece] == list(range(1000))
+    assert len(given) >= 16
 
 
 def test_a_folder_refuses_another_job(tmp_path, make_policy):

@@ -64,7 +64,8 @@ def _training(name: str, seconds: float) -> dict[str, float]:
     times = _repeat(work, spent, seconds)
     times["all"] -= times["observation"]
     policy_time = times["all"] - times["env"] - times["learning"]
-    return times | {"step": times["env"] - times["observation"], "policy": policy_time}
+    step_time = max(0.0, times["env"] - times["observation"])  # noise can outweigh a small one
+    return times | {"step": step_time, "policy": policy_time}
 
 
 def measure(brief: bool) -> dict[str, Any]:
