@@ -52,7 +52,7 @@ def main():
         Image.fromarray(game.picture(seat)).save(DOCS / "games" / f"{page}.png", optimize=True)
     *_, game = positions("hvt", DEMO_SEED, {}, "optimal")
     record = record_of(game)
-    write_gif(record, range(len(record.moves) + 1), None, DOCS / "demo.gif")
+    write_gif(record, range(len(record.moves) + 1), None, DOCS / "demo.gif", force=True)
 
 
 if __name__ == "__main__":

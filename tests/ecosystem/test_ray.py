@@ -130,8 +130,6 @@ def test_a_lost_node_loses_and_repeats_no_episode(cluster, connected, tmp_path):
     doomed, stuck = node.node_id, tmp_path / "stuck"
 
     class Stuck:
-        name = "random"
-
         def act(self, turn):
             if ray.get_runtime_context().get_node_id() == doomed:
                 stuck.touch()
@@ -150,4 +148,5 @@ def test_a_lost_node_loses_and_repeats_no_episode(cluster, connected, tmp_path):
     report = ot_agents.rollout("hvt", Stuck(), episodes=EPISODES, ray=connected)
     plug.join()
     cluster.add_node(num_cpus=1)
-    assert without_rate(report) == without_rate(ot_agents.rollout("hvt", episodes=EPISODES))
+    alone = ot_agents.rollout("hvt", episodes=EPISODES) | {"agents": report["agents"]}
+    assert without_rate(report) == without_rate(alone)

@@ -84,7 +84,7 @@ def test_it_trains_plays_pretrained_and_exports(source, wheel, repository, tmp_p
     assert there.report("train hvt-ppo --out run --steps 50000 --json")["win_rate"] > 0.25
     assert there.report(ROLLOUT)["seats"]["operators"]["win_rate"] > 0.25
     for policy in ("run", "pretrained --game hvt-duel --seat hvt"):
-        exported = there.report(f"export {policy} --out p.onnx --json")
+        exported = there.report(f"export {policy} --out p.onnx --force --json")
         seat = exported["roles"][0]
         played = there.report(f"rollout hvt-duel --agent {seat}=p.onnx --episodes 99 --json")
         assert played["illegal_actions"] == 0
