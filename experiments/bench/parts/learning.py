@@ -26,8 +26,8 @@ class Race(NamedTuple):
 
 
 RACES = {
-    "HVT, Medium": Race(0.41, 400_000, {"release": 3_000_000, "now": 600_000}),
-    "Elite Operators": Race(0.48, 20_000, {"release": 1_500_000, "now": 1_000_000}),
+    "HVT, Medium": Race(0.41, 400_000, {"release": 2_000_000, "now": 600_000}),
+    "Elite Operators": Race(0.48, 20_000, {"release": 1_000_000, "now": 2_250_000}),
 }
 
 
