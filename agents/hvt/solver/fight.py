@@ -24,6 +24,18 @@ class Fight(NamedTuple):
     victim: NDArray[np.int8]  # the HVT player's, by turn, counterattacks left, HP and each status
 
 
+class FightValues(NamedTuple):
+    """As `Fight`, with a last axis for the choices. An illegal one has -inf, or inf for the HVT."""
+
+    value: Chances
+    choices: Chances
+    victims: Chances
+
+    @property
+    def nbytes(self) -> int:
+        return sum(part.nbytes for part in self)
+
+
 def solve_fight(
     hit_chances: Chances, need: int, hp: int, counterattacks: int, aimed: bool
 ) -> Fight:
@@ -35,7 +47,15 @@ def solve_fight(
 def _solve(
     raw: bytes, shape: tuple[int, ...], need: int, hp: int, counterattacks: int, aimed: bool
 ) -> Fight:
-    hits, size = np.frombuffer(raw).reshape(shape), shape[-1]
+    hits = np.frombuffer(raw).reshape(shape)
+    value, choices, victims = fight_values(hits, need, hp, counterattacks, aimed)
+    return Fight(value, choices.argmax(-1).astype(np.int8), victims.argmin(-1).astype(np.int8))
+
+
+def fight_values(
+    hits: Chances, need: int, hp: int, counterattacks: int, aimed: bool
+) -> FightValues:
+    shape, size = hits.shape, hits.shape[-1]
     statuses = np.indices(shape[:-1])
     may_act, may_recover = _permissions()
     recovery = np.tile(
@@ -43,31 +63,33 @@ def _solve(
     )
 
     value = np.zeros((1 << size, hp + 1, *shape[:-1]))
-    choice = np.zeros((TURNS, *value.shape), np.int8)
-    victim = np.zeros((TURNS, counterattacks + 1, *value.shape[1:]), np.int8)
+    choices = np.full((2 * size, TURNS, *value.shape), -np.inf)
+    victims = np.full((size, TURNS, counterattacks + 1, *value.shape[1:]), np.inf)
     alive = statuses[:, None] != KIA
     afterwards = np.zeros_like(value[0])  # once everyone has acted; after the last turn, a loss
     for turn in reversed(range(TURNS)):
         for acted in reversed(range(1 << size)):
-            options = np.full((2 * size, *afterwards.shape), -1.0)
+            options = choices[:, turn, acted]
             for place in (place for place in range(size) if not acted >> place & 1):
                 then, hit = value[acted | 1 << place], hits[..., place]
                 attack = hit * np.roll(then, 1, axis=0) + (1 - hit) * then
-                options[place] = np.where(may_act[statuses[place]], attack, -1)
+                options[place] = np.where(may_act[statuses[place]], attack, -np.inf)
                 recover = _expected(then, place, recovery)
-                options[size + place] = np.where(may_recover[statuses[place]], recover, -1)
-            best, choice[turn, acted] = options.max(axis=0), options.argmax(axis=0)
+                options[size + place] = np.where(may_recover[statuses[place]], recover, -np.inf)
+            best = options.max(axis=0)
             value[acted] = np.where(best < 0, afterwards, best)
             value[acted, 0] = 1  # no HP left
         afterwards = value[0].copy()
         for left in range(1, counterattacks + 1):  # these end the turn before
             struck = _counterattacked(afterwards, size, need)
-            victim[turn - 1, left] = np.where(alive, struck, np.inf).argmin(axis=0)
+            victims[:, turn - 1, left] = np.where(alive, struck, np.inf)
             if aimed:
                 afterwards = struck.min(axis=0, where=alive, initial=1) * alive.any(axis=0)
             else:
                 afterwards = struck.sum(axis=0, where=alive) / np.maximum(alive.sum(axis=0), 1)
-    return Fight(value[0, hp].copy(), choice, victim)
+    return FightValues(
+        value[0, hp].copy(), np.moveaxis(choices, 0, -1), np.moveaxis(victims, 0, -1)
+    )
 
 
 def _permissions() -> NDArray[np.bool_]:

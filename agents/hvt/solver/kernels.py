@@ -122,24 +122,31 @@ def min_over_reveals(
                     target[k] = np.fmin(target[k], source[k])
 
 
-def best_moves(
+def move_values(
     stage: Stage,
     odds: Chances,
     heal_odds: Chances,
     queries: Indices,
     values: Chances,
     buffers: Buffers,
-    out: Indices,
+    out: Chances,
 ) -> None:
-    """The best move for each (position, card, variable, index of `values`)."""
-    _, best, moves = buffers
+    """Raise `out` to each legal move's value, for each (position, card, variable, column)."""
+    (_, best, moves), size = buffers, stage.statuses.shape[1]
     for row in range(len(queries)):
         position, card, variable, column = queries[row]
-        # A heal's worth rests on earlier positions. Without one, this position stands alone.
-        first = 0 if stage.may_heal[position] else position
-        these = (values[column], best, moves)
-        _back_up(stage, odds[card, variable], heal_odds, these, range(first, position + 1), 1)
-        out[row] = moves[position]
+        after, chances = values[column], odds[card, variable]
+        if stage.may_heal[position]:  # a heal's worth rests on earlier positions
+            _back_up(stage, chances, heal_odds, (after, best, moves), range(position), 1)
+        for place in range(size):
+            to = stage.deploys[position, place]
+            if to[0] != ILLEGAL:
+                own = chances[place, stage.statuses[position, place]]
+                _improve(out[row, place:], own, to, after, 1)
+            for patient in range(size):
+                to = stage.heals[position, place, patient]
+                if to[0] != ILLEGAL:
+                    _improve(out[row, size + place * size + patient :], heal_odds, to, best, 1)
 
 
 def greedy_policy(
@@ -169,5 +176,5 @@ def greedy_policy(
 
 SUM_OVER_REVEALS = Kernel("solver", sum_over_reveals)
 MIN_OVER_REVEALS = Kernel("solver", min_over_reveals)
-BEST_MOVES = Kernel("solver", best_moves)
+MOVE_VALUES = Kernel("solver", move_values)
 GREEDY_POLICY = Kernel("solver", greedy_policy)

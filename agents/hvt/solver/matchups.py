@@ -54,7 +54,9 @@ class Cards:
         self.rank = np.array([sorted(set(recruits)).index(r) for r in recruits])
         self.canonical = np.array([recruits.index(r) for r in recruits])
         self.matchup = lru_cache(maxsize=1 << 16)(self._matchup)
-        self.gauntlet_odds = cache(self._gauntlet_odds)
+        self._operator_odds = cache(self._gauntlet_odds)
+        self.team_odds = lru_cache(maxsize=512)(self._team_odds)
+        self.hit_chances = lru_cache(maxsize=2048)(self._hit_chances)
         self._canonical_targets = cache(self._find_canonical_targets)
 
         # A reveal is a card with a variable. A card's variables that are alike make one reveal.
@@ -92,7 +94,7 @@ class Cards:
         setup = self.setup
         return list(bits.members(setup.target_deck if setup.target == NONE else 1 << setup.target))
 
-    def hit_chances(self, matchup: Matchup) -> Chances:
+    def _hit_chances(self, matchup: Matchup) -> Chances:
         """By each operator's status in turn, and then by the attacker's place."""
         size, target = len(matchup.team), self.setup.targets[matchup.target]
         state = self.state_of(matchup.team)
@@ -118,6 +120,16 @@ class Cards:
             else:
                 operator.status = KIA
         return state
+
+    def _team_odds(self, team: tuple[int, ...]) -> Chances:
+        """By challenge, variable, place, status before and status after."""
+        return np.stack([self._operator_odds(card) for card in team], axis=2)
+
+    def kinds_of_challenge(self, team: tuple[int, ...]) -> tuple[int, ...]:
+        """Cards are of a kind if the HVT player can set this team the same odds with each."""
+        offers = [frozenset(map(np.ndarray.tobytes, card)) for card in self.team_odds(team)]
+        kinds = list(dict.fromkeys(offers))
+        return tuple(map(kinds.index, offers))
 
     def _gauntlet_odds(self, card: int) -> Chances:
         """One operator's chances, by challenge, variable, status before and status after."""

@@ -96,6 +96,7 @@ class Budget:
 
 
 KEPT = Cache(384 * MB)  # all of Easy fits, from any pool of the built-in pack
+VALUED = Cache(512 * MB)  # what only the values of actions need, and not best play
 WORKING = Budget(256 * MB)
 
 

@@ -12,8 +12,8 @@ from ot_envs.games.hvt.rules.gauntlet import heal_result
 from ot_envs.games.hvt.rules.state import CHALLENGES
 
 from . import memory
-from .fight import solve_fight
-from .kernels import BEST_MOVES, TILE, Buffers
+from .fight import FightValues, fight_values, solve_fight
+from .kernels import MOVE_VALUES, TILE, Buffers
 from .matchups import FACES, Cards, Chances, Matchup, status_chances
 from .memory import Value, working_array
 from .positions import Indices, stages_for
@@ -39,8 +39,8 @@ class Mission(ABC, Generic[Value]):
 
         hits, attacks = cards.hit_chances(matchup), setup.targets[matchup.target].attacks
         needs = [int(attacks[attack_for(face)]) for face in FACES]
-        terms = int(setup.hp), int(setup.counterattacks), bool(setup.hvt_picks_target)
-        self.fights = {need: solve_fight(hits, need, *terms) for need in needs}
+        self._terms = int(setup.hp), int(setup.counterattacks), bool(setup.hvt_picks_target)
+        self.fights = {need: solve_fight(hits, need, *self._terms) for need in needs}
         ending = np.mean([self.fights[need].value for need in needs], axis=0)
         self._ending: Chances = ending[tuple(self.stages[CHALLENGES].statuses.T)][:, None]
 
@@ -68,13 +68,29 @@ class Mission(ABC, Generic[Value]):
         self, cleared: int, codes: Indices, cards: Indices, variables: Indices, deck_states: Indices
     ) -> Indices:
         """The operators' best move in each position, numbered as in `kernels`."""
-        stage, out = self.stages[cleared], np.empty(len(codes), np.int64)
+        return self.move_values(cleared, codes, cards, variables, deck_states).argmax(axis=1)
+
+    def move_values(
+        self, cleared: int, codes: Indices, cards: Indices, variables: Indices, deck_states: Indices
+    ) -> Chances:
+        """By position and move. An illegal one has -inf."""
+        stage, size = self.stages[cleared], len(self._matchup.team)
+        out = np.full((len(codes), size + size**2), -np.inf)
         distinct, columns = np.unique(deck_states, return_inverse=True)
         queries = np.stack([stage.codes.searchsorted(codes), cards, variables, columns], axis=1)
-        with self._room_for(self._columns_behind(len(distinct))):
-            values, buffers = by_column(self.values(cleared + 1, distinct)), self._buffers(cleared)
-            BEST_MOVES.run(stage, self._odds(), HEAL_ODDS, queries, values, buffers, out)
+        values = self._values_in_play(cleared + 1, distinct)
+        MOVE_VALUES.run(stage, self._odds, HEAL_ODDS, queries, values, self._buffers(cleared), out)
         return out
+
+    def fight_values(self, need: int) -> FightValues:
+        """Those behind the choices of `fights[need]`."""
+        hits = self._cards.hit_chances(self._matchup)
+        key = "fight", hits.tobytes(), need, *self._terms
+        return memory.VALUED.get(key, lambda: fight_values(hits, need, *self._terms))
+
+    def _values_in_play(self, cleared: int, deck_states: Indices) -> Chances:
+        with self._room_for(self._columns_behind(len(deck_states))):
+            return by_column(self.values(cleared, deck_states))
 
     @abstractmethod
     def _columns_behind(self, deck_states: int) -> int:
@@ -84,9 +100,9 @@ class Mission(ABC, Generic[Value]):
         positions = max(len(stage.codes) for stage in self.stages)
         return memory.WORKING.reserve(8 * positions * (columns + 2 * TILE) + extra_bytes)
 
+    @property
     def _odds(self) -> Chances:
-        """By challenge, variable, place, status before and status after."""
-        return np.stack([self._cards.gauntlet_odds(card) for card in self._matchup.team], axis=2)
+        return self._cards.team_odds(self._matchup.team)
 
     def _buffers(self, cleared: int, columns: int = 1) -> Buffers:
         here, following = (len(stage.codes) for stage in self.stages[cleared : cleared + 2])

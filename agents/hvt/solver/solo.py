@@ -10,7 +10,7 @@ from ot_envs.games.hvt.rules.state import CHALLENGES
 
 from .kernels import GREEDY_POLICY, SUM_OVER_REVEALS
 from .matchups import Cards, Chances, Matchup
-from .memory import working_array
+from .memory import VALUED, working_array
 from .mission import HEAL_ODDS, Mission, by_column
 from .positions import ILLEGAL, Indices
 
@@ -23,6 +23,17 @@ class Opening(NamedTuple):
     @property
     def nbytes(self) -> int:
         return self.by_first_card.nbytes + self.first_moves.nbytes + self.second_moves.nbytes
+
+
+class _Early(NamedTuple):
+    """The values after the first card, and after each pair: all the rest of the game's work."""
+
+    after_one: Chances
+    after_two: Chances
+
+    @property
+    def nbytes(self) -> int:
+        return self.after_one.nbytes + self.after_two.nbytes
 
 
 class Solo(Mission[Opening]):
@@ -41,17 +52,28 @@ class Solo(Mission[Opening]):
 
     def solve(self) -> Opening:
         deck = self._cards.challenges
-        cards = np.arange(deck)
-        pairs, to_pairs = _successors(1 << cards, deck)
+        cards, (after_one, after_two) = np.arange(deck), self._solve_early()
+        each_alone = np.where(np.eye(deck, dtype=bool), cards, ILLEGAL)
+        return Opening(
+            self._sum_over_reveals(0, each_alone, after_one)[0],
+            self._greedy_policy(0, cards[:, None], after_one)[0],
+            self._greedy_policy(1, _successors(1 << cards, deck)[1], after_two),
+        )
+
+    def _solve_early(self) -> _Early:
+        deck = self._cards.challenges
+        pairs, to_pairs = _successors(1 << np.arange(deck), deck)
         with self._room_for(self._columns_behind(len(pairs))):
             after_two = self.values(2, pairs)
-            after_one = self._sum_over_reveals(1, to_pairs, after_two) / (deck - 1)
-            each_alone = np.where(np.eye(deck, dtype=bool), cards, ILLEGAL)
-            return Opening(
-                self._sum_over_reveals(0, each_alone, after_one)[0],
-                self._greedy_policy(0, cards[:, None], after_one)[0],
-                self._greedy_policy(1, to_pairs, after_two),
-            )
+            return _Early(self._sum_over_reveals(1, to_pairs, after_two) / (deck - 1), after_two)
+
+    def _values_in_play(self, cleared: int, deck_states: Indices) -> Chances:
+        if cleared > len(_Early._fields):
+            return super()._values_in_play(cleared, deck_states)
+        early = VALUED.get((self._cards.key, self._matchup, "early"), self._solve_early)
+        sets = 1 << np.arange(self._cards.challenges)
+        sets = sets if cleared == 1 else _successors(sets, len(sets))[0]
+        return by_column(early[cleared - 1][:, sets.searchsorted(deck_states)])
 
     def best_moves(
         self, cleared: int, codes: Indices, cards: Indices, variables: Indices, deck_states: Indices
@@ -90,7 +112,7 @@ class Solo(Mission[Opening]):
     def _sum_over_reveals(self, cleared: int, children: Indices, values: Chances) -> Chances:
         cards, stage, columns = self._cards, self.stages[cleared], children.shape[1]
         reveals = cards.reveal_cards, cards.reveal_variables, cards.reveal_weights
-        odds, buffers = self._odds(), self._buffers(cleared, columns)
+        odds, buffers = self._odds, self._buffers(cleared, columns)
         out = working_array(len(stage.codes), columns)
         for span in self._spans(cleared, columns):
             SUM_OVER_REVEALS.run(
@@ -99,7 +121,7 @@ class Solo(Mission[Opening]):
         return out
 
     def _greedy_policy(self, cleared: int, children: Indices, values: Chances) -> NDArray[np.int8]:
-        stage, odds, buffers = self.stages[cleared], self._odds(), self._buffers(cleared)
+        stage, odds, buffers = self.stages[cleared], self._odds, self._buffers(cleared)
         reveals = self._cards.reveal_cards, self._cards.reveal_variables
         out = np.zeros((children.shape[1], len(reveals[0]), len(stage.codes)), np.int8)
         GREEDY_POLICY.run(
