@@ -11,6 +11,7 @@ import numpy as np
 from pydantic import Field, NonNegativeInt, PositiveInt, model_validator
 
 from ot_envs.config.models import Model
+from ot_envs.config.names import find_name
 from ot_envs.engine.config import Config
 from ot_envs.engine.entities import Entities
 from ot_envs.engine.kernels import Flags, Ints
@@ -32,6 +33,7 @@ class Encoder(Model):
     features: tuple[tuple[NonNegativeInt, ...], ...] = Field(min_length=1)
     width: PositiveInt  # of an embedding
     pointers: tuple[RowPointer, ...] = ()
+    fixed_rows: bool = False  # if so, each row's actions also have scores of their own
 
     @model_validator(mode="after")
     def _fits_together(self) -> Self:
@@ -51,28 +53,31 @@ class Encoder(Model):
         return len(self.features[0])
 
 
-def find_encoders(config: Config, width: int) -> tuple[Encoder, ...]:
-    """One for each kind of entity whose rows are a set."""
+def find_encoders(config: Config, width: int, kinds: Sequence[str] | None) -> tuple[Encoder, ...]:
+    """By default, one for each kind of entity whose rows are a set."""
+    names = list(config.entities)
+    wanted = [names[find_name("entity", kind, names, partial=False)] for kind in kinds or ()]
     return tuple(
         Encoder(
             kind=kind,
             features=_order_free(config, entities).tolist(),
             width=width,
             pointers=tuple(_row_pointers(entities, config.rules.actions.verbs)),
+            fixed_rows=entities.fixed_rows,
         )
         for kind, entities in config.entities.items()
-        if not entities.fixed_rows
+        if (not entities.fixed_rows if kinds is None else kind in wanted)
     )
 
 
-def fixed_pointers(config: Config) -> Iterator[Pointer]:
-    """Entities with fixed rows need no encoder: their actions are scored by their own features."""
-    for entities in config.entities.values():
-        for actions in entities.actions.values() if entities.fixed_rows else ():
+def plain_pointers(config: Config, encoders: Sequence[Encoder]) -> Iterator[Pointer]:
+    """For the entities with no encoder: each block of their actions is scored by their features."""
+    embedded = {encoder.kind for encoder in encoders}
+    for kind, entities in config.entities.items():
+        for actions in () if kind in embedded else entities.actions.values():
             features = _order_free(config, entities)[actions >= 0]
-            if (actions[: len(features)] != actions[0] + np.arange(len(features))).any():
-                raise TypeError("the actions of entities with fixed rows must be consecutive")
-            yield Pointer(first_action=actions[0], features=features.tolist())
+            if (np.diff(actions[: len(features)]) == 1).all():
+                yield Pointer(first_action=actions[0], features=features.tolist())
 
 
 def read_directly(config: Config, layout: Layout, encoders: Sequence[Encoder]) -> Ints:

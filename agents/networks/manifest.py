@@ -4,7 +4,13 @@ import json
 from collections.abc import Iterable
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, Field, SerializerFunctionWrapHandler, model_serializer
+from pydantic import (
+    AfterValidator,
+    Field,
+    PositiveFloat,
+    SerializerFunctionWrapHandler,
+    model_serializer,
+)
 
 from ot_envs import InputError
 from ot_envs.config.models import Model, parse
@@ -44,6 +50,7 @@ class Manifest(Model):
     encoders: tuple[Encoder, ...] = ()
     value: Value | None = None
     temperature: Temperature
+    margin: PositiveFloat | None = None  # below the best score, past which it plays no action
     # Free in form, so that a new note needs no new format and leaves every digest as it is.
     training: dict[str, Any] = Field(default_factory=dict)
 
@@ -74,8 +81,12 @@ class Manifest(Model):
     def layout(self) -> Layout:
         return Layout(self.features, self.actions)
 
+    @property
+    def is_dqn(self) -> bool:
+        return self.value == "dueling" or "dqn" in (self.training.get("recipe") or ())
+
     @model_serializer(mode="wrap")
     def _in_its_own_format(self, dump: SerializerFunctionWrapHandler) -> dict[str, Any]:
         """So that a policy of format 1 keeps the digest that results know it by."""
-        later = ("encoders", "value") if self.format == 1 else ()
+        later = ["encoders", "value"] * (self.format == 1) + ["margin"] * (self.margin is None)
         return {key: value for key, value in dump(self).items() if key not in later}

@@ -62,6 +62,7 @@ class Policy(NetworkPlayer):
     def _forward(self, observations: Observations, masks: Masks) -> Floats:
         logits = self.scores(observations, masks)
         logits -= logits.max(axis=1, keepdims=True)
+        logits[logits < -self.network.margin] = -np.inf
         shares = np.exp(logits / np.float32(self.manifest.temperature or 1))
         return np.asarray(shares / shares.sum(axis=1, keepdims=True))
 
@@ -86,9 +87,13 @@ class Policy(NetworkPlayer):
         Example:
             >>> easy = ot_agents.load("pretrained", "hvt").at_temperature(5)
         """
-        values = self.manifest.model_dump() | {"temperature": temperature}
-        manifest = parse(Manifest, values, f"{self.source}@{temperature}")
-        return Policy.of(manifest, self.tensors(), f"{self.source}@{manifest.temperature:g}")
+        name = f"{temperature:g}" if isinstance(temperature, int | float) else temperature
+        return self.changed(f"{self.source}@{name}", temperature=temperature, margin=None)
+
+    def changed(self, source: str, **keys: Any) -> "Policy":
+        """The same weights, with other values for some keys of the manifest."""
+        manifest = parse(Manifest, self.manifest.model_dump() | keys, source)
+        return Policy.of(manifest, self.tensors(), source)
 
     @cached_property
     def digest(self) -> str:

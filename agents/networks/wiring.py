@@ -46,6 +46,7 @@ def actor_of(
         pointers=[Pointer(*pair, query) for pair, query in zip(pointed, queries, strict=True)],
         value=value if has_value else None,
         temperature=manifest.temperature,
+        margin=manifest.margin or np.inf,
     )
 
 

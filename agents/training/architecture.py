@@ -5,7 +5,7 @@ from typing import Self
 from ot_envs.config.models import Model
 from ot_envs.engine.config import Config
 
-from ..networks.encoders import Encoder, find_encoders, fixed_pointers
+from ..networks.encoders import Encoder, find_encoders, plain_pointers
 from ..networks.layout import Layout
 from ..networks.manifest import Activation, Value
 from ..networks.pointers import Pointer, find_pointers
@@ -25,11 +25,15 @@ class Architecture(Model):
     def of_recipe(cls, recipe: Recipe, config: Config, layout: Layout) -> Self:
         network = recipe.network
         pointers = find_pointers(config, network.pointers, layout)
+        encoders: tuple[Encoder, ...] = ()
+        if network.embedding:
+            encoders = find_encoders(config, network.embedding, network.embed)
+            pointers = tuple(plain_pointers(config, encoders))
         return cls(
             layers=network.layers,
             activation=network.activation,
-            pointers=tuple(fixed_pointers(config)) if network.embedding else pointers,
-            encoders=find_encoders(config, network.embedding) if network.embedding else (),
+            pointers=pointers,
+            encoders=encoders,
             reads_entities=bool(network.embedding),
             value="dueling" if recipe.dqn else "critic",
         )

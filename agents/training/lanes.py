@@ -73,7 +73,7 @@ class Lanes:
     def _seating(self, index: int, number: int, snapshots: int) -> Seating:
         entry, _, plain, variants = self._lanes[index]
         rng = np.random.default_rng([self._recipe.seed, index, number])
-        member = self._member(rng, snapshots)
+        member = self._member(rng, snapshots if entry.others else 0)
         config = variants.draw(rng) if variants else entry.config
         if config is entry.config and (plain, member) in self._alike:
             return self._alike[plain, member]
@@ -93,5 +93,8 @@ class Lanes:
         shares, luck = self._recipe.self_play, rng.random()
         if not (shares and snapshots) or luck < shares.scripted:
             return None
-        is_latest = luck < shares.scripted + shares.latest
-        return snapshots - 1 if is_latest else int(rng.integers(snapshots))
+        if luck < shares.scripted + shares.latest:
+            return snapshots - 1
+        if luck < shares.scripted + shares.latest + shares.exploiter:
+            return max(snapshots - 2, 0)  # an exploiter joins just before the snapshot that it beat
+        return int(rng.integers(snapshots))

@@ -1,6 +1,7 @@
 """One network in training, with its games."""
 
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +11,7 @@ from stable_baselines3.common.utils import FloatSchedule
 
 from ot_envs import InputError
 from ot_envs.engine.config import Config
-from ot_envs.engine.kernels import Ints, Observations
+from ot_envs.engine.kernels import Ints, Observations, Rewards
 from ot_envs.engine.players import Lineup, PlayerLike, RandomPlayer, ScriptedPlayer, ask
 from ot_envs.engine.sampling import pick_legal
 
@@ -19,11 +20,11 @@ from ..networks.layout import Layout
 from ..networks.manifest import Manifest
 from ..networks.policy import Policy
 from ..networks.trained_on import describe_game
-from ..players.loading import load, seat_players
+from ..players.loading import Agents, seat_players
 from ..players.torch_module import ModulePlayer, check_module
 from ..reporting.report import Report
 from ..rollouts.episodes import play_episodes
-from ..rollouts.scores import tally
+from ..rollouts.scores import mean_interval, score_of
 from .architecture import Architecture
 from .dqn import DuelingPolicy, MaskedDQN
 from .env import TrainingEnv
@@ -31,8 +32,10 @@ from .lanes import Lanes, Pools
 from .mix import MixEntry, config_of, mix_of
 from .ppo import PPO, ActorCritic, RolloutBuffer
 from .recipe import Recipe
+from .rewards import with_rewards
 from .start import starting_policy
 from .steering import LARGE, Relay, Steering
+from .teaching import Teachers
 from .trunk import NetworkSpec
 from .vec_env import Matchup
 from .warm_up import fit_values, imitate
@@ -44,7 +47,8 @@ _VALUE_SHARE, _VALUE_STEPS = 0.1, 500_000  # of a run, and at most, to fit a cri
 class Learner:
     """It plays each of `entries` in that one's share of its games.
 
-    A resumed run gives the `shape` that it had, and then restores the weights.
+    A resumed run gives the `shape` that it had, and then restores the weights. A `start`
+    takes the place of the recipe's.
     """
 
     def __init__(
@@ -56,6 +60,7 @@ class Learner:
         pools: Pools,
         steering: Steering,
         shape: Architecture | None = None,
+        start: Policy | None = None,
     ) -> None:
         self._recipe, self._module = recipe, steering.module
         self.config, self.layout, self.entries = config, layout, entries
@@ -68,7 +73,6 @@ class Learner:
         self.baselines: dict[str, float] = {}  # the built-in players' win rates in its seat
         opponents = "scripted" if recipe.self_play else recipe.opponents
         self._curve_opponents = seat_players(config, opponents)
-        self._teachers = [Lineup(e.config, [e.seat], load(e.teacher)).players[0] for e in entries]
 
         self.env = TrainingEnv(
             [
@@ -80,11 +84,13 @@ class Learner:
             f"train:{self.role}",
             layout,
             with_mask=recipe.dqn is not None,
-            shaping=steering.shaping,
+            shaping=with_rewards(config, recipe.rewards, steering.shaping),
         )
         self.lanes = Lanes(self.env, recipe, entries, pools) if recipe.vary or pools else None
+        temperature = recipe.imitation.temperature if recipe.imitation else 0
+        self._teachers = Teachers(self.env, entries, temperature)
 
-        start = None if shape else starting_policy(recipe, config, seat)
+        start = None if shape else start or starting_policy(recipe, config, seat)
         self.shape = shape or (
             Architecture.of_policy(start, recipe)
             if start
@@ -112,8 +118,8 @@ class Learner:
             model.teacher = self._labels if copied < 1 else None
             model.cql_alpha = recipe.dqn.caution
         elif recipe.imitation and copied < 1:
-            rate = recipe.imitation.learning_rate * (1 - copied * settings.anneal)
-            imitate(model, self.relay, self._labels, recipe.imitation.smoothing, rate)
+            model.teacher = self._teachers
+            imitate(model, self.relay, recipe.imitation, 1 - copied * settings.anneal)
             return
         elif model.num_timesteps < self.value_steps:
             fit_values(model, self.relay)
@@ -121,6 +127,8 @@ class Learner:
         else:
             assert recipe.ppo
             model.ent_coef = recipe.ppo.entropy_at(done)
+            model.policy.pull = recipe.imitation.pull_at(done) if recipe.imitation else 0
+            model.teacher = self._teachers.now_and_then if model.policy.pull else None
         model.learn(settings.rollout, self.relay, reset_num_timesteps=False, log_interval=None)
 
     def policy(self, **notes: Any) -> Policy | ModulePlayer:
@@ -134,13 +142,21 @@ class Learner:
         return Policy(manifest, **self.model.policy.layers())
 
     def score(self, player: PlayerLike) -> Report:
-        """On episodes of their own, which neither training nor `eval` deals."""
+        """With its lead over `scripted`, on episodes which neither training nor `eval` deals."""
+        returns = self._usual_returns if player == "scripted" else self._returns(player)
+        lead, ci95 = mean_interval((returns > 0) * 1.0 - (self._usual_returns > 0))
+        return score_of(returns) | {"lead": lead, "lead_ci95": ci95}
+
+    @cached_property
+    def _usual_returns(self) -> Rewards:
+        return self._returns("scripted")
+
+    def _returns(self, player: PlayerLike) -> Rewards:
         config, recipe = self.config, self._recipe
         players = self._curve_opponents | {self.seat: player}
         lineup = Lineup(config, range(len(config.seats)), players)
         chunks = play_episodes(config, lineup, recipe.curve.episodes, recipe.seed, "curve")
-        score: Report = tally(config, chunks)["seats"][self.seat]
-        return score
+        return np.concatenate([chunk.returns[:, config.seat_index(self.seat)] for chunk in chunks])
 
     def _describe(self) -> Manifest:
         wiring = self.shape.model_dump(include={"activation", "pointers", "encoders", "value"})
@@ -176,13 +192,12 @@ class Learner:
         return model
 
     def _labels(self) -> Ints:
-        labels = np.empty(self.env.num_envs, np.int64)
-        for entry, batch, rows in self.env.groups():
-            labels[rows] = ask(self._teachers[entry], batch, rows)
-        lacking = labels >= len(self.layout.actions)  # any that it has will do for these
+        """The teachers' moves. Where the network lacks one, any that it has will do."""
+        targets = self._teachers()
+        labels, lacking = targets.argmax(axis=1), ~targets.any(axis=1)
         noise = np.random.random(lacking.sum())
         labels[lacking] = pick_legal(self.env.action_masks()[lacking], noise)
-        return labels
+        return np.asarray(labels)
 
 
 def make_learners(
@@ -198,17 +213,33 @@ def make_learners(
     """
     config, entries = config_of(recipe.game, recipe.options, pack), mix_of(recipe, pack)
     steering, layout = steering or Steering(), layout or Layout.of(config)
-    pools: Pools = {entry.role: [] for entry in entries} if recipe.self_play else {}
-    if steering.module and (recipe.dqn or recipe.start or len(pools) > 1):
-        raise InputError("a module is trained by PPO, for one role, from the weights that it has")
-    groups = [[each for each in entries if each.role == role] for role in pools] or [entries]
+    pools, groups = _pools_and_groups(recipe, entries)
+    has_exploiters = recipe.self_play and recipe.self_play.exploiter
+    if steering.module and (recipe.dqn or recipe.start or len(groups) > 1 or has_exploiters):
+        raise InputError(
+            "a module is trained by PPO, for one role, from the weights that it has, "
+            "and without exploiters"
+        )
     return [
         Learner(recipe, config, layout, own, pools, steering, (shapes or {}).get(own[0].role))
         for own in groups
     ]
 
 
-def _matchup(entry: MixEntry, opponents: str | Mapping[str, str]) -> Matchup:
+def _pools_and_groups(
+    recipe: Recipe, entries: list[MixEntry]
+) -> tuple[Pools, list[list[MixEntry]]]:
+    """Each role's pool, and each network's entries."""
+    roles = list(dict.fromkeys(entry.role for entry in entries))
+    if not recipe.self_play:
+        return {}, [entries]
+    if recipe.self_play.one_network:
+        shared: list[Any] = []
+        return dict.fromkeys(roles, shared), [entries]
+    return {role: [] for role in roles}, [[e for e in entries if e.role == role] for role in roles]
+
+
+def _matchup(entry: MixEntry, opponents: Agents) -> Matchup:
     players = seat_players(entry.config, opponents)
     others = {seat.name: players[seat.name] for seat in entry.others}
     return Matchup(entry.config, entry.config.seat_names[entry.seat], others or None, entry.share)

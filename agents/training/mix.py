@@ -7,21 +7,22 @@ from typing import Any, NamedTuple
 from ot_envs import InputError
 from ot_envs.core.spec import Seat
 from ot_envs.engine.config import Config, configure, hash_of, read_pack, shipped_pack_files
+from ot_envs.engine.players import PlayerLike
 from ot_envs.registry import find_game
 
-from .recipe import Mix, Recipe
+from .recipe import Mix, Recipe, SelfPlay
 from .variants import check_options
 
 
 class MixEntry(NamedTuple):
-    """A seat that a learner plays in a `share` of its games. Players are given by name."""
+    """A seat that a learner plays in a `share` of its games. The teacher is a name."""
 
     config: Config
     seat: int
-    opponents: Mapping[str, str]
+    opponents: Mapping[str, PlayerLike]
     share: float
-    teacher: str
-    fixed: tuple[str, ...]  # the options that its part of the mix sets
+    teacher: str = "scripted"
+    fixed: tuple[str, ...] = ()  # the options that its part of the mix sets
 
     @property
     def role(self) -> str:
@@ -57,16 +58,20 @@ def mix_of(recipe: Recipe, pack: Path | None = None) -> list[MixEntry]:
         entries += [MixEntry(config, *s, share, teacher, tuple(part.options)) for s in seatings]
     if recipe.vary:
         check_options(recipe.vary, [entry.config for entry in entries])
-    if recipe.self_play and not {each.role for each in entries} <= {
-        seat.role for seat in main.seats
-    }:
-        raise InputError(f"self_play mixes in a role that {main.name} cannot score")
+    if recipe.self_play:
+        _check_self_play(recipe.self_play, main, entries)
     return entries
 
 
+def _check_self_play(plan: SelfPlay, main: Config, entries: list[MixEntry]) -> None:
+    if not any(entry.others for entry in entries):
+        raise InputError(f"self_play needs a game of several seats, not {main.name}")
+    scored = entries[:1] if plan.one_network else entries
+    if not {entry.role for entry in scored} <= {seat.role for seat in main.seats}:
+        raise InputError(f"self_play mixes in a role that {main.name} cannot score")
+
+
 def _every_seat(config: Config) -> list[tuple[int, dict[str, str]]]:
-    if len(config.seats) == 1:
-        raise InputError(f"self_play needs a game of several seats, not {config.name}")
     return [(seat, {}) for seat in range(len(config.seats))]
 
 

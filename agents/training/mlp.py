@@ -46,12 +46,12 @@ class MLP(nn.Module):
             # noise where it does vary, as when a solo policy sits in the duel.
             self._linear()[0].weight.data.mul_(varies)
 
-    def forward(self, inputs: Tensor, added: Tensor | None = None) -> tuple[Tensor, Tensor]:
-        """The last hidden layer and the outputs. `added` joins the first hidden layer's sums."""
+    def forward(self, inputs: Tensor, more: tuple[Tensor, ...] = ()) -> tuple[Tensor, Tensor]:
+        """The last hidden layer and the outputs. `more` is further inputs, and their weights."""
         x = (inputs - self.mean).mul_(self.scale)
         with torch.autocast("cpu", enabled=_BFLOAT16):
             for layer in self.hidden:
-                x, added = self.activate(layer(x) if added is None else layer(x) + added), None
+                x, more = self.activate(torch.addmm(layer(x), *more) if more else layer(x)), ()
             return x, self.head(x)
 
     def layers(self) -> list[Dense]:

@@ -24,7 +24,8 @@ class Scorer(nn.Module):
         shape, self._pointers, self._read = spec.shape, spec.shape.pointers, spec.read
         # The actions that name one set's members share an output, so that none is favoured.
         firsts = np.arange(actions)
-        for own in (pointer for encoder in shape.encoders for pointer in encoder.pointers):
+        sets = [encoder for encoder in shape.encoders if not encoder.fixed_rows]
+        for own in (pointer for encoder in sets for pointer in encoder.pointers):
             firsts[list(own.actions)] = min(own.actions)
         self._firsts, self._output_of = np.unique(firsts, return_inverse=True)
         # Where the body's outputs for each query start, and then for the value.

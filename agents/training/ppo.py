@@ -1,7 +1,7 @@
 """sb3-contrib's MaskablePPO, with the parts around its update made for wide batches."""
 
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
@@ -14,7 +14,7 @@ from stable_baselines3.common.callbacks import BaseCallback
 from stable_baselines3.common.type_aliases import Schedule
 from torch import Tensor, nn
 
-from ot_envs.engine.kernels import Ints, Observations
+from ot_envs.engine.kernels import Flags, Ints, Observations
 from ot_envs.engine.networks.forward import sample_from
 from ot_envs.engine.networks.network import Dense
 
@@ -24,7 +24,20 @@ from .env import TrainingEnv
 from .legal_actions import LegalActions
 from .mlp import adam
 from .network import Scorer
+from .teaching import Targets
 from .trunk import NetworkSpec, Trunk
+
+
+class Choices(NamedTuple):
+    """Stands in a minibatch for its masks, which SB3 hands to the policy without a look."""
+
+    legal: Flags
+    targets: Targets | None = None  # if the rollout had a teacher
+
+    def taught(self, legal: LegalActions) -> Tensor:
+        """The teacher's chance of each legal action."""
+        assert self.targets is not None
+        return legal.tensor(self.targets.take(legal.flat).astype(np.float32))
 
 
 class ModuleScorer(nn.Module):
@@ -42,6 +55,8 @@ class ModuleScorer(nn.Module):
 
 
 class ActorCritic(MaskableActorCriticPolicy):
+    pull = 0.0  # the weight of the cross-entropy from a teacher, in PPO's loss
+
     def __init__(
         self,
         seen: spaces.Box,
@@ -96,7 +111,10 @@ class ActorCritic(MaskableActorCriticPolicy):
     def evaluate_actions(
         self, obs: Tensor, actions: Tensor, action_masks: Any = None
     ) -> tuple[Tensor, Tensor, Tensor]:
-        legal, log_probs, values = self.log_probs_and_values(obs, action_masks.numpy())
+        legal, log_probs, values = self.log_probs_and_values(obs, action_masks.legal)
+        if self.pull:  # SB3's loss has no place for the term, but its gradient is a constant
+            pulled = action_masks.taught(legal) * (self.pull / len(obs))
+            log_probs.register_hook(lambda gradient: gradient - pulled)  # type: ignore[no-untyped-call]
         entropy = -legal.total(log_probs.exp() * log_probs)
         return values, legal.of(actions, log_probs), entropy
 
@@ -112,30 +130,34 @@ class ActorCritic(MaskableActorCriticPolicy):
 class RolloutBuffer(MaskableRolloutBuffer):
     """It keeps its arrays from one rollout to the next, and copies a row only to hand it out."""
 
+    targets: list[Targets]  # at each step, if there is a teacher
+
     def reset(self) -> None:
         if not hasattr(self, "action_masks"):
             super().reset()
             self.action_masks = self.action_masks.astype(np.bool_)
-        self.pos, self.full = 0, False
+        self.pos, self.full, self.targets = 0, False, []
 
     def get(self, batch_size: int | None = None) -> Iterator[MaskableRolloutBufferSamples]:  # type: ignore[override]
-        for rows in self.shuffled(batch_size):
-            yield self.take(rows)
-
-    def shuffled(self, batch_size: int | None) -> Iterator[Any]:
-        size = self.buffer_size * self.n_envs
-        return iter(np.random.permutation(size).reshape(-1, batch_size or size))
-
-    def take(self, rows: Any) -> MaskableRolloutBufferSamples:
         """What the policy lists legal actions and entities from stays on the CPU."""
-
-        def taken(column: Any) -> Tensor:
-            return torch.from_numpy(column.reshape(-1, *column.shape[2:]).take(rows, axis=0))
-
+        size = self.buffer_size * self.n_envs
+        choices = [self.action_masks, *([np.stack(self.targets)] if self.targets else [])]
         numbers = self.values, self.log_probs, self.advantages, self.returns
-        seen, actions, masks = map(taken, (self.observations, self.actions, self.action_masks))
-        moved = (taken(column).to(self.device) for column in numbers)
-        return MaskableRolloutBufferSamples._make([seen, actions, *moved, masks])
+        for rows in np.random.permutation(size).reshape(-1, batch_size or size):
+            played = (torch.from_numpy(_take(x, rows)) for x in (self.observations, self.actions))
+            moved = (torch.from_numpy(_take(x, rows)).to(self.device) for x in numbers)
+            masks = Choices(*(_take(column, rows) for column in choices))
+            yield MaskableRolloutBufferSamples._make([*played, *moved, masks])
+
+
+def _take(column: NDArray[Any], rows: Ints) -> NDArray[Any]:
+    return column.reshape(-1, *column.shape[2:]).take(rows, axis=0)
+
+
+def _drawn(targets: Targets, otherwise: Ints) -> Ints:
+    running = targets.cumsum(axis=1, dtype=np.float64)
+    drawn = (running > np.random.random((len(running), 1)) * running[:, -1:]).argmax(axis=1)
+    return np.where(running[:, -1] > 0, drawn, otherwise)
 
 
 class PPO(MaskablePPO):
@@ -143,9 +165,11 @@ class PPO(MaskablePPO):
     rollout_buffer: RolloutBuffer
     env: TrainingEnv
     manifest: Manifest | None = None  # given its policy's, it plays by the compiled pass
+    teacher: Callable[[], Targets] | None = None
+    follows_teacher = False  # so that the teacher makes the moves
 
-    def play(self, callback: BaseCallback) -> Iterator[None]:
-        """Fill the buffer, pausing before each move. SB3's loop visits every env in Python."""
+    def collect_rollouts(self, _: Any, callback: BaseCallback, *__: Any, **___: Any) -> bool:
+        """SB3's loop visits every env in Python."""
         buffer, env = self.rollout_buffer, self.env
         seen, starts = np.asarray(self._last_obs), np.asarray(self._last_episode_starts)
         self.policy.set_training_mode(False)
@@ -153,9 +177,12 @@ class PPO(MaskablePPO):
         buffer.reset()
         callback.on_rollout_start()
         for _ in range(self.n_steps):
-            yield
+            if self.teacher:
+                buffer.targets.append(self.teacher())
             masks = env.action_masks()
             actions, values, logs = self._choose(compiled, seen, masks)
+            if self.follows_teacher:
+                actions = _drawn(buffer.targets[-1], actions)
             after, rewards, dones = env.play(actions)
             buffer.add(seen, actions, rewards, starts, values, logs, action_masks=masks)
             seen, starts = after, dones
@@ -167,10 +194,6 @@ class PPO(MaskablePPO):
         buffer.compute_returns_and_advantage(values, starts)
         self._last_obs, self._last_episode_starts = seen, starts
         callback.on_rollout_end()
-
-    def collect_rollouts(self, env: Any, callback: BaseCallback, *_: Any, **__: Any) -> bool:
-        for _step in self.play(callback):
-            pass
         return True
 
     @torch.no_grad()

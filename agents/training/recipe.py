@@ -53,11 +53,14 @@ class Network(Model):
     activation: Activation = "relu"
     pointers: Keyed[tuple[str, ...]] = Field(default_factory=dict)  # features, by verb
     embedding: int = Field(default=0, ge=0, le=1024)  # of each entity; 0 reads plain features
+    embed: tuple[str, ...] | None = None  # the kinds of entity; by default, those that are sets
 
     @model_validator(mode="after")
     def _parts_agree(self) -> Self:
         if self.embedding and (self.pointers or not self.layers):
             raise ValueError("with an embedding, give one or more layers and no pointers")
+        if self.embed and not self.embedding:
+            raise ValueError("embed needs an embedding")
         return self
 
 
@@ -126,25 +129,40 @@ class Dqn(Learning):
 
 
 class Imitation(Model):
-    """The first `steps` decisions are spent copying a teacher. The last two keys are PPO's."""
+    """The first `steps` decisions are spent copying a teacher. The keys after it are PPO's."""
 
     steps: int = Field(ge=1)
     teacher: PlayerName = "scripted"
     learning_rate: float = Field(default=3e-3, gt=0)
     smoothing: float = Field(default=0.02, ge=0, lt=1)  # the share left to explore with
+    n_epochs: int = Field(default=1, ge=1)
+    temperature: float = Field(default=0, ge=0)  # of a teacher's action values; 0 copies its move
+    # Kickstarting: the weight that copying keeps in PPO's loss, at the run's start and at its end.
+    pull: float = Field(default=0, ge=0)
+    final_pull: float = Field(default=0, ge=0)
+
+    def pull_at(self, done: float) -> float:
+        return self.pull + done * (self.final_pull - self.pull)
 
 
 class SelfPlay(Model):
-    """The shares of games against `scripted` and the newest snapshot. The rest meet any one."""
+    """The shares of games against `scripted`, the newest snapshot and the newest exploiter.
+
+    The rest meet any member of the pool.
+    """
 
     snapshots: int = Field(default=40, ge=1, le=1000)
     scripted: float = Field(default=0.2, ge=0, le=1)
     latest: float = Field(default=0.4, ge=0, le=1)
+    exploiter: float = Field(default=0, ge=0, le=1)
+    exploiter_steps: int = Field(default=500_000, ge=1)
+    one_network: bool = False  # for all roles
 
     @model_validator(mode="after")
     def _shares_fit(self) -> Self:
-        if self.scripted + self.latest > 1:
-            raise ValueError(f"the shares {self.scripted} and {self.latest} add up to more than 1")
+        shares = self.scripted, self.latest, *[self.exploiter] * bool(self.exploiter)
+        if round(sum(shares), 9) > 1:
+            raise ValueError(f"the shares {' and '.join(map(str, shares))} add up to more than 1")
         return self
 
 
@@ -184,6 +202,7 @@ class Recipe(Model):
     opponents: Keyed[PlayerName] = Field(default_factory=dict)  # by seat; the rest play at random
     mix: tuple[Mix, ...] = Field(default=(), max_length=64)
     vary: Vary | None = None
+    rewards: dict[str, float] = Field(default_factory=dict)  # for a feature's rise, by its name
     start: PlayerName | None = None  # the policy that it fine-tunes
     steps: int = Field(ge=1)
     seed: int = Field(default=0, ge=0, lt=2**32)

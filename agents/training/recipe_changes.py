@@ -13,19 +13,21 @@ _FINE_TUNING_RATE = 0.25  # of the recipe's, which is meant for a network that k
 def changed(values: dict[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
     """A key may be a path, such as "ppo.gamma" or "mix.2.share". A table is merged into its own."""
     if changes.get("start") and not values["start"]:
-        values = _for_fine_tuning(values)
+        values = for_fine_tuning(values)
     for key, change in changes.items():
         values = _with(values, key.split("."), change, key)
     return values
 
 
-def _for_fine_tuning(values: dict[str, Any]) -> dict[str, Any]:
+def for_fine_tuning(values: dict[str, Any]) -> dict[str, Any]:
     """The recipe from its end onwards: what it does for a new network would undo a trained one."""
     name = "dqn" if values["dqn"] else "ppo"
     learning = dict(values[name] or Ppo().model_dump())
     learning["learning_rate"] *= _FINE_TUNING_RATE
     if learning.get("final_ent_coef") is not None:
         learning["ent_coef"] = learning["final_ent_coef"]
+    if values["self_play"]:  # its exploiters would train for longer than a short run does
+        values = values | {"self_play": values["self_play"] | {"exploiter": 0}}
     return values | {name: learning, "imitation": None, "network": Network().model_dump()}
 
 

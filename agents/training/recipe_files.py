@@ -12,11 +12,13 @@ from ot_envs.config.models import parse
 from ot_envs.errors import InputError, unknown
 
 from ..networks.trained_on import FILE_OPTIONS
+from ..players.levels import LEVELS
 from ..players.loading import IMPORT_NAME, NAMES
 from .recipe import Recipe
 from .recipe_changes import changed
 
 RECIPE_FILE = "recipe.toml"  # inside a run's folder
+_SETTING = re.compile(rf"@([\d.]+|{'|'.join(LEVELS)})$", re.IGNORECASE)
 
 
 def built_in_recipes() -> dict[str, Path]:
@@ -42,14 +44,14 @@ def trusted_recipe(name: PathLike, changes: Mapping[str, Any], trust: Iterable[s
     """A recipe that is fit to run: each player that it would import, the caller has named."""
     recipe = read_recipe(name, changes)
     named = {
-        _import_of(text)
+        import_of(text)
         for text in _texts([changes, trust if isinstance(trust, str) else list(trust)])
     }
     players = [*recipe.opponents.values(), recipe.imitation.teacher if recipe.imitation else ""]
     players.append(recipe.start or "")
     for part in recipe.mix:
         players += [*part.opponents.values(), part.teacher or ""]
-    for wanted in map(_import_of, players):
+    for wanted in map(import_of, players):
         if wanted and wanted not in named:
             raise InputError(
                 f"recipe {name} would import and run {wanted}; if you trust that code, "
@@ -58,7 +60,7 @@ def trusted_recipe(name: PathLike, changes: Mapping[str, Any], trust: Iterable[s
     return recipe
 
 
-def _import_of(player: str) -> str | None:
+def import_of(player: str) -> str | None:
     """What loading this player would import. Files that exist have their full paths by now."""
     name = player.strip().partition("@")[0]
     return name if IMPORT_NAME.fullmatch(name) else None
@@ -77,24 +79,26 @@ def _anchored(recipe: Recipe, folder: Path) -> dict[str, Any]:
     """Its values, with the files that it names made absolute: a saved recipe runs from anywhere."""
     values = recipe.model_dump()
     for part in (values, *values["mix"]):
-        options, opponents = part["options"], part["opponents"]
-        for key, value in options.items():
-            if isinstance(value, str) and (key in FILE_OPTIONS or Path(value).suffix):
-                options[key] = _beside(folder, value)
+        part["options"], opponents = options_beside(folder, part["options"]), part["opponents"]
         for seat, player in opponents.items():
-            opponents[seat] = _player_beside(folder, player)
+            opponents[seat] = player_beside(folder, player)
     for part in (values["imitation"], *values["mix"]):
         if part and part["teacher"]:
-            part["teacher"] = _player_beside(folder, part["teacher"])
+            part["teacher"] = player_beside(folder, part["teacher"])
     if values["start"]:
-        values["start"] = _player_beside(folder, values["start"])
+        values["start"] = player_beside(folder, values["start"])
     return values
 
 
-def _player_beside(folder: Path, player: str) -> str:
-    name, at, setting = (
-        player.rpartition("@") if re.search(r"@[\d.]+$", player) else (player, "", "")
-    )
+def options_beside(folder: Path, options: Mapping[str, Any]) -> dict[str, Any]:
+    def is_file(key: str, value: Any) -> bool:
+        return isinstance(value, str) and bool(key in FILE_OPTIONS or Path(value).suffix)
+
+    return {k: _beside(folder, v) if is_file(k.lower(), v) else v for k, v in options.items()}
+
+
+def player_beside(folder: Path, player: str) -> str:
+    name, at, setting = player.rpartition("@") if _SETTING.search(player) else (player, "", "")
     return player if name.lower() in NAMES else _beside(folder, name) + at + setting
 
 

@@ -21,9 +21,8 @@ def starting_policy(recipe: Recipe, config: Config, seat: int) -> Policy | None:
     manifest = policy.manifest
     if manifest.mask_is_input:
         raise InputError(f"{recipe.start} reads the mask, which our networks do not; {advice}")
-    was_dqn = manifest.value == "dueling" or "dqn" in (manifest.training.get("recipe") or ())
-    if was_dqn != bool(recipe.dqn):
-        was = "DQN" if was_dqn else "PPO"
+    if manifest.is_dqn != bool(recipe.dqn):
+        was = "DQN" if manifest.is_dqn else "PPO"
         raise InputError(
             f"{recipe.start} was trained by {was}, so use a {was} recipe; or, {advice}"
         )

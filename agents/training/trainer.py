@@ -19,12 +19,13 @@ from ..players.torch_module import ModulePlayer
 from ..reporting.progress import STDERR, progress_bar
 from ..reporting.report import Report
 from . import checkpoint
+from .best_response import exploiter_of
 from .checkpoint import Checkpoint
 from .env import Shaping
 from .folders import CHECKPOINT_FILE, read_report, recipe_to_resume, require_unused
 from .identity import inputs_of, require_same, require_steps, settings_of, spelling_of
 from .interrupts import deferring_interrupt
-from .learner import make_learners
+from .learner import Learner, make_learners
 from .mix import built_in_pack
 from .outputs import CURVE_FILE, Outputs
 from .recipe import Recipe
@@ -42,7 +43,8 @@ class Run:
     Attributes:
         folder: Where its files are.
         policy: The trained policy.
-        curve: The `steps`, `win_rate`, `ci95` and `mean_return` at each point of the curve.
+        curve: For each point: `steps`, `win_rate`, `ci95`, `mean_return`, and the `lead` over
+            `scripted` with its `lead_ci95`.
     """
 
     folder: Path
@@ -150,11 +152,9 @@ def _learn(recipe: Recipe, outputs: Sequence[Outputs], save: Callable[[], None])
                     return
                 with deferring_interrupt(_GRACE):
                     done, unsaved, start = done + 1, False, time.monotonic()
-                    seconds = []
-                    for output in outputs:
-                        seconds.append(_rollout(output, (done - 1) / total))
-                        if recipe.self_play and due(recipe.self_play.snapshots):
-                            output.learner.snapshots.append(output.learner.policy())
+                    seconds = [_rollout(output, (done - 1) / total) for output in outputs]
+                    if recipe.self_play and due(recipe.self_play.snapshots):
+                        _fill_pools(recipe, [output.learner for output in outputs], done < total)
                     unsaved = True
                     for output, spent in zip(outputs, seconds, strict=True):
                         _tell(output, total * size, size / spent)
@@ -173,6 +173,19 @@ def _rollout(output: Outputs, done: float) -> float:
     start = time.perf_counter()
     output.learner.learn(done, output.logger)
     return time.perf_counter() - start
+
+
+def _fill_pools(recipe: Recipe, learners: Sequence[Learner], goes_on: bool) -> None:
+    snapshots = [learner.policy() for learner in learners]
+    newest = {
+        entry.role: snapshot
+        for learner, snapshot in zip(learners, snapshots, strict=True)
+        for entry in learner.entries
+    }
+    for learner, snapshot in zip(learners, snapshots, strict=True):
+        if recipe.self_play and recipe.self_play.exploiter and goes_on:
+            learner.snapshots.append(exploiter_of(learner, recipe, newest))
+        learner.snapshots.append(snapshot)
 
 
 def _tell(output: Outputs, total_steps: int, rate: float) -> None:

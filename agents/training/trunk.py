@@ -13,9 +13,8 @@ from ot_envs.engine.networks.network import Dense
 from .architecture import Architecture
 from .mlp import MLP
 
-Sums = Sequence[
-    Tensor | None
-]  # of each kind's embeddings, or None where a batch has no such entity
+# Of each kind's embeddings, or None where a batch has no such entity.
+Sums = Sequence[Tensor | None]
 
 
 @dataclass(frozen=True)
@@ -50,8 +49,11 @@ class Trunk(MLP):
             self.register_buffer("shares", torch.tensor(shares, dtype=torch.float32))
 
     def forward(self, direct: Tensor, sums: Sums = ()) -> tuple[Tensor, Tensor]:  # type: ignore[override]
-        added = [x @ self._pool(kind) for kind, x in enumerate(sums) if x is not None]
-        return super().forward(direct, sum(added[1:], added[0]) if added else None)
+        present = {kind: x for kind, x in enumerate(sums) if x is not None}
+        if not present:
+            return super().forward(direct)
+        pools = torch.cat([self._pool(kind) for kind in present])
+        return super().forward(direct, (torch.cat(list(present.values()), dim=1), pools))
 
     def layers(self) -> list[Dense]:
         """The first has a row for every feature, and then for each number of each sum."""

@@ -37,6 +37,8 @@ def tiny():
         small = {"steps": 1024, "network": {"layers": [16]}, "curve": {"points": 2, "episodes": 16}}
         if plan.vary:
             small["vary"] = {"share": 0.1}
+        if plan.self_play:
+            small["self_play"] = {"exploiter_steps": 256, "snapshots": 2}
         if plan.imitation:
             small["imitation"] = {"steps": 256, "teacher": "scripted"}
         if plan.dqn:

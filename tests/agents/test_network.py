@@ -12,6 +12,7 @@ from ot_agents.training import mlp
 from ot_agents.training.dqn import DuelingPolicy
 from ot_agents.training.learner import make_learners
 from ot_agents.training.legal_actions import LegalActions
+from ot_agents.training.ppo import Choices
 from ot_agents.training.recipe_files import read_recipe
 from ot_envs.engine.config import configure
 from ot_envs.engine.networks.forward import sample_from
@@ -40,7 +41,7 @@ def test_choices_are_sampled_by_their_chances():
     assert (taken.bincount() / 20_000).tolist() == pytest.approx([0.2, 0, 0.5, 0.3], abs=0.015)
 
 
-PLAIN = {"embedding": 0, "layers": [48, 32], "pointers": {}}
+PLAIN = {"embed": None, "embedding": 0, "layers": [48, 32], "pointers": {}}
 OPTIONS = {"operators": {"variants": ["renegades"]}}  # which has a draft
 ENTITIES = {"embedding": 16, "layers": [48, 32], "pointers": {}}
 
@@ -154,7 +155,7 @@ def test_an_update_keeps_to_its_device(network, tiny):
     """Tensors on `meta` hold no numbers, but refuse to mix with the CPU's as a GPU's do."""
     actor = random_learner("hvt-all-ppo", network, tiny).model.policy.to("meta")
     observations, masks = map(torch.tensor, real_positions("hvt-duel", 500))
-    results = actor.evaluate_actions(observations, masks.argmax(dim=1), masks)
+    results = actor.evaluate_actions(observations, masks.argmax(dim=1), Choices(masks.numpy()))
     sum(each.sum() for each in results).backward()
     assert all(each.grad.is_meta for each in actor.scorer.body.parameters())
 

@@ -26,7 +26,7 @@ def test_each_recipe_trains_and_leaves_its_files(name, tiny, tmp_path):
     assert [point["steps"] for point in run.curve] == [0, 512, 1024]
     folders = [path.parent for path in tmp_path.rglob("policy.safetensors")]
     roles = {seat.role for seat in configure(plan.game).seats}
-    assert len(folders) == (len(roles) if plan.self_play else 1)
+    assert len(folders) == (len(roles) if plan.self_play and not plan.self_play.one_network else 1)
     assert run.policy.digest in [ot_agents.load(folder, plan.game).digest for folder in folders]
     for folder in folders:
         assert (folder / "curve.png").read_bytes().startswith(b"\x89PNG")
@@ -93,7 +93,7 @@ def test_imitation_copies_the_teacher(tmp_path):
 
 
 def test_self_play_balances_seats_and_never_changes_an_opponent_mid_game(tiny):
-    changes = {"mix": [], "vary": None, "self_play": {"scripted": 0.5, "latest": 0.4}}
+    changes = {"mix": [], "vary": None, "self_play": {"latest": 0.4, "exploiter": 0}}
     (learner,) = make_learners(read_recipe("operators-ppo", tiny("operators-ppo") | changes))
     env, rng, met = learner.env, np.random.default_rng(0), {}
     env.reset()
