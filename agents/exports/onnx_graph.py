@@ -31,6 +31,8 @@ def to_onnx(policy: Policy) -> onnx.ModelProto:
     numbers, last = graph.trunk(policy.network)
     scores = graph.scores(policy.network, numbers, last)
     logits = graph.legal(graph.node("Div", scores, graph.floats(manifest.temperature or 1)))
+    if manifest.margin:
+        logits = graph.near_best(logits, graph.legal(scores), manifest.margin)
     graph.node("Softmax", logits, output="probabilities", axis=1)
     graph.node("ArgMax", logits, output="action", axis=1, keepdims=0)
 
@@ -87,6 +89,11 @@ class _Graph:
     def legal(self, scores: str, otherwise: float = _MASKED) -> str:
         is_legal = self.node("Greater", "action_mask", self.floats(0.5))
         return self.node("Where", is_legal, scores, self.floats(otherwise))
+
+    def near_best(self, logits: str, scores: str, margin: float) -> str:
+        gaps = self.node("Sub", self.node("ReduceMax", scores, axes=[1]), scores)
+        too_far = self.node("Greater", gaps, self.floats(margin))
+        return self.node("Where", too_far, self.floats(_MASKED), logits)
 
     def lead_of_best(self, scores: str) -> str:
         """Over the mean of the legal actions."""

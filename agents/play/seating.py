@@ -10,7 +10,7 @@ from ot_envs.engine.players import Lineup
 
 from ..players.loading import NAMES, seat_players
 
-_BEST_FIRST = ("optimal", "pretrained")
+_BEST_FIRST = ("optimal", "expert")
 _FOR_ANY_GAME = "search"
 
 

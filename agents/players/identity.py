@@ -11,6 +11,7 @@ from ot_envs.engine.players import FunctionPlayer, PlayerLike, as_player
 from ..networks.player import NetworkPlayer
 from ..reporting.report import Report
 from .content import content_hash, is_ours
+from .text import TextPlayer
 
 
 class Named(FunctionPlayer):
@@ -24,8 +25,8 @@ class Named(FunctionPlayer):
 def describe_player(given: PlayerLike) -> Report:
     """A player's stamp: its `name`, a hash of its content, and `sees_secrets` if it does.
 
-    A network has a `policy_hash`, and a user's own player a `player_hash`. The other built-in
-    players are known by name. Describe a player before it plays, since play may change its state.
+    A network has a `policy_hash`, and `expert` or a user's own player a `player_hash`. The others
+    are known by name. Describe a player before it plays, since play may change its state.
     """
     player = as_player(given)
     inner = player.function if isinstance(player, FunctionPlayer) else player
@@ -34,6 +35,10 @@ def describe_player(given: PlayerLike) -> Report:
         stamp = {"name": player.source, "policy_hash": player.digest}
     elif inner is not player or not is_ours(type(player).__module__):
         stamp["player_hash"] = content_hash(inner)
+    elif isinstance(player, TextPlayer):
+        stamp["player_hash"] = content_hash(player.content)
+    elif digest := getattr(player, "digest", None):
+        stamp["player_hash"] = digest
     if getattr(player, "sees_secrets", False):
         stamp["sees_secrets"] = True
     return stamp

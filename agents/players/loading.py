@@ -17,13 +17,16 @@ from ot_envs.errors import unknown
 
 from ..ecosystem.extras import explaining_extras
 from ..networks.policy import Policy
-from ..search import SearchPlayer
+from ..networks.trained_on import config_for
+from ..search.tree import SearchPlayer
+from .expert import Expert
 from .identity import Named
-from .pretrained import PretrainedPlayer
+from .levels import LEVELS, Calibration, at_level
+from .pretrained import PretrainedPlayer, settled
 
 POLICY_FILE = "policy.safetensors"  # inside a run's folder
 MODULE_FILE = "policy.onnx"  # in its place, where the run trained a torch module
-NAMES = (*BUILT_IN, "pretrained", "search", "optimal", "clairvoyant")
+NAMES = (*BUILT_IN, "pretrained", "expert", "search", "optimal", "clairvoyant")
 IMPORT_NAME = re.compile(r"[\w.]+:[\w.]+")  # loading such a player runs its module
 
 Agent = PlayerLike | PathLike
@@ -34,10 +37,11 @@ def load(name: PathLike, game: str | None = None, seat: str | None = None) -> Pl
     """Get a player by its name, or from a file.
 
     Args:
-        name: A built-in player, such as "scripted", "pretrained" or "search"; or the path of a
+        name: A built-in player, such as "scripted", "pretrained" or "expert"; or the path of a
             policy file, a run's folder or an .onnx export; or "module:attribute", which imports a
-            player, its class, or a function from a batch of observations to actions. "search@N"
-            sets the search's budget, and "pretrained@T" or "PATH@T" a policy's temperature.
+            player, its class, or a function from a batch of observations to actions. "expert@N"
+            and "search@N" set a budget. After "pretrained" or a policy's path, "@easy", "@normal"
+            and "@hard" set a level, and "@T" a temperature.
         game: If given, a player that cannot play this game is refused now.
         seat: The same for one of its seats. "pretrained" then gives that seat's policy.
 
@@ -59,15 +63,10 @@ def load(name: PathLike, game: str | None = None, seat: str | None = None) -> Pl
         seats = usual if seat is None else [config.seat_index(seat)]
         Lineup(config, seats, player)
         if seat is not None or len({each.role for each in config.seats}) == 1:
-            return _settled(player, config, seats[0])
+            return settled(player, config, seats[0])
     elif seat is not None:
         raise InputError(f"seat={seat!r} needs a game")
     return player
-
-
-def _settled(player: Player, config: Config, seat: int) -> Player:
-    """`pretrained` as the policy itself, which can be stamped, saved and exported."""
-    return player.policy_for(config, seat) if isinstance(player, PretrainedPlayer) else player
 
 
 def _find(name: str) -> Player:
@@ -76,8 +75,8 @@ def _find(name: str) -> Player:
         return BUILT_IN[word]()
     if word == "pretrained":
         return PretrainedPlayer()
-    if word == "search":
-        return SearchPlayer()
+    if word in ("expert", "search"):
+        return Expert() if word == "expert" else SearchPlayer()
     if word in ("optimal", "clairvoyant"):
         from ..hvt.solver.player import ClairvoyantPlayer, OptimalPlayer
 
@@ -104,19 +103,30 @@ def _read(path: Path) -> Player:
     return Policy.load(path / POLICY_FILE if path.is_dir() else path)
 
 
-def _adjusted(name: str, setting: str) -> Player:
-    player = _find(name)
+def _adjusted(name: str, typed: str) -> Player:
+    player, level = _find(name), typed.strip().lower()
+    has_levels = isinstance(player, PretrainedPlayer | Policy)
+    if not (has_levels or isinstance(player, Expert | SearchPlayer)):
+        raise InputError(f"{name} takes no @ setting; expert, search, pretrained and policies do")
+    if has_levels and level in LEVELS:
+        return _levelled(player, level) if isinstance(player, Policy) else PretrainedPlayer(level)
     try:
-        number = float(setting)
+        number = float(typed)
     except ValueError:
-        raise InputError(f"a number follows the @ in {name}@{setting}") from None
-    if isinstance(player, SearchPlayer):
-        return SearchPlayer(number)
-    if isinstance(player, PretrainedPlayer):
-        return PretrainedPlayer(number)
+        levels = f", or one of: {', '.join(LEVELS)}," * has_levels
+        raise InputError(f"a number{levels} follows the @ in {name}@{typed}") from None
     if isinstance(player, Policy):
         return player.at_temperature(number)
-    raise InputError(f"{name} takes no @ setting; search, pretrained and policy files do")
+    if isinstance(player, PretrainedPlayer):
+        return PretrainedPlayer(number)
+    return Expert(budget=number) if isinstance(player, Expert) else SearchPlayer(number)
+
+
+def _levelled(policy: Policy, level: str) -> Policy:
+    """Measured now, in the game that it learnt."""
+    config = config_for(policy, None, {}, dict)
+    role = config.seats[policy.seats_in(config)[0]].role
+    return at_level(policy, level, Calibration(policy, config, role).margin(level))
 
 
 def _imported(name: str) -> Player:
@@ -145,7 +155,7 @@ def seat_players(config: Config, agents: Agents) -> dict[str, PlayerLike]:
     for index, seat in enumerate(config.seat_names):
         agent = given.get(seat, "random")
         player: Any = find(os.fspath(agent)) if isinstance(agent, str | os.PathLike) else agent
-        players[seat] = _settled(player, config, index)
+        players[seat] = settled(player, config, index)
     return dict(players)
 
 

@@ -1,6 +1,6 @@
 """Playing whole episodes in a batch. Episode i depends only on the seed, the purpose and i."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
@@ -33,6 +33,12 @@ class Results:
     forfeited: NDArray[np.bool_]
     actions: Ints | None = None  # if recorded: all of the first episode's, then the next one's
 
+    @classmethod
+    def joined(cls, chunks: Sequence["Results"]) -> "Results":
+        """Without their actions."""
+        columns = ((c.episodes, c.returns, c.decisions, c.forfeited) for c in chunks)
+        return cls(*map(np.concatenate, zip(*columns, strict=True)))
+
     @property
     def ends_a_chunk(self) -> bool:
         return int(self.episodes[-1] + 1) % CHUNK == 0
@@ -44,15 +50,21 @@ def play_out(
     *,
     record: bool = False,
     watch: Callable[[], None] | None = None,
+    judge: Callable[[Batch, Ints, Ints], None] | None = None,
 ) -> Results:
-    """Deal each game of the batch and play it to its end. `watch` is called before every move."""
+    """Deal each game of the batch and play it to its end.
+
+    `watch` is called before every move is chosen, and `judge` with its rows and actions after.
+    """
     batch.deal()
     rows, moves = batch.rows, []
-    play_on = lineup.waiting if record or watch else lineup.play_compiled  # many moves at once
+    play_on = lineup.waiting if record or watch or judge else lineup.play_compiled
     while len(rows := play_on(batch, rows)):
         if watch:
             watch()
         actions = lineup.choose(batch, rows)
+        if judge:
+            judge(batch, rows, actions)
         batch.advance(rows, actions)
         if record:
             moves.append((rows, actions))

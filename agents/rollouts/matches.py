@@ -1,6 +1,7 @@
 """Players at a game, with a seed: everything that decides how each episode goes."""
 
 import time
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import chain
@@ -59,7 +60,7 @@ class Match:
         The sums take in `earlier` results too; the rate does not. If `paced`, players that may be
         slow get smaller chunks, so that the writers hear from them often.
         """
-        config, rate = self.config, 0.0
+        config, rate, counts = self.config, 0.0, Counter[str]()
         work = partial(play_chunk, config, self.lineup, self.seed, self.purpose, record=record)
         pace, chunks, episodes = Pace(), chunks_of(spans), sum(map(len, spans))
         if paced and not all(map(_is_quick, self.heading["agents"].values())):
@@ -71,7 +72,8 @@ class Match:
             nonlocal rate
             start, decisions = time.perf_counter(), 0
             with progress_bar("playing", episodes) as advance:
-                for results, seconds in workers(partial(_timed, work), chunks):
+                for results, seconds, counted in workers(partial(_timed, work), chunks):
+                    counts.update(counted)
                     pace.note(len(results.episodes), seconds)
                     for write in writers:
                         write(results)
@@ -83,7 +85,8 @@ class Match:
         # Any compiling is done once, here, and stays out of the rate.
         play_chunk(config, Lineup(config, range(len(config.seats)), None), 0, "warm-up", range(1))
         totals = tally(config, chain(earlier, played()))
-        return self.heading | totals | {"decisions_per_second": rate}
+        notes = {"decisions_per_second": rate} | ({"counts": dict(counts)} if counts else {})
+        return self.heading | totals | notes
 
     def play_keeping_returns(
         self, spans: Sequence[range], workers: Workers
@@ -99,6 +102,15 @@ def _is_quick(agent: Report) -> bool:
     return "policy_hash" in agent or identity_of(agent) in BUILT_IN
 
 
-def _timed(work: Callable[[range], Results], chunk: range) -> tuple[Results, float]:
-    start = time.perf_counter()
-    return work(chunk), time.perf_counter() - start
+def _timed(work: partial[Results], chunk: range) -> tuple[Results, float, Counter[str]]:
+    lineup, start = work.args[1], time.perf_counter()
+    collect_counts(lineup)  # those of earlier play
+    return work(chunk), time.perf_counter() - start, collect_counts(lineup)
+
+
+def collect_counts(lineup: Lineup) -> Counter[str]:
+    """What its text players have counted in this thread since the last call."""
+    counts = Counter[str]()
+    for player in lineup.players:
+        counts.update(getattr(player, "collect_counts", dict)())
+    return counts

@@ -51,7 +51,7 @@ class KernelCache(caching.NullCache):  # type: ignore[misc]
 
     def _file_name(self, signature: Any, codegen: Any) -> str:
         versions = sys.version, numba.__version__, llvmlite.__version__, np.__version__
-        settings = numba.config.BOUNDSCHECK, numba.config.OPT, codegen.magic_tuple()
+        settings = numba.config.BOUNDSCHECK or None, numba.config.OPT, codegen.magic_tuple()
         facts = repr((self._fingerprint, signature, versions, settings))
         return f"{self._name}.{hashlib.sha256(facts.encode()).hexdigest()[:32]}.nbc"
 

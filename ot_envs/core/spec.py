@@ -126,6 +126,7 @@ class Rules(Generic[S, U, P]):
     names: Callable[[Scene[S, U, P]], Mapping[str, Sequence[str]]]
     action_name: Callable[[Scene[S, U, P], int, int], str]  # of a legal (verb, argument)
     describe: Callable[[Scene[S, U, P], int], str]
+    primer_file: Path | None = None  # the rules in brief, for a newcomer or a language model
     picture: "Callable[[Scene[S, U, P], int], Image] | None" = None  # else the text is drawn
     # For the terminal's menu: the facts that a person needs beside a legal action's name, and
     # the verbs whose actions' names end in a coordinate that the text and the picture show.

@@ -182,7 +182,7 @@ def test_the_best_fair_player_advises_and_opposes(play):
     assert "Hint from optimal: " in play("hvt --seed 1", "hint")
     shown = play("hvt-duel --seat operators --seed 1 --set target=Vanchev", "hint")
     assert "hvt is played by optimal" in shown
-    assert re.search("Hint from (pretrained|search): ", shown)
+    assert re.search("Hint from expert: ", shown)
 
 
 @pytest.mark.parametrize(

@@ -74,7 +74,7 @@ def decide(
         for i in range(1, legal):
             best = i if scores[i] > scores[best] else best
         return int(lists[best])
-    total = _exponentiate(scores, legal, net.temperature)
+    total = _exponentiate(scores, legal, net.temperature, net.margin)
     return int(lists[_reaching(uniform * total, scores, legal)])
 
 
@@ -116,7 +116,7 @@ def sample(
     for row in range(len(masks)):
         legal = _load(net, observations, masks, row, work, lists)
         legal = _score(net, layers, indices, weights, work, lists, legal)
-        total = _exponentiate(scores, legal, 1.0)
+        total = _exponentiate(scores, legal, 1.0, inf)
         drawn = _reaching(uniforms[row] * total, scores, legal)
         actions[row], log_probabilities[row] = lists[drawn], log(scores[drawn] / total)
 
@@ -277,13 +277,14 @@ def _output(net: Header, weights: Floats, work: Floats, output: int) -> Any:
 
 
 @inlined
-def _exponentiate(scores: Floats, count: int, temperature: float) -> float:
+def _exponentiate(scores: Floats, count: int, temperature: float, margin: float) -> float:
     """A softmax in place, but for the division by the total that it returns."""
     highest, total = np.float32(-inf), 0.0
     for i in range(count):
         highest = max(highest, scores[i])
     for i in range(count):
-        scores[i] = exp((scores[i] - highest) / temperature)
+        gap = highest - scores[i]
+        scores[i] = exp(-gap / temperature) if gap <= margin else 0
         total += scores[i]
     return total
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from math import inf
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -51,3 +52,4 @@ class Network:
     pointers: Sequence[Pointer] = ()
     value: Dense | None = None  # one output: the mover's expected return
     temperature: float  # 0 takes the best action
+    margin: float = inf  # an action that scores further below the best is never taken

@@ -23,6 +23,7 @@ class Header(Record):
     features: int
     actions: int
     temperature: float
+    margin: float
     uses_tanh: bool
     # Its layers are consecutive: the encoders, the hidden layers, and the pointers' queries.
     first_encoder: int
@@ -106,7 +107,8 @@ class _Packer:
     def add(self, net: Network) -> dict[str, Any]:
         actions = len(net.scores.biases)
         header: dict[str, Any] = {"features": net.features, "actions": actions, "mask_at": NONE}
-        header |= {"temperature": net.temperature, "uses_tanh": net.activation == "tanh"}
+        header |= {"temperature": net.temperature, "margin": net.margin}
+        header["uses_tanh"] = net.activation == "tanh"
 
         # `places` has each of the network's numbers' position, which padding sets apart.
         places, free = [np.arange(net.features)], net.features

@@ -35,6 +35,7 @@ RULES = Rules(
     names=text.names,
     action_name=text.action_name,
     describe=text.describe,
+    primer_file=Path(__file__).parent / "view" / "primer.txt",
     picture=picture.draw,
     action_note=text.action_note,
 )

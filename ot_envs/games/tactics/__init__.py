@@ -38,6 +38,7 @@ RULES = Rules(
     names=text.names,
     action_name=text.action_name,
     describe=text.describe,
+    primer_file=Path(__file__).parent / "view" / "primer.txt",
     picture=picture.draw,
     action_note=text.action_note,
     place_verbs=(actions.PLACE, actions.DOOR),
