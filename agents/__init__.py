@@ -12,11 +12,15 @@ if TYPE_CHECKING:
     from .ecosystem.tianshou import make_tianshou_env
     from .ecosystem.torchrl import make_torchrl_env
     from .evaluation.baselines import evaluate
-    from .evaluation.suites import evaluate_suite
+    from .evaluation.comparison import compare
+    from .evaluation.exploit import exploit
+    from .evaluation.suites.play import evaluate_suite
     from .evaluation.tournament import cross_play
     from .exports.onnx_export import export
     from .hvt.solver import solve
+    from .players.expert import Expert
     from .players.loading import load
+    from .players.text import from_text
     from .players.torch_module import from_torch
     from .records import load_record, save_record
     from .rollouts.cluster import ray_cluster
@@ -30,11 +34,15 @@ if TYPE_CHECKING:
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
 __all__ = [
+    "Expert",
+    "compare",
     "cross_play",
     "evaluate",
     "evaluate_suite",
+    "exploit",
     "export",
     "from_sb3",
+    "from_text",
     "from_torch",
     "load",
     "load_record",
@@ -51,11 +59,15 @@ __all__ = [
 ]
 
 _MODULES = {
+    "Expert": "players.expert",
+    "compare": "evaluation.comparison",
     "cross_play": "evaluation.tournament",
     "evaluate": "evaluation.baselines",
-    "evaluate_suite": "evaluation.suites",
+    "evaluate_suite": "evaluation.suites.play",
+    "exploit": "evaluation.exploit",
     "export": "exports.onnx_export",
     "from_sb3": "training.convert",
+    "from_text": "players.text",
     "from_torch": "players.torch_module",
     "load": "players.loading",
     "load_record": "records",

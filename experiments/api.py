@@ -20,6 +20,7 @@ ENVS = {
 # Nor are these, which functions return or pass to a caller's own.
 GIVEN = {
     "Entities": (ot_envs, "engine.entities"),
+    "SearchResult": (ot_agents, "search.guided"),
     "Run": (ot_agents, "training.trainer"),
     "Progress": (ot_agents, "training.steering"),
     "Transitions": (ot_agents, "training.env"),

@@ -1,11 +1,11 @@
-"""Rebuilds docs/baselines.md's tables and learning curves, from the training onwards.
+"""Trains every recipe, and writes their tables and learning curves in docs/baselines.md.
 
-    python -m experiments.baselines [--only recipes|suite|search|pages] [--recipes NAME ...]
+    python -m experiments.baselines [--only recipes|search|pages] [--recipes NAME ...]
                                     [--runs DIR] [--ship]
 
 Each part adds its figures to docs/baselines.json. A finished run in DIR is reused and an unfinished
 one is resumed. `--ship` first copies policies from the runs: into the package, as `pretrained`,
-and into policies/, for the benchmark.
+and into policies/, for the speed benchmark.
 """
 
 import argparse
@@ -14,24 +14,30 @@ import shutil
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+import numpy as np
 from matplotlib.figure import Figure
 
 import ot_agents
-from ot_agents.evaluation.suites import read_suite
+from ot_agents.evaluation.aggregates import student_interval
 from ot_agents.players import pretrained
 from ot_agents.reporting.report import Report
 from ot_agents.training.curve import label_axes
+from ot_agents.training.recipe import Recipe
 from ot_agents.training.recipe_files import built_in_recipes, read_recipe
-from ot_envs.config.files import replacing
 from ot_envs.engine.config import configure
 
-from .pages import DOCS, filled, markdown
+from .figures import keep, kept, percent, points, publish
+from .pages import DOCS
 
-PAGE, FIGURES = DOCS / "baselines.md", DOCS / "baselines.json"
-SUITE, PLAYERS = "standard-v1", ("random", "scripted", "pretrained")
-SHIPPED = ("hvt-all-ppo", "hvt-duel-imitation", "operators-ppo", "phobos-ppo", "tactics-ppo")
+SHIPPED = ("hvt-all-imitation", "hvt-duel-imitation", "operators-ppo", "phobos-ppo", "tactics-ppo")
 FOR_THE_BENCHMARK = ("hvt-ppo", "hvt-dqn", "operators-dqn", "phobos-dqn", "tactics-dqn")
-SEEDS = {"hvt-ppo": (0, 1, 2), "hvt-dqn": (0, 1, 2)}
+BASELINES = {  # each game's PPO and DQN, which are trained with every seed
+    "HVT, Medium": ("hvt-ppo", "hvt-dqn"),
+    "Operators, Elite Skirmish": ("operators-ppo-scratch", "operators-dqn"),
+    "Phobos Rising!": ("phobos-ppo-scratch", "phobos-dqn"),
+    "Operator Tactics, solo": ("tactics-ppo-scratch", "tactics-dqn"),
+}
+SEEDS = {name: (0, 1, 2) for names in BASELINES.values() for name in names}
 EPISODES = {"hvt": 400_000, "operators": 20_000, "phobos": 20_000, "tactics": 2000}
 # `scripted` is 7 points short of the optimum here. Over all draws, its 2 are lost in the noise.
 HVT_SETUP = {"team": "recon,demo,hacker", "target": "Drobyshev", "wounded_deploy": "free"}
@@ -40,13 +46,6 @@ SEARCHES = {  # options, episodes and budgets
     "operators": ({"mode": "elite"}, 1200, (32, 256)),
     "phobos": ({}, 400, (32, 256)),
     "tactics": ({"scenario": "sabotage", "squad": "commando"}, 200, (32, 256)),
-}
-PANELS = {
-    "HVT, Medium": ("hvt-ppo", "hvt-dqn", "hvt-all-ppo"),
-    "The duel's HVT player": ("hvt-duel-imitation", "hvt-duel-ppo"),
-    "Operators, Elite Skirmish": ("operators-ppo", "operators-dqn"),
-    "Phobos Rising!": ("phobos-ppo", "phobos-dqn"),
-    "Operator Tactics, solo": ("tactics-ppo", "tactics-dqn"),
 }
 
 
@@ -62,32 +61,19 @@ def train(runs: Path, name: str, seed: int = 0) -> Path:
     return min(folder.rglob("policy.safetensors")).parent
 
 
+def measure_run(runs: Path, name: str, seed: int) -> Report:
+    plan, folder = read_recipe(name), train(runs, name, seed)
+    config = configure(plan.game, plan.options)
+    seat, rivals = plan.seat or config.seat_names[0], dict.fromkeys(config.seat_names, "scripted")
+    job = {"episodes": EPISODES[config.rules.name], "optimum": False, **plan.options}
+    report = ot_agents.evaluate(plan.game, rivals | {seat: folder}, **job)
+    noted = json.loads((folder / "curve.json").read_text())["points"]
+    curve = [[point["steps"], round(point["win_rate"], 4)] for point in noted]
+    return report["seats"][seat] | {"curve": curve, "revision": config.rules.revision}
+
+
 def measure_recipes(runs: Path, names: Iterable[str]) -> Report:
-    figures = {}
-    for name in names:
-        plan = read_recipe(name)
-        config = configure(plan.game, plan.options)
-        seat = plan.seat or config.seat_names[0]
-        rivals = dict.fromkeys(config.seat_names, "scripted")
-        job = {"episodes": EPISODES[config.rules.name], "optimum": False, **plan.options}
-        figures[name] = []
-        for seed in SEEDS.get(name, (0,)):
-            folder = train(runs, name, seed)
-            report = ot_agents.evaluate(plan.game, rivals | {seat: folder}, **job)
-            points = json.loads((folder / "curve.json").read_text())["points"]
-            curve = [[point["steps"], round(point["win_rate"], 4)] for point in points]
-            notes = {"seat": seat, "curve": curve, "revision": config.rules.revision}
-            figures[name].append(report["seats"][seat] | notes)
-    return figures
-
-
-def measure_suite() -> Report:
-    kept = ("win_rate", "ci95", "mean_return", "episodes")
-    reports = {player: ot_agents.evaluate_suite(SUITE, player)["tasks"] for player in PLAYERS}
-    return {
-        task: {player: {key: reports[player][task][key] for key in kept} for player in PLAYERS}
-        for task in read_suite(SUITE).tasks
-    }
+    return {n: [measure_run(runs, n, seed) for seed in SEEDS.get(n, (0,))] for n in names}
 
 
 def measure_search() -> Report:
@@ -108,62 +94,41 @@ def measure_search() -> Report:
     return figures
 
 
-def percent(rate: float) -> str:
-    return f"{rate:.{2 if rate < 0.1 else 1}%}"
-
-
-def with_interval(score: Report) -> str:
-    low, high = (percent(end).rstrip("%") for end in score["ci95"])
-    return f"{percent(score['win_rate'])} ({low} to {high})"
-
-
-def suite_rows(figures: Report) -> Iterator[list[str]]:
-    yield ["task", "games", "`random`", "`scripted`", "`pretrained`", "its draws", "optimum"]
-    for name, task in read_suite(SUITE).tasks.items():
-        *others, ours = (figures[name][player] for player in PLAYERS)
-        draws = 1 - 2 * ours["win_rate"] + ours["mean_return"]
-        yield [
-            f"`{name}`",
-            f"{ours['episodes']:,}",
-            *(percent(score["win_rate"]) for score in others),
-            with_interval(ours),
-            percent(draws) if draws > 1e-9 else "",
-            percent(task.optimum) if task.optimum else "",
-        ]
-
-
 def lead_of(score: Report) -> str:
     """Over `scripted` on the same deals, in points."""
-    usual = score["baselines"]["scripted"]
-    return f"{100 * usual['lead']:+.1f} ± {100 * (usual['lead_ci95'][1] - usual['lead']):.1f}"
+    return points(score["baselines"]["scripted"])
+
+
+def help_for(plan: Recipe) -> str:
+    if copied := plan.imitation:
+        return f"`{copied.teacher}` teaches {copied.steps / 1e6:g}M" + ", then pulls" * (
+            copied.pull > 0
+        )
+    return "shaped rewards" if plan.rewards else "none"
+
+
+def baseline_rows(figures: Report) -> Iterator[list[str]]:
+    yield ["game", "recipe", "steps", "help", "wins", "by seed", "`random`", "`scripted`"]
+    for game, name in ((game, name) for game, names in BASELINES.items() for name in names):
+        plan, runs = read_recipe(name), figures["recipes"][name]
+        rates = np.array([run["win_rate"] for run in runs])
+        wins = f"{percent(rates.mean())} ± {100 * (student_interval(rates)[1] - rates.mean()):.1f}"
+        usual = (percent(score["win_rate"]) for score in runs[0]["baselines"].values())
+        seeds = ", ".join(f"{100 * rate:.1f}" for rate in rates)
+        yield [game, f"`{name}`", f"{plan.steps / 1e6:g}M", help_for(plan), wins, seeds, *usual]
 
 
 def recipe_rows(figures: Report) -> Iterator[list[str]]:
-    yield ["recipe", "steps", "starts by copying", "revision", "lead over `scripted`, by seed"]
-    for name, runs in sorted(figures.items()):
+    yield ["recipe", "steps", "help", "lead over `scripted`"]
+    for name in (name for name in built_in_recipes() if name not in SEEDS):
         plan = read_recipe(name)
-        copied = plan.imitation
-        yield [
-            f"`{name}`" + " (shipped)" * (name in SHIPPED),
-            f"{plan.steps / 1e6:g}M",
-            f"`{copied.teacher}`, {copied.steps / 1e6:g}M" if copied else "",
-            str(runs[0]["revision"]),
-            ", ".join(map(lead_of, runs)),
-        ]
-
-
-def gap_rows(figures: Report) -> Iterator[list[str]]:
-    optimum = read_suite(SUITE).tasks["hvt-medium"].optimum
-    yield ["recipe", "share of the gap from `random` to the optimum, by seed", "mean"]
-    for name in SEEDS:
-        floor = figures[name][0]["baselines"]["random"]["win_rate"]
-        shares = [(run["win_rate"] - floor) / (optimum - floor) for run in figures[name]]
-        yield [f"`{name}`", ", ".join(map(percent, shares)), percent(sum(shares) / len(shares))]
+        lead = "it is `pretrained`" if name in SHIPPED else lead_of(*figures["recipes"][name])
+        yield [f"`{name}`", f"{plan.steps / 1e6:g}M", help_for(plan), lead]
 
 
 def search_rows(figures: Report) -> Iterator[list[str]]:
     yield ["game", "revision", "games", "budget", "wins", "lead over `scripted`"]
-    for game, by_budget in figures.items():
+    for game, by_budget in figures["search"].items():
         options, episodes, _ = SEARCHES[game]
         name = " ".join([f"`{game}`", *(f"`{key}={value}`" for key, value in options.items())])
         for row, (budget, score) in enumerate(by_budget.items()):
@@ -172,18 +137,14 @@ def search_rows(figures: Report) -> Iterator[list[str]]:
 
 
 def draw_curves(figures: Report) -> None:
-    figure = Figure(figsize=(11, 6), dpi=100, layout="constrained")
-    *panels, spare = figure.subplots(2, 3).flat
-    spare.remove()
-    for axes, (title, names) in zip(panels, PANELS.items(), strict=True):
+    figure = Figure(figsize=(10, 6), dpi=100, layout="constrained")
+    for axes, (title, names) in zip(figure.subplots(2, 2).flat, BASELINES.items(), strict=True):
         for colour, name in enumerate(names):
             for seed, run in enumerate(figures[name]):
                 label = None if seed else name
-                trained = run["curve"][1:]  # a log scale has no place for step 0
-                axes.plot(*zip(*trained, strict=True), ".-", color=f"C{colour}", label=label)
+                axes.plot(*zip(*run["curve"], strict=True), ".-", color=f"C{colour}", label=label)
         for (player, score), style in zip(run["baselines"].items(), (":", "--"), strict=True):
             axes.axhline(score["win_rate"], color="grey", linestyle=style, label=player)
-        axes.set_xscale("log")
         label_axes(axes, title)
         axes.legend(loc="lower right", fontsize="small")
     figure.savefig(DOCS / "baselines.png")
@@ -191,7 +152,7 @@ def draw_curves(figures: Report) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--only", choices=["recipes", "suite", "search", "pages"])
+    parser.add_argument("--only", choices=["recipes", "search", "pages"])
     parser.add_argument("--runs", type=Path, default=Path("runs/baselines"))
     parser.add_argument(
         "--recipes", nargs="+", choices=(every := built_in_recipes()), default=every
@@ -203,28 +164,15 @@ def main() -> None:
         shutil.copyfile(trained, kept_policy(name))
 
     parts = {
-        "recipes": lambda: measure_recipes(given.runs, given.recipes),
-        "suite": measure_suite,
+        "recipes": lambda: measure_recipes(
+            given.runs, [n for n in given.recipes if n not in SHIPPED]
+        ),
         "search": measure_search,
     }
     for name in (name for name in parts if given.only in (None, name)):
-        measured = parts[name]()
-        earlier = json.loads(FIGURES.read_text()) if FIGURES.exists() else {}
-        with replacing(FIGURES) as draft:
-            draft.write_text(json.dumps(earlier | {name: earlier.get(name, {}) | measured}))
-
-    figures = json.loads(FIGURES.read_text())
-    tables = {
-        "suite": ("suite", suite_rows),
-        "search": ("search", search_rows),
-        "recipes": ("recipes", recipe_rows),
-        "gap": ("recipes", gap_rows),
-    }
-    rows = {name: make(figures[part]) for name, (part, make) in tables.items() if part in figures}
-    sections = {name: markdown(next(each), each) for name, each in rows.items()}
-    PAGE.write_text(filled(PAGE.read_text(encoding="utf-8"), sections), encoding="utf-8")
-    if "recipes" in figures:
-        draw_curves(figures["recipes"])
+        keep(name, parts[name]())
+    publish({"baselines": baseline_rows, "recipes": recipe_rows, "search": search_rows})
+    draw_curves(kept()["recipes"])
 
 
 if __name__ == "__main__":

@@ -15,18 +15,16 @@ from numpy.typing import NDArray
 
 from ot_agents.rollouts.episodes import CHUNK, episode_batch, play_out
 from ot_envs import Turn
-from ot_envs.engine.batch import Batch
 from ot_envs.engine.config import Config, configure
 from ot_envs.engine.players import Lineup, ScriptedPlayer
-from ot_envs.engine.seeds import purpose_keys
 from ot_envs.games.operators.data.pack import CHARACTERS
 from ot_envs.games.operators.data.setup import MISSIONS
-from ot_envs.games.operators.rules.actions import ACTIONS, PRESS_ON, STOP
+from ot_envs.games.operators.rules.actions import PRESS_ON, STOP
 
+from .blind import fit_blind
 from .bounds import Bounds, head_to_head
 
 LEAST_AGAINST_BLIND = 0.53
-_STEP = 25  # of a ranking, along its estimated gradient
 
 
 class Figure(NamedTuple):
@@ -44,36 +42,6 @@ class Stubborn(ScriptedPlayer):
 
     def act(self, turn: Turn) -> NDArray[np.int64]:
         return np.where(turn.masks[:, self.answer], self.answer, super().act(turn))
-
-
-class Blind:
-    """Never looks at the observation: it takes the legal action that it ranks highest.
-
-    `ranks` has a number for each action, or a row of them for each game of the batch.
-    """
-
-    def __init__(self, ranks: NDArray[np.float64]) -> None:
-        self.ranks = ranks.astype(np.float32)
-
-    def act(self, turn: Turn) -> NDArray[np.int64]:
-        ranks = self.ranks[turn.rows] if self.ranks.ndim > 1 else self.ranks
-        return np.asarray(np.where(turn.masks, ranks, -np.inf).argmax(axis=1))
-
-
-def fit_blind(config: Config, rounds: int) -> Blind:
-    """The ranking that does best against `scripted`, by an evolution strategy.
-
-    Each game tries a change of its own, and a twin with the same dice tries the opposite change.
-    """
-    rng, ranks, twins = np.random.default_rng(0), np.zeros(len(ACTIONS)), CHUNK // 2
-    for i in range(rounds):
-        changes = rng.standard_normal((twins, len(ranks)))
-        changes = np.vstack([changes, -changes])
-        batch = Batch.of(config, np.tile(purpose_keys(0, "train", i * twins, twins), 2))
-        lineup = Lineup(config, range(2), {"red": Blind(ranks + changes), "blue": "scripted"})
-        won = play_out(batch, lineup).returns[:, 0] > 0
-        ranks += _STEP * (won - won.mean()) @ changes / CHUNK
-    return Blind(ranks)
 
 
 def against_blind(

@@ -21,24 +21,9 @@ from ot_envs.games.operators.data.tokens import FIRST_GEAR, TOKENS
 from ot_envs.games.operators.rules.actions import ACTIONS
 
 # The defaults first, then settings that between them use every option.
-GRID: list[dict[str, Any]] = [
-    {},
-    {"mode": "elite"},
-    {"mode": "elite", "team_size": 1},
-    {"mode": "elite", "team_size": 5, "seats": "characters"},
-    {"red": ["Fox", "Hammer", "Dozer"], "blue": ["Stalker", "Goliat", "Hawk"], "mode": "elite"},
-    {"mission": "capture_the_point"},
-    {"mission": "capture_the_point", "mode": "elite", "team_size": 3},
-    {"mission": "hostage_rescue", "team_size": 1},
-    {"mission": "hostage_rescue", "mode": "elite", "seats": "characters"},
-    {"variants": ["renegades"]},
-    {"variants": ["renegades", "perfect_soldiers"], "red": ["Coyote"]},
-    {"variants": ["renegades", "jungle"], "team_size": 4, "seats": "characters"},
-    {"variants": ["commanders"], "team_size": 3, "mission": "hostage_rescue"},
-    {"variants": ["commanders", "perfect_soldiers"], "team_size": 4},
-    {"variants": ["jungle"], "team_size": 5, "mission": "capture_the_point"},
-    {"variants": ["perfect_soldiers"], "mission": "hostage_rescue"},
-]
+from .option_grids import OPTION_GRIDS
+
+GRID = OPTION_GRIDS["operators"]
 MOST_CAPPED = 0.001
 
 

@@ -19,23 +19,9 @@ from ot_envs.games.tactics.rules.state import MAX_UNITS, SIDE_SLOTS, State
 from ot_envs.games.tactics.rules.terrain import board
 from ot_envs.games.tactics.rules.terrain.board import Board
 
-_SHARED: list[dict[str, object]] = [
-    {},
-    {"scenario": "extraction", "visibility": "dark", "supply": "strained"},
-    {"scenario": "elimination", "budget": "advanced", "squad": "full splice", "pressure": 2},
-    {"scenario": "sabotage", "fixed_checks": "attribute"},
-    {"scenario": "recovery", "supply": "critical", "budget": "solo", "squad": "fireteam"},
-    {"scenario": "surveillance", "visibility": "dim", "budget": "standard"},
-    {"scenario": "firefight", "visibility": "bright"},
-]
+from .option_grids import OPTION_GRIDS
 
-# For each registered name: the defaults first, then settings that use every option but the map.
-OPTION_GRID: dict[str, list[dict[str, object]]] = {
-    "tactics": _SHARED,
-    "tactics-campaign": _SHARED,
-    "tactics-skirmish": [*_SHARED, {"squad": "hammer", "blue_squad": "build"}],
-    "tactics-gm": _SHARED,
-}
+OPTION_GRID = {name: rows for name, rows in OPTION_GRIDS.items() if name.startswith("tactics")}
 
 _CHUNK = 700
 _LONGEST = 20_000  # decisions; far beyond any game

@@ -50,8 +50,7 @@ def match(report: Report) -> Iterator[str]:
     for seat, score in report["seats"].items():
         rows.append((seat, report["agents"][seat]["name"], *_score(score), ""))
         for name, baseline in score.get("baselines", {}).items():
-            margin = 100 * (baseline["lead_ci95"][1] - baseline["lead"])
-            lead = f"lead {100 * baseline['lead']:+.2f} +/- {margin:.2f} points"
+            lead = f"lead {_points(baseline['lead'], baseline['lead_ci95'])}"
             rows.append(("", f"beside {name}", *_score(baseline), lead))
     if "optimum" in report:
         rows.append(("", "exact optimum", f"{report['optimum']:.2%}", "", "", _regret(report)))
@@ -62,6 +61,7 @@ def match(report: Report) -> Iterator[str]:
         f"{report['game']}: {report['episodes']:,} episodes, {report['decisions']:,} decisions"
         f"{pace}, {report['illegal_actions']} illegal"
     )
+    yield from _counts(report)
     yield from secret_seers(report["agents"])
     if shard := report.get("shard"):
         yield f"shard {shard['index']}/{shard['count']}, from episode {shard['first_episode']:,}"
@@ -86,6 +86,31 @@ def cross_table(report: Report) -> Iterator[str]:
     yield from secret_seers(*report["agents"].values())
 
 
+def responses(report: Report) -> Iterator[str]:
+    rows = [("best response as", "found by", "its score", "without it", "gain")]
+    for found in report["responses"]:
+        method = f"PPO, {found['steps']:,} steps" if "steps" in found else "the solver"
+        gain = _points(found["gain"], found["gain_ci95"])
+        scores = _pair(found), f"{found['baseline']:.1%}"
+        rows.append((", ".join(found["seats"]), method, *scores, gain))
+    yield from table(rows)
+    names = ", ".join(dict.fromkeys(agent["name"] for agent in report["agents"].values()))
+    yield f"{report['game']}: against {names}, over {report['episodes']:,} deals in each seat"
+    yield from secret_seers(report["agents"])
+    yield from files(report)
+
+
+def _points(lead: float, interval: Sequence[float]) -> str:
+    return f"{100 * lead:+.2f} +/- {100 * (interval[1] - lead):.2f} points"
+
+
+def run(report: Report) -> Iterator[str]:
+    yield from files(report)
+    if "lead" in report:
+        lead = _points(report["lead"], report["lead_ci95"])
+        yield f"it wins {report['win_rate']:.1%}; its lead over scripted is {lead}"
+
+
 def secret_seers(*lineups: Report) -> Iterator[str]:
     """A line for each player whose score is not that of fair play."""
     stamps = (stamp for agents in lineups for stamp in agents.values())
@@ -101,13 +126,40 @@ def _pair(score: Report | None) -> str:
 
 def suite(report: Report) -> Iterator[str]:
     tasks = report["tasks"]
-    rows = [(name, *_score(t), str(t["rules_revision"]), _regret(t)) for name, t in tasks.items()]
-    heads = report["suite"], "wins", "95% interval", "mean return", "rules revision", ""
-    yield from table([heads, *rows])
+    rows = [(report["suite"], "score", "95% interval", "normalised", "rules revision", "")]
+    for name, task in tasks.items():
+        score = f"{task['score']:.2%}", "{:.2%} to {:.2%}".format(*task["score_ci95"])
+        notes = f"{task['normalised']:.2f}", str(task["rules_revision"]), _regret(task)
+        rows.append((name, *score, *notes))
+    yield from table(rows)
     yield f"{sum(task['illegal_actions'] for task in tasks.values())} illegal"
+    yield from _counts(*tasks.values())
     yield from secret_seers(*(task["agents"] for task in tasks.values()))
-    if report["skipped"]:
-        yield f"the player cannot take: {', '.join(report['skipped'])}"
+    yield from (f"skipped {name}: {reason}" for name, reason in report["reasons"].items())
+    for track, own in report["tracks"].items() if len(report["tracks"]) > 1 else ():
+        yield f"{track} track: {_overall(own)}"
+    only = "" if report["aggregate"]["complete"] else " above, which are not the whole suite"
+    yield f"overall: {_overall(report['aggregate'])}{only}"
+
+
+def _overall(score: Report) -> str:
+    return "interquartile mean {:.3f} ({:.3f} to {:.3f}) over the {} tasks".format(
+        score["iqm"], *score["ci95"], len(score["tasks"])
+    )
+
+
+def _counts(*reports: Report) -> Iterator[str]:
+    if counted := [report["counts"] for report in reports if "counts" in report]:
+        totals = {key: sum(counts[key] for counts in counted) for key in counted[0]}
+        yield ", ".join(f"{n:,} {key.replace('_', ' ')}" for key, n in totals.items())
+
+
+def comparison(report: Report) -> Iterator[str]:
+    from ..evaluation import tables
+
+    yield from table([row for block in tables.blocks(report) for row in block])
+    yield tables.caption(report)
+    yield from files(report)
 
 
 def _regret(report: Report) -> str:

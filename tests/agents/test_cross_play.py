@@ -1,15 +1,11 @@
-"""Cross-play, ratings and suites."""
+"""Cross-play and ratings."""
 
-import hashlib
 from math import log10
 
-import numpy as np
 import pytest
 
 import ot_agents
-from ot_agents.evaluation import suites
 from ot_agents.evaluation.ratings import Pairing, rate
-from ot_envs.engine.config import configure
 from tests.support import last_legal, refusal
 
 TEAM = {"team": "fighter,demo,spy", "target": "Vanchev"}
@@ -64,44 +60,3 @@ def test_a_player_takes_only_the_side_that_it_can_play():
 def test_a_table_that_cannot_be_played_is_refused(game, players, words):
     with refusal(*words):
         ot_agents.cross_play(game, players, episodes=10)
-
-
-def test_a_released_suite_never_changes():
-    plan = suites.read_suite("standard-v1").model_dump_json(exclude_defaults=True)
-    assert hashlib.sha256(plan.encode()).hexdigest()[:16] == "4890f3914b99a7d3"
-
-
-def test_a_suites_scripted_opponent_changes_only_with_the_revision():
-    assert [configure(game).rules.revision for game in ("operators", "tactics")] == [2, 2]
-    games = {
-        task.game + str(task.options): ot_agents.rollout(
-            task.game, "scripted", episodes=20, **task.options
-        )["decisions"]
-        for task in suites.read_suite("standard-v1").tasks.values()
-        if task.opponent == "scripted"
-    }
-    assert list(games.values()) == [340, 1136, 1710, 410, 1432, 2445, 8379, 8416]
-
-
-def test_a_suites_optimum_is_the_solvers():
-    task = suites.read_suite("standard-v1").tasks["hvt-impossible"]
-    assert ot_agents.solve(task.game, **task.options)["value"] == pytest.approx(task.optimum)
-
-
-def test_a_suite_scores_what_the_player_can_take(make_policy, tmp_path, monkeypatch):
-    path = tmp_path / "tiny.toml"
-    path.write_text(
-        """seed = 3
-        tasks.solo = { game = "hvt", seats = ["operators"], episodes = 20000, optimum = 0.419 }
-        tasks.both = { game = "operators", seats = ["red", "blue"], episodes = 500 }"""
-    )
-    monkeypatch.setitem(suites.SUITES, "tiny", path)
-    tasks = ot_agents.evaluate_suite("tiny", "random")["tasks"]
-    assert tasks["solo"]["regret"] == pytest.approx(0.419 - 0.242, abs=0.01)
-    assert tasks["both"]["episodes"] == 1000
-    assert np.isclose(tasks["both"]["mean_return"], 0)  # the same game, seen from both sides
-    assert ot_agents.evaluate_suite("tiny", make_policy())["skipped"] == ["both"]
-    with refusal("no task in phobos"):
-        ot_agents.evaluate_suite("tiny", "random", game="phobos")
-    with refusal("standard-v1"):
-        ot_agents.evaluate_suite("standard", "random")

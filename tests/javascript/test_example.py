@@ -34,7 +34,7 @@ def policy():
 
 @pytest.fixture
 def new_policy():
-    """Random weights on all of today's features. The shipped policy reads only the first."""
+    """Random weights on all of today's features."""
     manifest = Manifest.of(configure("hvt-duel"), ["hvt"], activation="relu", temperature=1)
     weights = np.random.default_rng(0).normal(0, 0.3, manifest.layout.widths)
     return Policy(manifest, [(weights, np.zeros(len(manifest.actions)))])

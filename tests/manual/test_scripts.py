@@ -22,6 +22,8 @@ EXAMPLES = "python examples/monte_carlo.py", "python examples/recurrent.py"  # t
 # Each command, and what is added to it where the whole would take minutes or hours.
 SMALLER = {
     "python -m experiments.baselines": "--only pages",
+    "python -m experiments.opponents": "--only pages",
+    "python -m experiments.suites": "--only pages",
     "python -m experiments.operators_balance": "--games 20000 --rounds 10",
     "python -m experiments.operators_random": "--games 10000",
     "python -m experiments.reference": "",

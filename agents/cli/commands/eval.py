@@ -1,5 +1,6 @@
 """`ot-envs eval`."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -10,6 +11,7 @@ from .. import output
 from ..arguments import (
     AgentFlags,
     AsJson,
+    Force,
     RayAddress,
     Settings,
     Threads,
@@ -31,7 +33,19 @@ def command(
         typer.Option(metavar="NAME", help="Add a rival. All play all, in both seats, for ratings."),
     ] = None,
     suite: Annotated[
-        str | None, typer.Option(metavar="NAME", help="Play this suite's tasks, or GAME's only.")
+        str | None,
+        typer.Option(
+            metavar="NAME|FILE",
+            help="Play this suite's tasks, or GAME's only. --agent may then be TASK=NAME or "
+            "GAME=NAME, and a folder of --seeds.",
+        ),
+    ] = None,
+    task: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME", help="Only this task or track of the suite; * is a wildcard."),
+    ] = None,
+    out: Annotated[
+        Path | None, typer.Option(help="A folder for a suite's results, for `ot-envs compare`.")
     ] = None,
     settings: Settings = None,
     episodes: Annotated[
@@ -43,6 +57,7 @@ def command(
     ] = True,
     threads: Threads = None,
     ray: RayAddress = None,
+    force: Force = False,
     as_json: AsJson = False,
 ) -> None:
     """Score players beside the baselines and the optimum, against each other, or on a suite."""
@@ -55,12 +70,15 @@ def command(
     if suite is not None:
         if versus or settings or {episodes, seed} != {None}:
             raise InputError("a suite fixes --versus, --set, --episodes and --seed; drop them")
-        report = evaluate_suite(suite, _only(agent, "--suite"), game=game, **job)
+        job |= {"tasks": ",".join(task) if task else None, "out": out, "force": force}
+        report = evaluate_suite(suite, read_agents(agent, ["*"]), game=game, **job)
         output.show(report, as_json, output.suite)
+    elif task or out:
+        raise InputError("--task and --out go with --suite")
     elif game is None:
         raise InputError("eval needs a GAME or --suite NAME; see `ot-envs list`")
     elif versus:
-        players = [_only(agent, "--versus"), *versus]
+        players = [_only(agent), *versus]
         report = cross_play(game, players, **job, **read_settings(game, settings))
         output.show(report, as_json, output.cross_table)
     else:
@@ -70,8 +88,8 @@ def command(
         )
 
 
-def _only(flags: list[str], mode: str) -> str:
+def _only(flags: list[str]) -> str:
     agents = read_agents(flags, [""])
     if list(agents) != [""]:
-        raise InputError(f"{mode} chooses the seats, so it takes one --agent NAME")
+        raise InputError("--versus chooses the seats, so it takes one --agent NAME")
     return agents[""]

@@ -86,7 +86,7 @@ def command(
     files = sorted(map(str, run.folder.iterdir()))
     report = {"policy_hash": run.policy.digest, **run.curve[-1], "files": files}
     learnt = config_for(run.policy, None, {}, dict)  # a resumed run may have an earlier pack
-    output.show(stamp(learnt) | report, as_json, output.files)
+    output.show(stamp(learnt) | report, as_json, output.run)
 
 
 def _changes(recipe: str, settings: Sequence[str] | None) -> dict[str, Any]:

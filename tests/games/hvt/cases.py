@@ -1,32 +1,10 @@
 """What the registry-wide suite needs to know about HVT."""
 
+from experiments.option_grids import OPTION_GRIDS
 from ot_envs.games.hvt.rules.state import ACTIVE, KIA
 from tests.support import setup_of, state_of
 
-_SHARED = [
-    {},
-    {"difficulty": "easy"},
-    {"difficulty": "hard"},
-    {"difficulty": "impossible"},
-    {"pool": "generic"},
-    {"pool": "all"},
-    {"balanced_draw": True},
-    {"difficulty": "easy", "team": ["medic"] * 4},
-    {"target": "Harlan Vex"},
-    {"criticals": "tagged"},
-    {"wounded_deploy": "free"},
-]
-
-# For each registered name: the defaults first, then settings that between them use every option.
-OPTION_GRID = {
-    "hvt": _SHARED,
-    "hvt-duel": [
-        *_SHARED,
-        {"hvt_picks_target": True},
-        {"hvt_picks_target": True, "difficulty": "easy"},
-    ],
-    "hvt-coop": [*_SHARED, {"players": 3}, {"players": 4}],
-}
+OPTION_GRID = OPTION_GRIDS
 
 # The names in which some seat cannot see all of the state.
 HIDDEN_INFORMATION = {"hvt-duel"}

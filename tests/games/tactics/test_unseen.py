@@ -142,6 +142,7 @@ def test_an_emp_that_strikes_it_shows_where_it_is():
     assert feature(p.game, "foes[0].unit.east", "red") == 8
 
 
+@pytest.mark.many_games
 def test_a_resampled_world_keeps_none_of_its_secrets():
     worlds = []
     for moves in ([], ["stand_up"], ["stand_up", "move"], ["overwatch"]):
@@ -161,6 +162,7 @@ def test_a_resampled_world_may_have_it_on_overwatch_only_if_it_had_the_time():
         assert watching == {False, possible}
 
 
+@pytest.mark.many_games
 def test_who_holds_the_zone_does_not_show_where_it_is():
     held = []
     for destination in ((30, 7), (30, 13)):
