@@ -43,8 +43,9 @@ SEARCHES = {  # options, deals and budget
     "tactics-skirmish": ({}, 250, 32),
 }
 EXPLOITS = [  # the game, the shipped player's seat if it is only one, and `exploit`'s keywords
-    *(("hvt", None, {"difficulty": each}) for each in ("easy", "medium", "hard")),
-    *(("hvt-duel", "hvt", {"hvt_picks_target": each}) for each in (False, True)),
+    ("hvt", None, {"difficulty": "easy", "episodes": 800}),
+    *(("hvt", None, {"difficulty": each, "episodes": 4000}) for each in ("medium", "hard")),
+    *(("hvt-duel", "hvt", {"hvt_picks_target": each, "episodes": 4000}) for each in (False, True)),
     ("hvt-duel", "operators", {"steps": 2_000_000, "episodes": 100_000}),
     ("operators", None, {"mode": "elite"}),
     ("tactics-skirmish", None, {"episodes": 2000}),

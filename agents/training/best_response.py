@@ -46,7 +46,10 @@ def respond(
         "seed": seed % 2**32,
     }
     if name := RECIPES.get(config.rules.name):
-        values["ppo"] = for_fine_tuning(read_recipe(name).model_dump())["ppo"]
+        # Bolder than fine-tuning, and with more updates: a timid attack would flatter the player.
+        usual = read_recipe(name).model_dump()["ppo"]
+        values["ppo"] = usual | {"num_envs": 1024, "batch_size": 2048}
+        values["ppo"] |= {key: usual[key] / 2 for key in ("learning_rate", "ent_coef")}
     if not start:
         values |= {"ppo": {}, "imitation": {"steps": 1 + int(steps * _IMITATED_SHARE)}}
     entries = [

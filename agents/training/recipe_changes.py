@@ -15,7 +15,13 @@ def changed(values: dict[str, Any], changes: Mapping[str, Any]) -> dict[str, Any
     if changes.get("start") and not values["start"]:
         values = for_fine_tuning(values)
     for key, change in changes.items():
-        values = _with(values, key.split("."), change, key)
+        table, _, feature = key.partition(".")
+        if plain_key(table) == "rewards" and (feature or isinstance(change, Mapping)):
+            # A feature's name has dots and brackets of its own.
+            paid = values["rewards"] | ({feature: change} if feature else dict(change))
+            values = values | {"rewards": {n: pay for n, pay in paid.items() if pay is not None}}
+        else:
+            values = _with(values, key.split("."), change, key)
     return values
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from difflib import get_close_matches
 
 import numpy as np
 
@@ -20,7 +21,8 @@ def with_rewards(config: Config, paid: Mapping[str, float], then: Shaping | None
     for pattern, weight in paid.items():
         named = re.compile(re.escape(pattern).replace(r"\*", ".*"), re.IGNORECASE)
         if not (features := [f for name, f in config.features.items() if named.fullmatch(name)]):
-            raise unknown("feature in [rewards]", pattern, config.features)
+            nearest = get_close_matches(pattern, config.features, n=8, cutoff=0)  # of thousands
+            raise unknown("feature in [rewards]", pattern, nearest)
         for feature in features:
             weights[feature.position] += weight * feature.scale
 

@@ -35,6 +35,10 @@ def tiny():
     def changes(name):
         plan = read_recipe(name)
         small = {"steps": 1024, "network": {"layers": [16]}, "curve": {"points": 2, "episodes": 16}}
+        if plan.start:
+            del small["network"]
+        if plan.mix and any(part.teacher for part in plan.mix):
+            small["mix"] = [{"teacher": "optimal", "options": {"difficulty": "impossible"}}, {}]
         if plan.vary:
             small["vary"] = {"share": 0.1}
         if plan.self_play:

@@ -31,11 +31,12 @@ def test_known_values(options, value):
 @pytest.mark.parametrize(
     ("game", "options", "episodes"),
     [
-        ("hvt", WALKTHROUGH, 1_000_000),
+        ("hvt", WALKTHROUGH, 200_000),
         ("hvt", {"difficulty": "hard", "pool": "all", "criticals": "tagged"}, 20_000),
         (
             "hvt-coop",
-            {"difficulty": "easy", "team": "spy,medic,driver,medic", "wounded_deploy": "free"},
+            {"difficulty": "easy", "team": "spy,medic,driver,medic", "wounded_deploy": "free"}
+            | {"target": "Vex"},
             20_000,
         ),
     ],

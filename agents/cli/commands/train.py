@@ -102,7 +102,7 @@ def _changes(recipe: str, settings: Sequence[str] | None) -> dict[str, Any]:
     changes: dict[str, Any] = {}
     for key, typed in given.items():
         if "." in key or plain_key(key) in keys:
-            changes[".".join(map(plain_key, key.split(".")))] = _value(typed)
+            changes[key if "[" in key else ".".join(map(plain_key, key.split(".")))] = _value(typed)
         else:
             changes[f"options.{key}"] = typed
     return changes
