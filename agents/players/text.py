@@ -15,7 +15,8 @@ from ot_envs.engine.kernels import Ints
 from ot_envs.errors import quoted
 from ot_envs.registry import find_game
 
-_REQUEST = "Choose one move. End your answer with a line such as: Move: 1"
+# It shows no number, which a small model would copy.
+_REQUEST = 'Choose one move. End your answer with "Move:" and that move\'s number.'
 _LABEL = re.compile(r"\b(?:move|answer)\b[\s*_]*:", re.IGNORECASE)
 _ECHOED = 200  # characters of an answer, when it is asked for again
 _uncollected = threading.local()
@@ -132,6 +133,8 @@ def read_answer(answer: str, names: Sequence[str]) -> int | None:
     )
     if leading and 1 <= (number := int(leading[1])) <= len(names):
         return number - 1 if number - 1 in named or not named else None
+    if before and not named and any(map(str.isalpha, given)):  # such as an operator's name alone
+        named = [i for i, name in enumerate(names) if _holds(words(name), given)]
     return named[0] if len(named) == 1 else None
 
 

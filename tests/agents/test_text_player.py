@@ -29,6 +29,8 @@ NAMES = ["pass", "shoot", "shoot E1", "move to 12/7", "buy 3-bullet ($4)", "depl
         ("Move to 12/7", 3),
         ("Move: buy 3-bullet ($4)", 4),
         ("deploy rios", 5),
+        ("Move: Ríos\n\nShe is best.", 5),
+        ("Move: 12", None),
         ("", None),
         ("7", None),
         ("0", None),
