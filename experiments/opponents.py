@@ -32,8 +32,8 @@ from .option_grids import OPTION_GRIDS
 
 PACKS = 20
 OWN_PACKS = ("hvt", "hvt-duel", "operators", "phobos", "tactics", "tactics-skirmish")
-# Deals for one row of a grid, or one pack. The defaults get eight times as many.
-DEALS = {"hvt": 20_000, "operators": 2500, "phobos": 1000, "tactics": 250}
+# Deals for one row of a grid, or one pack. The defaults get four times as many.
+DEALS = {"hvt": 10_000, "operators": 2500, "phobos": 750, "tactics": 250}
 HVT_LISTS = ("operators", "targets", "challenges")
 SEARCHES = {  # options, deals and budget
     "hvt-duel": ({}, 3000, 128),
@@ -88,7 +88,7 @@ def unseen_packs(config: Config, *, nudged: bool) -> Iterator[Config]:
 def measure_options(game: str) -> Report:
     configs = [configure(game, options) for options in OPTION_GRIDS[game]]
     return {
-        role: [over_scripted(c, role, 1 if row else 8) for row, c in enumerate(configs)]
+        role: [over_scripted(c, role, 1 if row else 4) for row, c in enumerate(configs)]
         for role in roles(configs[0])
     }
 
@@ -114,19 +114,19 @@ def measure_order(game: str) -> Report:
 
 def measure_levels(game: str) -> Report:
     """The shares are measured on other deals than those that set the margins."""
-    config, figures = configure(game), {}
-    shipped = tomllib.loads(pretrained.MARGINS_FILE.read_text())
+    config, figures, found = configure(game), {}, {}
     for role in roles(config):
         seat = next(seat.name for seat in config.seats if seat.role == role)
         policy = ot_agents.load("pretrained", game, seat)
         calibration = Calibration(policy, config, role)
         margins = {level: calibration.margin(level) for level in LEVELS}
-        shipped.setdefault(game, {})[role] = margins | {"policy_hash": policy.digest[:16]}
+        found[role] = margins | {"policy_hash": policy.digest[:16]}
         figures[role] = {
             level: calibration.measure(at_level(policy, level, margin), "eval")
             for level, margin in margins.items()
         }
-    pretrained.MARGINS_FILE.write_text(tomli_w.dumps(shipped))
+    shipped = tomllib.loads(pretrained.MARGINS_FILE.read_text())
+    pretrained.MARGINS_FILE.write_text(tomli_w.dumps(shipped | {game: found}))
     return figures
 
 
