@@ -26,9 +26,12 @@ from ot_agents.training.recipe import Vary
 from ot_agents.training.recipe_files import read_recipe
 from ot_agents.training.variants import Variants
 from ot_envs.engine.config import Config, configure
+from ot_envs.engine.players import PlayerLike
+from ot_envs.games.tactics.data.catalog import SCENARIOS
 
 from .figures import keep, percent, points, publish
 from .option_grids import OPTION_GRIDS
+from .tactics_shortcuts import Beeline
 
 PACKS = 20
 OWN_PACKS = ("hvt", "hvt-duel", "operators", "phobos", "tactics", "tactics-skirmish")
@@ -56,7 +59,7 @@ def roles(config: Config) -> list[str]:
     return list(dict.fromkeys(seat.role for seat in config.seats))
 
 
-def wins(config: Config, role: str, player: str, rival: str, deals: int) -> np.ndarray:
+def wins(config: Config, role: str, player: PlayerLike, rival: str, deals: int) -> np.ndarray:
     """For each deal, the share of that role's sides on which the player beats the rival."""
     results = []
     for side in sides_of(config):
@@ -110,6 +113,21 @@ def measure_order(game: str) -> Report:
         mean, ci95 = mean_interval(after - before)
         figures[role] = {"lead": mean, "lead_ci95": ci95}
     return figures
+
+
+def measure_scenarios(game: str) -> Report:
+    """A win rate near 100%, or one that needs no route, would show a shortcut in the stand-ins."""
+    players = {"`scripted`": "scripted", "`pretrained`": "pretrained"}
+    players["`pretrained`, in straight lines"] = Beeline("pretrained")
+    return {
+        scenario: {
+            name: wins(
+                configure(game, {"scenario": scenario}), "squad", player, "scripted", 1000
+            ).mean()
+            for name, player in players.items()
+        }
+        for scenario in (SCENARIOS if game == "tactics" else ())
+    }
 
 
 def measure_levels(game: str) -> Report:
@@ -176,6 +194,13 @@ def strength_rows(figures: Report) -> Iterator[list[str]]:
         yield [label, percent(usual["win_rate"]), points(usual), *cells]
 
 
+def scenario_rows(figures: Report) -> Iterator[list[str]]:
+    scenarios = figures["scenarios"]["tactics"]
+    yield ["scenario", *next(iter(scenarios.values()))]
+    for scenario, rates in scenarios.items():
+        yield [f"`{scenario}`", *map(percent, rates.values())]
+
+
 def level_rows(figures: Report) -> Iterator[list[str]]:
     yield ["seat", *(f"`@{level}`" for level in LEVELS)]
     for _, _, label, own in by_seat(figures["levels"]):
@@ -204,11 +229,13 @@ PARTS: dict[str, Callable[[str], Report]] = {
     "options": measure_options,
     "packs": measure_packs,
     "order": measure_order,
+    "scenarios": measure_scenarios,
     "expert": measure_expert,
     "exploits": measure_exploits,
 }
 TABLES = {
     "strength": strength_rows,
+    "scenarios": scenario_rows,
     "levels": level_rows,
     "expert": expert_rows,
     "exploits": exploit_rows,

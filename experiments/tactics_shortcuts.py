@@ -101,12 +101,15 @@ RUSHES = {
 }
 
 
+@dataclass(frozen=True)
 class Beeline:
-    """`scripted`, with `advance_directly` for each of its destinations."""
+    """A player, with `advance_directly` for each of its destinations."""
+
+    player: PlayerLike = "scripted"
 
     def act(self, turn: Turn) -> Ints:
         direct = turn.masks[:, actions.ADVANCE] > 0
-        return np.where(direct, actions.ADVANCE, turn.ask("scripted"))
+        return np.where(direct, actions.ADVANCE, turn.ask(self.player))
 
 
 class Idler:
