@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ot_envs import Games, InputError, Player, Turn
+from ot_envs import Games, InputError, Turn
 from ot_envs.config.files import PathLike
 from ot_envs.config.numbers import whole_number
 from ot_envs.core.streams import uniform
@@ -172,7 +172,7 @@ class _Networks:
             moves[rows] = some.ask(player)
         return moves
 
-    def _split(self, games: Games) -> Iterator[tuple[Player | Any, Any, Games]]:
+    def _split(self, games: Games) -> Iterator[tuple[Any, Any, Games]]:
         whose = np.array(list(map(self._players.index, self._players)))[games.to_move]
         for index in np.unique(whose).tolist():
             rows = whose == index
@@ -193,7 +193,8 @@ class _Function:
         return np.asarray(np.where(games.masks, self.priors(games), -1).argmax(axis=1))
 
     def _evaluate(self, games: Games) -> tuple[Reals, Reals]:
-        answer, shape = self._evaluator(games.observe()), (len(games), len(games.actions))
+        answer: Any = self._evaluator(games.observe())
+        shape = len(games), len(games.actions)
         is_pair = isinstance(answer, tuple | list) and len(answer) == 2
         shapes = [tuple(np.shape(part)) for part in (answer if is_pair else [answer])]
         if shapes not in ([shape, shape[:1]], [shape, (shape[0], 1)]):

@@ -72,7 +72,7 @@ class Calibration:
         return exp(log(low) + part * log(high / low))
 
     def _measure_ends(self) -> tuple[float, float]:
-        players = "random", self._policy.at_temperature(0)
+        players: tuple[PlayerLike, ...] = "random", self._policy.at_temperature(0)
         (worst, _), (best, length) = map(self._play, players)
         wanted = (0.5 / (_PRECISION * max(best - worst, 0.01))) ** 2
         self._games = int(max(min(wanted, _MOST_DECISIONS / length), _PILOT_GAMES))

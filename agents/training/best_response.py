@@ -67,7 +67,9 @@ def exploiter_of(learner: Learner, recipe: Recipe, newest: Mapping[str, PlayerLi
     assert recipe.self_play and isinstance(start, Policy)  # noqa: PT018
     own = {"steps": recipe.self_play.exploiter_steps, "vary": None, "self_play": None}
     own["seed"] = (recipe.seed + learner.model.num_timesteps) % 2**32
-    plan = Recipe(**for_fine_tuning(recipe.model_dump()) | own | {"seat": learner.seat})
+    plan = Recipe.model_validate(
+        for_fine_tuning(recipe.model_dump()) | own | {"seat": learner.seat}
+    )
     entries = [
         entry._replace(opponents={seat.name: newest[seat.role] for seat in entry.others})
         for entry in learner.entries

@@ -58,11 +58,11 @@ class TrainingEnv(BatchVecEnv):
         with_mask: bool = False,
         shaping: Shaping | None = None,
     ) -> None:
-        self._features, self._known = layout.widths
-        self._lacks_actions = self._known < len(matchups[0].config.actions)
+        self._features, self.known_actions = layout.widths
+        self._lacks_actions = self.known_actions < len(matchups[0].config.actions)
         self._with_mask, self._shaping = with_mask, shaping
         super().__init__(matchups, num_envs, seed, purpose)
-        self.action_space = spaces.Discrete(self._known)
+        self.action_space = spaces.Discrete(self.known_actions)
 
     @property
     def host(self) -> Host:
@@ -74,7 +74,7 @@ class TrainingEnv(BatchVecEnv):
             yield next(i for i, part in enumerate(self.parts) if rows[0] < part.stop), batch, rows
 
     def action_masks(self) -> Flags:
-        masks = super().action_masks()[:, : self._known]
+        masks = super().action_masks()[:, : self.known_actions]
         if self._lacks_actions:
             masks[~masks.any(axis=1), 0] = True
         return masks
@@ -83,7 +83,7 @@ class TrainingEnv(BatchVecEnv):
         """`step` for actions that are known to be in the table, without the infos."""
         if self._lacks_actions:
             first_legal = self.batch.legal.argmax(axis=1)
-            actions = np.where(first_legal < self._known, actions, first_legal)
+            actions = np.where(first_legal < self.known_actions, actions, first_legal)
         timestep, rewards, dones = self._advance(actions)
         if self._shaping:
             # Copies, which the function may keep or edit: the learner goes on using these.
@@ -102,7 +102,7 @@ class TrainingEnv(BatchVecEnv):
 
     def _space(self) -> spaces.Box:
         lows = self.batch.config.kernels.lows[: self._features]
-        return spaces.Box(np.pad(lows, (0, self._known * self._with_mask)), 1.0)
+        return spaces.Box(np.pad(lows, (0, self.known_actions * self._with_mask)), 1.0)
 
     def _shown(self, rows: Ints, observations: Observations, masks: Masks) -> Observations:
         self._seen, known = observations, observations[:, : self._features]

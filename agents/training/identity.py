@@ -8,7 +8,7 @@ from ot_envs import InputError
 from ot_envs.engine.config import Config
 
 from ..players.identity import describe_player, identity_of
-from ..players.loading import seat_players
+from ..players.loading import Agents, seat_players
 from ..reporting.report import Report
 from .mix import config_of, mix_of
 from .recipe import Recipe
@@ -65,7 +65,7 @@ def _game(config: Config) -> Report:
     return options | texts | {"pack": _hashed(config.pack_hash)}
 
 
-def _players(config: Config, what: str, names: dict[str, str]) -> Report:
+def _players(config: Config, what: str, names: Agents) -> Report:
     return {
         f"{what} for {seat}": _hashed(identity_of(describe_player(player)))
         for seat, player in seat_players(config, names).items()

@@ -168,15 +168,15 @@ class PPO(MaskablePPO):
     teacher: Callable[[], Targets] | None = None
     follows_teacher = False  # so that the teacher makes the moves
 
-    def collect_rollouts(self, _: Any, callback: BaseCallback, *__: Any, **___: Any) -> bool:
+    def collect_rollouts(self, env: Any, callback: BaseCallback, *_: Any, **__: Any) -> bool:
         """SB3's loop visits every env in Python."""
-        buffer, env = self.rollout_buffer, self.env
+        buffer = self.rollout_buffer
         seen, starts = np.asarray(self._last_obs), np.asarray(self._last_episode_starts)
         self.policy.set_training_mode(False)
         compiled = Policy(self.manifest, **self.policy.layers()) if self.manifest else None  # type: ignore[arg-type]
         buffer.reset()
         callback.on_rollout_start()
-        for _ in range(self.n_steps):
+        for _step in range(self.n_steps):
             if self.teacher:
                 buffer.targets.append(self.teacher())
             masks = env.action_masks()

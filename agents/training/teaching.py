@@ -35,7 +35,7 @@ class Teachers:
 
     def __call__(self) -> Targets:
         env = self._env
-        targets = np.zeros(env.batch.legal.shape, np.float16)
+        targets: Targets = np.zeros(env.batch.legal.shape, np.float16)
         for entry, batch, rows in env.groups():
             player = self._players[entry]
             if self._temperature and hasattr(player, "action_values"):
@@ -44,4 +44,4 @@ class Teachers:
                 targets[rows] = shares / shares.sum(axis=1, keepdims=True)
             else:
                 targets[rows, ask(player, batch, rows)] = 1
-        return targets[:, : env.action_space.n]  # type: ignore[attr-defined]
+        return targets[:, : env.known_actions]

@@ -48,7 +48,7 @@ class Trunk(MLP):
         if shape.encoders:
             self.register_buffer("shares", torch.tensor(shares, dtype=torch.float32))
 
-    def forward(self, direct: Tensor, sums: Sums = ()) -> tuple[Tensor, Tensor]:  # type: ignore[override]
+    def forward(self, direct: Tensor, sums: Sums = ()) -> tuple[Tensor, Tensor]:
         present = {kind: x for kind, x in enumerate(sums) if x is not None}
         if not present:
             return super().forward(direct)

@@ -3,11 +3,10 @@
 import os
 from collections.abc import Iterator, Mapping, Sequence
 from fnmatch import fnmatchcase
-from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeGuard
 
 from ot_envs import InputError, game_names
-from ot_envs.config.files import expanded
+from ot_envs.config.files import PathLike, expanded
 from ot_envs.engine.config import Config
 from ot_envs.engine.players import PlayerLike, as_player
 from ot_envs.errors import unknown
@@ -81,11 +80,11 @@ def _runs(given: Runs) -> list[Agent]:
         if not given:
             raise InputError("a list of runs needs at least one player")
         return list(given)
-    if _is_path(given) and os.path.exists(expanded(given) / SUMMARY_FILE):  # type: ignore[arg-type]  # noqa: PTH110
-        folders = expanded(given).glob("seed-*[0-9]")  # type: ignore[arg-type]
+    if _is_path(given) and os.path.exists(expanded(given) / SUMMARY_FILE):  # noqa: PTH110
+        folders = expanded(given).glob("seed-*[0-9]")
         return _runs(sorted(folders, key=lambda folder: (len(folder.name), folder.name)))
     return [given]  # type: ignore[list-item]
 
 
-def _is_path(agent: object) -> bool:
-    return isinstance(agent, str | Path | os.PathLike) and bool(os.fspath(agent))
+def _is_path(agent: object) -> TypeGuard[PathLike]:
+    return isinstance(agent, str | os.PathLike) and bool(os.fspath(agent))

@@ -153,8 +153,8 @@ class _Referee:
                 headings.append(match.heading)
                 own.append(self._play_match(task, match, seat, span))
             played.append(own)
-        identity = task.model_dump_json(exclude={"options", "opponent"}), self._plan.seed, purpose
-        identity += tuple(_fixed_parts(headings[0], config, next(iter(seated))))
+        identity = [task.model_dump_json(exclude={"options", "opponent"}), self._plan.seed, purpose]
+        identity += _fixed_parts(headings[0], config, next(iter(seated)))
         notes = {"track": task.track, "agent_key": entrants[0].key}
         notes["task_hash"] = hashlib.sha256(repr(identity).encode()).hexdigest()[:16]
         return headings[0] | notes, played

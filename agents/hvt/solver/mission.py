@@ -68,7 +68,8 @@ class Mission(ABC, Generic[Value]):
         self, cleared: int, codes: Indices, cards: Indices, variables: Indices, deck_states: Indices
     ) -> Indices:
         """The operators' best move in each position, numbered as in `kernels`."""
-        return self.move_values(cleared, codes, cards, variables, deck_states).argmax(axis=1)
+        values = self.move_values(cleared, codes, cards, variables, deck_states)
+        return np.asarray(values.argmax(axis=1))
 
     def move_values(
         self, cleared: int, codes: Indices, cards: Indices, variables: Indices, deck_states: Indices
