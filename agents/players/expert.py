@@ -110,17 +110,21 @@ class Expert:
         return found
 
     def act(self, turn: Turn) -> Ints:
+        """Its move in each game of the `turn`, as for any player."""
         return self.search(turn.games(), (turn.uniforms * 2**53).astype(np.int64)).actions
 
     def seats_in(self, config: Config) -> list[int]:
+        """The seats of this `config` that its evaluator was made for."""
         return list(getattr(self.evaluator, "seats_in", lambda _: [0])(config))
 
     def check_seat(self, config: Config, seat: int) -> None:
+        """Refuse a `seat` of this `config` that its evaluator cannot take."""
         if hasattr(self.evaluator, "act"):
             seated(self.evaluator, config, [seat])
 
     @cached_property
     def digest(self) -> str:
+        """The hash of its evaluator and settings, which reports carry."""
         described = identity_of(describe_player(self.evaluator)), self.budget, self.depth
         return hashlib.sha256(repr((*described, self.temperature)).encode()).hexdigest()
 

@@ -82,20 +82,37 @@ def _values(model: Model) -> dict[str, Any]:
 
 def check_options(vary: Vary, configs: Sequence[Config]) -> None:
     """Some game must take each value, and none may seat others for it."""
-    for key, value in ((key, value) for key, each in vary.options.items() for value in each):
-        if key == "pack":
-            raise InputError("to train on several packs, give each to an entry of the mix")
-        refusals = []
-        for config in configs:
-            try:
-                seats = reconfigure(config, {key: value}).seats
-            except InputError as error:
-                refusals.append(error)
-                continue
-            if seats != config.seats:
-                raise InputError(f"{key}={value} changes the seats, so put it in a mix instead")
-        if len(refusals) == len(configs):
-            raise refusals[0]
+    if "pack" in vary.options:
+        raise InputError("to train on several packs, give each to an entry of the mix")
+    choices = [{key: value} for key, values in vary.options.items() for value in values]
+    for choice in choices:
+        try:
+            _check_choice(choice, configs)
+        except InputError:  # it may need another's value, as a large squad needs a large budget
+            if not any(_is_taken(other | choice, configs) for other in choices):
+                raise
+
+
+def _is_taken(choice: dict[str, Any], configs: Sequence[Config]) -> bool:
+    with suppress(InputError):
+        _check_choice(choice, configs)
+        return True
+    return False
+
+
+def _check_choice(choice: dict[str, Any], configs: Sequence[Config]) -> None:
+    refusals = []
+    for config in configs:
+        try:
+            seats = reconfigure(config, choice).seats
+        except InputError as error:
+            refusals.append(error)
+            continue
+        if seats != config.seats:
+            typed = ", ".join(f"{key}={value}" for key, value in choice.items())
+            raise InputError(f"{typed} changes the seats, so put it in a mix instead")
+    if len(refusals) == len(configs):
+        raise refusals[0]
 
 
 def _at(values: Any, place: Place) -> Any:

@@ -55,7 +55,7 @@ def test_the_interval_covers_the_true_value_about_95_times_in_100(runs, games, m
 
 
 def test_the_chance_of_an_improvement_counts_pairs_of_runs():
-    ours, theirs = tasks_of([[1, 3], [5, 5]]), tasks_of([[2, 0], [5, 6]])
+    ours, theirs = tasks_of([[1, 3], [5, 5]]), tasks_of([[2, 0], [6, 5]])
     found = improvement(ours, theirs)
     assert found["chance"] == pytest.approx((3 / 4 + 1 / 4) / 2)
     assert found["ci95"][0] < found["chance"] <= found["ci95"][1]

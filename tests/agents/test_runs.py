@@ -141,7 +141,9 @@ def test_resume_goes_by_content(recipe, make_policy, tmp_path):
 
 def test_an_edited_map_is_another_run_also_inside_a_mix(tmp_path):
     file = Path(shutil.copy(OUTPOST, tmp_path))
-    recipe = read_recipe("tactics-ppo", {"mix": [{}, {"options": {"map": file}}]})
+    recipe = read_recipe(
+        "tactics-ppo", {"mix": [{}, {"game": "tactics-gm", "options": {"map": file}}], "vary": None}
+    )
     before = inputs_of(recipe, None)
     file.write_text(file.read_text("utf-8").replace("L", "H"), "utf-8")
     with refusal("its map in game 2 of the mix has changed"):

@@ -50,7 +50,9 @@ def test_a_released_suite_never_changes():
         SUITES["quick-v2"],
         *sorted(SUITES["quick-v2"].parent.glob("v2/*")),
     ]
-    assert hashlib.sha256(b"".join(map(Path.read_bytes, files))).hexdigest()[:16] == "032ccf37971dd661"
+    assert (
+        hashlib.sha256(b"".join(map(Path.read_bytes, files))).hexdigest()[:16] == "032ccf37971dd661"
+    )
 
 
 def test_a_suites_scripted_opponent_changes_only_with_the_revision():

@@ -8,7 +8,7 @@ import ot_envs
 from ot_agents.training.learner import make_learners
 from ot_agents.training.recipe import Vary
 from ot_agents.training.recipe_files import read_recipe
-from ot_agents.training.variants import Variants
+from ot_agents.training.variants import Variants, check_options
 from ot_envs.engine.config import configure
 from tests.support import refusal
 
@@ -59,6 +59,16 @@ def test_each_env_meets_many_variants_and_keeps_each_to_the_end_of_a_game(tiny):
     assert {config.options.difficulty for config in first} == {"easy", "hard"}
     assert {config.options.difficulty for config in last} == {"impossible"}
     assert not env.batch.forfeited.any()
+
+
+def test_a_value_may_need_that_of_another_varied_option():
+    options = {"squad": ["full splice"], "budget": ["solo", "standard"]}
+    check_options(Vary(options=options), [configure("tactics")])
+    assert {config.options.budget for config in draws("tactics", 4, options=options)} == {
+        "standard"
+    }
+    with refusal("budget 'solo'"):
+        check_options(Vary(options=options | {"budget": ["solo"]}), [configure("tactics")])
 
 
 def test_a_varied_run_with_a_teacher_resumes_to_the_same_weights(tiny, tmp_path):
