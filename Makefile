@@ -14,7 +14,7 @@ demo: install
 	$(BIN)/ot-envs export $(RUN)/hvt --out $(RUN)/hvt.onnx
 	@echo "== 3. Play duels with the exported file"
 	$(BIN)/ot-envs rollout hvt-duel --agent hvt=$(RUN)/hvt.onnx --agent operators=$(RUN)/operators --episode 0
-	$(BIN)/ot-envs eval hvt-duel --agent hvt=$(RUN)/hvt.onnx --agent operators=$(RUN)/operators --episodes 200000
+	$(BIN)/ot-envs eval hvt-duel --agent hvt=$(RUN)/hvt.onnx --agent operators=$(RUN)/operators --episodes 30000
 
 # With `make -j2`, what needs no compiled game runs beside the compile.
 ci: compiled .venv-ecosystem/installed coverage lint test-manual test test-ecosystem test-install test-javascript
