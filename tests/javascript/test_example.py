@@ -14,6 +14,7 @@ import pytest
 
 import ot_agents
 import ot_envs
+from ot_agents.networks.layout import Layout
 from ot_agents.networks.manifest import Manifest
 from ot_agents.networks.player import NetworkPlayer
 from ot_agents.networks.policy import Policy
@@ -34,8 +35,12 @@ def policy():
 
 @pytest.fixture
 def new_policy():
-    """Random weights on all of today's features."""
-    manifest = Manifest.of(configure("hvt-duel"), ["hvt"], activation="relu", temperature=1)
+    """On all of today's features."""
+    return random_policy(Layout.of(configure("hvt-duel")))
+
+
+def random_policy(layout):
+    manifest = Manifest.of(configure("hvt-duel"), ["hvt"], layout, activation="relu", temperature=1)
     weights = np.random.default_rng(0).normal(0, 0.3, manifest.layout.widths)
     return Policy(manifest, [(weights, np.zeros(len(manifest.actions)))])
 
@@ -121,7 +126,8 @@ def test_javascript_follows_the_exports_pack_and_rulings(new_policy, tmp_path):
         check_opening(policy, opening, answer, options)
 
 
-def test_javascript_plays_a_manifest_of_0_1_0(policy, tmp_path):
+def test_javascript_plays_a_manifest_of_0_1_0(tmp_path):
+    policy = random_policy(Layout.released(configure("hvt-duel")))
     export, openings = tmp_path / "hvt.onnx", deal_openings(configure("hvt-duel").pack, 8)
     today = ask_javascript(ot_agents.export(policy, export), openings)
     file = export.with_suffix(".manifest.json")
