@@ -17,6 +17,7 @@ from ot_agents.evaluation.suites.plan import read_suite
 from ot_envs.engine.config import configure
 from ot_envs.games import hvt
 from tests.support import edited_pack, last_legal, refusal
+from tests.test_docs import ROOT
 
 SUITE = """seed = 3
 reference = "scripted"
@@ -83,6 +84,17 @@ def test_each_task_separates_players_and_the_quick_ones_are_among_them():
     assert [name for name, task in standard.items() if not separates(task, measured[name])] == []
     for name, task in read_suite("quick-v2").tasks.items():
         assert task.model_copy(update={"episodes": standard[name].episodes}) == standard[name]
+
+
+def test_the_readmes_figures_are_the_benchmarks():
+    (line,) = re.findall(
+        r"- On the benchmark.*?\[Baselines]", (ROOT / "README.md").read_text(), re.S
+    )
+    scores = [each["score"] for task in figures.kept()["suite"].values() for each in task.values()]
+    known = {
+        f"{rate:.1%}" for rate in (*scores, read_suite("standard-v2").tasks["hvt-medium"].optimum)
+    }
+    assert {"41.9%"} < set(re.findall(r"[\d.]+%", line)) <= known
 
 
 def test_scores_run_from_random_to_the_reference(suite):

@@ -91,6 +91,8 @@ def test_the_demo_trains_exports_and_plays_at_full_size(tmp_path):
     as_a_user = {key: value for key, value in os.environ.items() if key != "NUMBA_BOUNDSCHECK"}
     run("make", "demo", f"RUN={tmp_path}", cwd=ROOT, env=as_a_user)
     line = f"eval hvt-duel --agent hvt={tmp_path}/hvt.onnx --agent operators={tmp_path}/operators"
-    done = run_python("from ot_agents.cli import main; main()", *line.split(), "--json", "--episodes=10000")
+    done = run_python(
+        "from ot_agents.cli import main; main()", *line.split(), "--json", "--episodes=10000"
+    )
     hvt = json.loads(done.stdout)["seats"]["hvt"]
     assert hvt["baselines"]["scripted"]["lead"] > 0.005
