@@ -146,7 +146,7 @@ def draw_curves(figures: Report) -> None:
         for (player, score), style in zip(run["baselines"].items(), (":", "--"), strict=True):
             axes.axhline(score["win_rate"], color="grey", linestyle=style, label=player)
         label_axes(axes, title)
-        axes.legend(loc="lower right", fontsize="small")
+        axes.legend(loc="best", fontsize="small")
     figure.savefig(DOCS / "baselines.png")
 
 

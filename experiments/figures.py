@@ -27,7 +27,8 @@ def keep(part: str, measured: Report) -> None:
 def publish(tables: Mapping[str, Table]) -> None:
     rows = {name: table(kept()) for name, table in tables.items()}
     sections = {name: markdown(next(each), each) for name, each in rows.items()}
-    PAGE.write_text(filled(PAGE.read_text(encoding="utf-8"), sections), encoding="utf-8")
+    page = filled(PAGE.read_text(encoding="utf-8"), sections, keep_others=True)
+    PAGE.write_text(page, encoding="utf-8")
 
 
 def percent(rate: float) -> str:
