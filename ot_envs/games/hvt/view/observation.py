@@ -31,101 +31,254 @@ from .odds import faces_from, faces_to_clear, faces_to_clear_all, firepower, ski
 
 
 class OperatorView(Record):
-    active: Annotated[Int16, Means("is Active")]
+    active: Annotated[
+        Int16,
+        Means("is Active; a KIA operator or an empty place is 0 throughout `team` and `skills`"),
+    ]
     wounded: Annotated[Int16, Means("is Wounded")]
-    fresh: Annotated[Int16, Means("has not deployed yet")]
-    acted: Annotated[Int16, Means("has acted in this turn")]
-    init: Annotated[Int16, Means("has Init")]
-    heals: Annotated[Int16, Means("heal attempts left", HEALS)]
-    clears: Annotated[Int16, Means("faces that clear the open challenge", 6)]
-    hits: Annotated[Int16, Means("faces that hit the target", 6)]
-    hits_if_active: Annotated[Int16, Means("faces that would hit the target, unwounded", 6)]
-    matches: Annotated[Int16, Means("matches the target's vulnerability")]
-    archetype: Annotated[Array[Int16], len(ARCHETYPES), Means("one-hot", labels=ARCHETYPES)]
+    fresh: Annotated[Int16, Means("is alive and has not deployed yet")]
+    acted: Annotated[
+        Int16,
+        Means(
+            "is alive and has attacked or tried to recover in this turn; the winning hit does "
+            "not count"
+        ),
+    ]
+    init: Annotated[Int16, Means("is alive and has Init")]
+    heals: Annotated[Int16, Means("heal attempts left; 0 if KIA or not a Medic", HEALS)]
+    clears: Annotated[
+        Int16,
+        Means(
+            "faces that clear the open challenge, with its wound and Pressure; until the "
+            "variable is set, at the hardest one; 0 if KIA or with no open challenge",
+            6,
+        ),
+    ]
+    hits: Annotated[
+        Int16,
+        Means(
+            "faces that hit the target, with its wound, also before the confrontation; 0 if KIA "
+            "or in the `target` phase",
+            6,
+        ),
+    ]
+    hits_if_active: Annotated[
+        Int16,
+        Means("faces that would hit the target, unwounded; 0 if KIA or in the `target` phase", 6),
+    ]
+    matches: Annotated[
+        Int16, Means("matches the target's vulnerability; 0 if KIA or in the `target` phase")
+    ]
+    archetype: Annotated[
+        Array[Int16], len(ARCHETYPES), Means("one-hot; all 0 if KIA", labels=ARCHETYPES)
+    ]
 
 
 class ChallengeView(Record):
-    initiative: Annotated[Int16, Means("the open challenge has initiative")]
-    threshold: Annotated[Int16, Means("its variable's printed number", 6)]
-    kills: Annotated[Int16, Means("a natural 1 is KIA")]
-    recovers: Annotated[Int16, Means("a natural 6 makes the operator Active")]
-    variables: Annotated[Array[Int16], VARIABLES, Means("each printed number, until one is set", 6)]
+    initiative: Annotated[Int16, Means("a challenge is open, and has initiative")]
+    threshold: Annotated[
+        Int16,
+        Means(
+            "the printed number of the open challenge's variable; 0 outside the `deployment` phase",
+            6,
+        ),
+    ]
+    kills: Annotated[
+        Int16, Means("a natural 1 at that variable is KIA; 0 outside the `deployment` phase")
+    ]
+    recovers: Annotated[
+        Int16,
+        Means(
+            "a natural 6 at that variable makes the operator Active; 0 outside the `deployment` "
+            "phase"
+        ),
+    ]
+    variables: Annotated[
+        Array[Int16],
+        VARIABLES,
+        Means("each variable's printed number; 0 outside the `variable` phase", 6),
+    ]
 
 
 class HandView(Record):
-    place: Annotated[Int16, Means("HVT seat: its place in the line-up, from 1", CHALLENGES)]
+    place: Annotated[
+        Int16,
+        Means(
+            "HVT seat: the card's place in the line-up, from 1, or 0 if it has none; the hand "
+            "keeps all eight cards, in the pack's order, and is all 0 for other seats and in the "
+            "`target` phase",
+            CHALLENGES,
+        ),
+    ]
     clears: Annotated[
-        Array[Int16], MAX_TEAM, Means("HVT seat: each operator's faces at its hardest variable", 6)
+        Array[Int16],
+        MAX_TEAM,
+        Means(
+            "HVT seat: each operator's faces that clear the card's hardest variable, with its "
+            "wound and Pressure, even once the card is played; 0 if KIA or absent",
+            6,
+        ),
     ]
 
 
 class SkillView(Record):
     rating: Annotated[
-        Int16, Means("at the open challenge: 5 faces if Good, 3 if Ordinary, 2 if Bad", 6)
+        Int16,
+        Means(
+            "at the open challenge, whatever its wound: 5 if Good, 3 if Ordinary, 2 if Bad; 0 if "
+            "KIA or with no open challenge",
+            6,
+        ),
     ]
-    good_cards: Annotated[Int16, Means("unrevealed challenges at which it is Good", MAX_CHALLENGES)]
+    good_cards: Annotated[
+        Int16,
+        Means(
+            "unrevealed challenges at which it is Good; 0 if KIA, and from the confrontation on",
+            MAX_CHALLENGES,
+        ),
+    ]
     clears_ahead: Annotated[
         Int16,
         Means(
-            "faces that would clear, unwounded, summed over the unrevealed challenges' variables",
+            "faces that would clear, unwounded but with Pressure, summed over all six variables "
+            "of every unrevealed challenge; 0 if KIA, and from the confrontation on",
             6 * VARIABLES * MAX_CHALLENGES,
         ),
     ]
 
 
 class DeckView(Record):
-    cards: Annotated[Int16, Means("unrevealed challenges", MAX_CHALLENGES)]
-    initiative: Annotated[Int16, Means("unrevealed challenges with initiative", MAX_CHALLENGES)]
-    uncovered: Annotated[
-        Int16, Means("unrevealed challenges at which nobody alive is Good", MAX_CHALLENGES)
+    cards: Annotated[
+        Int16,
+        Means(
+            "the pack's unrevealed challenges, in the HVT player's hand or not; 0 from the "
+            "confrontation on",
+            MAX_CHALLENGES,
+        ),
     ]
-    uncovered_initiative: Annotated[Int16, Means("those of them with initiative", MAX_CHALLENGES)]
+    initiative: Annotated[
+        Int16,
+        Means("unrevealed challenges with initiative; 0 from the confrontation on", MAX_CHALLENGES),
+    ]
+    uncovered: Annotated[
+        Int16,
+        Means(
+            "unrevealed challenges at which nobody alive is Good; 0 from the confrontation on",
+            MAX_CHALLENGES,
+        ),
+    ]
+    uncovered_initiative: Annotated[
+        Int16,
+        Means(
+            "unrevealed challenges with initiative at which nobody alive is Good; 0 from the "
+            "confrontation on",
+            MAX_CHALLENGES,
+        ),
+    ]
 
 
 class VariableView(Record):
-    kills: Annotated[Int16, Means("while the variable is chosen: a natural 1 would be KIA")]
-    recovers: Annotated[Int16, Means("while it is chosen: a natural 6 would make Active")]
+    kills: Annotated[
+        Int16, Means("a natural 1 at this variable would be KIA; 0 outside the `variable` phase")
+    ]
+    recovers: Annotated[
+        Int16,
+        Means(
+            "a natural 6 at this variable would make the operator Active; 0 outside the "
+            "`variable` phase"
+        ),
+    ]
 
 
 class Observation(Record):
     """Its width is a multiple of 8, which lets every row be written with aligned stores."""
 
-    phase: Annotated[Array[Int16], len(PHASES), Means("the decision at hand", labels=PHASES)]
+    phase: Annotated[
+        Array[Int16],
+        len(PHASES),
+        Means(
+            "one-hot: the decision at hand, whichever seat has it; all 0 once the game is over",
+            labels=PHASES,
+        ),
+    ]
     is_hvt: Annotated[Int16, Means("this seat is the HVT player")]
     duel: Annotated[Int16, Means("the game is a duel")]
     tagged_criticals: Annotated[Int16, Means("criticals=tagged")]
     wounded_deploy_freely: Annotated[Int16, Means("wounded_deploy=free")]
     hvt_picks_target: Annotated[Int16, Means("hvt_picks_target=true")]
     counterattacks: Annotated[Int16, Means("counterattacks in a turn", 2)]
-    lined_up: Annotated[Int16, Means("cards that the HVT player has lined up", CHALLENGES)]
-    challenges_left: Annotated[Int16, Means("challenges not yet cleared", CHALLENGES)]
-    turns_left: Annotated[Int16, Means("turns of the confrontation, this one included", TURNS)]
-    counterattacks_left: Annotated[Int16, Means("counterattacks to come in this turn", 2)]
-    hp: Annotated[Int16, Means("the target's HP", 3)]
+    lined_up: Annotated[
+        Int16,
+        Means(
+            "cards that the HVT player has lined up, revealed ones included; 0 outside a duel",
+            CHALLENGES,
+        ),
+    ]
+    challenges_left: Annotated[
+        Int16,
+        Means("challenges that nobody has deployed against yet, the open one included", CHALLENGES),
+    ]
+    turns_left: Annotated[
+        Int16,
+        Means("turns left in the confrontation, this one included; 3 before it begins", TURNS),
+    ]
+    counterattacks_left: Annotated[
+        Int16,
+        Means(
+            "counterattacks not yet rolled in this turn; refilled as each turn begins, even the "
+            "third, in which none is rolled; 0 before the confrontation",
+            2,
+        ),
+    ]
+    hp: Annotated[
+        Int16, Means("the target's HP left; full from the start, even in the `target` phase", 3)
+    ]
     attacks: Annotated[
         Array[Int16],
         ATTACKS,
-        Means("faces on which each attack hits; once rolled, the one used", 6),
+        Means(
+            "faces on which each of the target's attacks hits; from the confrontation on, all "
+            "three hold the rolled attack's; 0 in the `target` phase",
+            6,
+        ),
     ]
     team: Annotated[Array[OperatorView], MAX_TEAM]
     challenge: ChallengeView
-    revealed: Annotated[Array[Int16], MAX_CHALLENGES, Means("that card of the pack was revealed")]
+    revealed: Annotated[
+        Array[Int16],
+        MAX_CHALLENGES,
+        Means("that challenge of the pack has been revealed, the open one included"),
+    ]
     hand: Annotated[Array[HandView], HAND]
     firepower: Annotated[
         Array[Int16],
         MAX_TARGETS,
-        Means("while the target is chosen: the team's hitting faces against each", 6 * MAX_TEAM),
+        Means(
+            "for each target of the pack: the team's faces that would hit it, summed; 0 outside "
+            "the `target` phase",
+            6 * MAX_TEAM,
+        ),
     ]
     skills: Annotated[Array[SkillView], MAX_TEAM]
     deck: DeckView
     variables: Annotated[Array[VariableView], VARIABLES]
     hand_good: Annotated[
-        Array[Int16], HAND, Means("HVT seat: living operators who are Good at that card", MAX_TEAM)
+        Array[Int16],
+        HAND,
+        Means(
+            "HVT seat: living operators who are Good at that card of `hand`, even once it is "
+            "played; 0 for other seats and in the `target` phase",
+            MAX_TEAM,
+        ),
     ]
     target_attacks: Annotated[
         Array[Int16],
         MAX_TARGETS,
-        Means("while the target is chosen: hitting faces of each one's three attacks", 6 * ATTACKS),
+        Means(
+            "for each target of the pack: the faces on which its three attacks hit, summed; 0 "
+            "outside the `target` phase",
+            6 * ATTACKS,
+        ),
     ]
 
 

@@ -51,68 +51,157 @@ _SHARE = WHOLE_PILE // np.arange(MAX_OPS + 1).clip(1)  # of one card, by the pil
 
 class UnitView(Record):
     side: Annotated[Int16, Means("in the Team: 1 on its front, -1 on its back", signed=True)]
-    combat: Annotated[Int16, Means("the combat strength that it shows", 4)]
-    symbols: Annotated[Int16, Means("the number of symbols that it shows", 3)]
-    move: Annotated[Int16, Means("the movement value that it shows", 5)]
+    combat: Annotated[Int16, Means("in the Team: the combat strength that it shows", 4)]
+    symbols: Annotated[Int16, Means("in the Team: the number of symbols that it shows", 3)]
+    move: Annotated[Int16, Means("in the Team: the movement value that it shows; 0 for gear", 5)]
 
 
 class MissionView(Record):
     revealed: Annotated[Int16, Means("the mission card is face up")]
     could_be: Annotated[Array[Int16], MAX_MISSIONS, Means("it is, or could be, that card")]
-    distance: Annotated[Int16, Means("cells from the Team to the Nexus", FAR)]
-    opfor: Annotated[Int16, Means("OPFOR units that Mission Resolution would meet", 12)]
-    symbols: Annotated[Array[Int16], len(SYMBOLS), Means("the objective counts", labels=SYMBOLS)]
-    positives: Annotated[Int16, Means("positives that the objective needs", 6)]
-    chance: Annotated[Int16, Means("percent chance of them, as the Team stands", 100)]
+    distance: Annotated[
+        Int16, Means("cells from the Team to the Nexus; 0 while the mission is face down", FAR)
+    ]
+    opfor: Annotated[
+        Int16,
+        Means(
+            "OPFOR units that Mission Resolution would meet now, even if none is needed; 0 while "
+            "the mission is face down",
+            12,
+        ),
+    ]
+    symbols: Annotated[
+        Array[Int16],
+        len(SYMBOLS),
+        Means("the objective counts it; 0 while the mission is face down", labels=SYMBOLS),
+    ]
+    positives: Annotated[
+        Int16,
+        Means(
+            "positives that the objective needs, even once met; 0 while the mission is face down", 6
+        ),
+    ]
+    chance: Annotated[
+        Int16,
+        Means(
+            "percent chance of them, rounded down, with the dice in `symbols` and one for each "
+            "NET level; 100 if it needs none; 0 while the mission is face down",
+            100,
+        ),
+    ]
 
 
 class BattleView(Record):
-    opfor: Annotated[Array[Int16], MAX_STACKS, Means("counters that each hit action names", 4)]
-    relief: Annotated[Array[Int16], MAX_STACKS, Means("OPFOR dice that this hit removes", 4)]
-    strength: Annotated[Int16, Means("the OPFOR's dice", 24)]
-    hits_to_win: Annotated[Int16, Means("hits that would eliminate the OPFOR", 24)]
-    hits: Annotated[Int16, Means("hits to assign", 8)]
-    edge: Annotated[Int16, Means("the Team has the Tactical Edge")]
-    opfor_to_fire: Annotated[Int16, Means("the OPFOR has yet to fire in this round")]
+    opfor: Annotated[
+        Array[Int16], MAX_STACKS, Means("in combat: counters that each hit action names", 4)
+    ]
+    relief: Annotated[
+        Array[Int16],
+        MAX_STACKS,
+        Means("in combat: OPFOR dice that this hit removes; 0 if it names no counter", 4),
+    ]
+    strength: Annotated[Int16, Means("in combat: the OPFOR's dice", 24)]
+    hits_to_win: Annotated[Int16, Means("in combat: hits that would eliminate the OPFOR", 24)]
+    hits: Annotated[Int16, Means("in combat: hits still to assign, on either side", 8)]
+    edge: Annotated[Int16, Means("in combat: the Team has the Tactical Edge")]
+    opfor_to_fire: Annotated[
+        Int16, Means("in combat: the OPFOR has yet to fire in this round; 1 at `breakoff`")
+    ]
 
 
 class PileView(Record):
     value: Annotated[
         Array[Int16],
         len(OPS_VALUES),
-        Means(f"{WHOLE_PILE} times its possible cards' mean", 3 * WHOLE_PILE, True, OPS_VALUES),
+        Means(
+            f"the sum over its possible cards, times {WHOLE_PILE} // their number; 0 if there are "
+            "none. Over all of a card's branches, `combat` is the most of 1 + extra units (1 to "
+            "9), `stakes` and `challenge` the highest number, `net_check` 1 if it has one, and "
+            "the rest gains less losses (-9 to 9)",
+            3 * WHOLE_PILE,
+            True,
+            OPS_VALUES,
+        ),
     ]
 
 
 class Observation(Record):
-    phase: Annotated[Array[Int16], len(PHASES), Means("the decision at hand", labels=PHASES)]
+    phase: Annotated[
+        Array[Int16],
+        len(PHASES),
+        Means("the decision at hand; all 0 once the game is over", labels=PHASES),
+    ]
     campaign: Annotated[Int16, Means("campaign=true")]
-    every_positive_counts: Annotated[Int16, Means("every_positive_counts=true")]
+    every_positive_counts: Annotated[
+        Int16, Means("every_positive_counts=true, or the pack's NET Run counts each positive")
+    ]
     cancelling: Annotated[Int16, Means("burnout_cancelling: 1 optional, -1 required", signed=True)]
     accomplished: Annotated[Int16, Means("missions won", MAX_MISSIONS)]
     failures_left: Annotated[Int16, Means("failed missions that would lose the game", 5)]
-    operations_left: Annotated[Int16, Means("Operations before max_operations", 100)]
+    operations_left: Annotated[
+        Int16, Means("max_operations, less the Operations begun in this mission", 100)
+    ]
 
     net: Annotated[Int16, Means("the NET level", 8)]
     team_points: Annotated[Int16, Means("Team Points", 20)]
     ops: Annotated[Int16, Means("cards in the Ops deck", MAX_OPS)]
     reserve: Annotated[Int16, Means("cards in the Reserve deck", MAX_OPS)]
-    symbols: Annotated[Array[Int16], len(SYMBOLS), Means("dice for that symbol", 8, labels=SYMBOLS)]
-    strength: Annotated[Int16, Means("the Team's dice in combat", 24)]
+    symbols: Annotated[
+        Array[Int16],
+        len(SYMBOLS),
+        Means(
+            "dice for that symbol from units, skills, won missions and friendly sites, without "
+            "one-shot gear",
+            8,
+            labels=SYMBOLS,
+        ),
+    ]
+    strength: Annotated[Int16, Means("the Team's dice in combat, without one-shot gear", 24)]
     hits_to_lose: Annotated[Int16, Means("hits that would eliminate every troop", 24)]
     crashed: Annotated[Int16, Means("crashed troops", 6)]
     speed: Annotated[Int16, Means("the Team's movement value", 5)]
     opfor_here: Annotated[Int16, Means("OPFOR units that a plain combat here would meet", 12)]
 
-    acted: Annotated[Int16, Means("this Operation's special action has been taken")]
-    may_skip: Annotated[Int16, Means("the Operation before this one had its card")]
+    acted: Annotated[Int16, Means("this Operation's special action has been declared")]
+    may_skip: Annotated[
+        Int16,
+        Means(
+            "the Operation before this one did not skip its card; 1 in a mission's first, 0 "
+            "before it"
+        ),
+    ]
     resolving: Annotated[Int16, Means("this is the Mission Resolution Phase")]
     run_dice: Annotated[Int16, Means("dice that a card adds to this Operation's NET Run", 4)]
-    positives: Annotated[Int16, Means("positives still to use", 4)]
-    burnouts: Annotated[Int16, Means("Burnouts still to suffer", 4)]
-    stakes: Annotated[Int16, Means("the Win/Lose number, or the first option's amount", 4)]
-    dice: Annotated[Int16, Means("dice in hand, while one-shot gear may add more", 24)]
-    chance: Annotated[Int16, Means("their percent chance at the challenge or objective", 100)]
+    positives: Annotated[
+        Int16,
+        Means(
+            "the special action's positives still to use after the one at hand; if only one "
+            "counts, 0 once that is at hand",
+            4,
+        ),
+    ]
+    burnouts: Annotated[
+        Int16, Means("the special action's Burnouts still to suffer after the one at hand", 4)
+    ]
+    stakes: Annotated[
+        Int16,
+        Means(
+            "at `choice`: the amount of the first option's first effect, open or not, and 1 if "
+            "it has none; in combat: the Win/Lose number; else 0",
+            4,
+        ),
+    ]
+    dice: Annotated[
+        Int16, Means("at `one_shot`: dice in hand, with those of the gear spent so far", 24)
+    ]
+    chance: Annotated[
+        Int16,
+        Means(
+            "at `one_shot`, for a challenge or objective: those dice's percent chance, rounded "
+            "down",
+            100,
+        ),
+    ]
 
     mission: MissionView
     battle: BattleView
@@ -120,21 +209,39 @@ class Observation(Record):
     site_distance: Annotated[
         Array[Int16],
         MAX_SITES,
-        Means("1 + cells to the TAZ, then each installation; negative if OPFOR", FAR, signed=True),
+        Means(
+            "1 + cells from the Team to the TAZ, then to each installation; negative if OPFOR; 0 "
+            "if it is not on the map",
+            FAR,
+            signed=True,
+        ),
     ]
     cell_site: Annotated[
         Array[Int16],
         MAX_CELLS,
-        Means("1 + the site's number; negative if OPFOR", MAX_SITES, signed=True),
+        Means(
+            "1 + the number of the site in it, the TAZ's being 0; negative if OPFOR; 0 with no "
+            "site",
+            MAX_SITES,
+            signed=True,
+        ),
     ]
     cell_nearness: Annotated[
-        Array[Int16], MAX_CELLS, Means("10 less the cells to the Nexus; until then, the Team", FAR)
+        Array[Int16],
+        MAX_CELLS,
+        Means(
+            "10 less the cells to the Nexus or, until that is placed, to the Team; at least 0", FAR
+        ),
     ]
     card_next: Annotated[
         Array[Int16], MAX_OPS, Means("could be the next card; -1: in play", signed=True)
     ]
     card_place: Annotated[
-        Array[Int16], MAX_OPS, Means("its known place in the Ops deck, from 1", MAX_OPS)
+        Array[Int16],
+        MAX_OPS,
+        Means(
+            "its place in the Ops deck, from 1 at the top; 0 unless the player knows it", MAX_OPS
+        ),
     ]
 
     action: Annotated[
@@ -143,11 +250,29 @@ class Observation(Record):
         Means("this Operation's special action", labels=SPECIAL_ACTIONS),
     ]
     rolling: Annotated[
-        Array[Int16], len(_PURPOSES), Means("what the dice in hand are for", labels=_PURPOSES)
+        Array[Int16],
+        len(_PURPOSES),
+        Means(
+            "at `one_shot`: what the dice in hand are for; an objective counts as a challenge",
+            labels=_PURPOSES,
+        ),
     ]
-    loss: Annotated[Array[Int16], len(_LOSSES), Means("what the unit chosen does", labels=_LOSSES)]
-    to_choose: Annotated[Int16, Means("units or installations that the effect still takes", 4)]
-    extra_move: Annotated[Int16, Means("no Ops card follows this move")]
+    loss: Annotated[
+        Array[Int16],
+        len(_LOSSES),
+        Means("at `losing`: what happens to the unit chosen", labels=_LOSSES),
+    ]
+    to_choose: Annotated[
+        Int16,
+        Means(
+            "while an effect picks units or installations: how many it still takes, this one "
+            "included",
+            4,
+        ),
+    ]
+    extra_move: Annotated[
+        Int16, Means("at `movement`: an effect gave this move, so no Ops card follows it")
+    ]
     hopped: Annotated[Int16, Means("the Team has hopped in this Operation")]
     skipped: Annotated[Int16, Means("this Operation's card was skipped")]
     skills: Annotated[Int16, Means("symbols that lapse with the mission", 4)]
@@ -155,11 +280,21 @@ class Observation(Record):
     ops_cards: Annotated[Int16, Means("cards that each mission deals", MAX_OPS)]
     discards: Annotated[Int16, Means("cards in the Discard pile", MAX_OPS)]
     removed: Annotated[Int16, Means("Ops cards that have left the game", 4)]
-    objective_met: Annotated[Int16, Means("the mission needs no more Mission Resolution")]
-    captures_left: Annotated[Int16, Means("installations that the mission still asks for", 4)]
+    objective_met: Annotated[
+        Int16, Means("the mission is face up, and needs no more Mission Resolution")
+    ]
+    captures_left: Annotated[
+        Int16, Means("installations that the mission still asks for; 0 while it is face down", 4)
+    ]
     piles: Annotated[Array[PileView], len(_PILES), Means("", labels=_PILES)]
     challenges: Annotated[
-        Array[Int16], len(SYMBOLS), Means("cards that test it and could come", 3, labels=SYMBOLS)
+        Array[Int16],
+        len(SYMBOLS),
+        Means(
+            "cards that could be in the Ops deck and have a challenge that tests it",
+            3,
+            labels=SYMBOLS,
+        ),
     ]
     outlook: Outlook
     cell_barrier: Annotated[
