@@ -1,9 +1,10 @@
 PYTHON ?= python3
 BIN := .venv/bin
 GAME ?= hvt
+SUDO := $(if $(filter 0,$(shell id -u)),,sudo)
 RUN := runs/demo-$(shell date +%Y%m%d-%H%M%S)
 
-.PHONY: ci compiled quick demo test test-ecosystem test-install test-javascript test-manual coverage lint bench install
+.PHONY: ci chromium compiled quick demo test test-browser test-ecosystem test-install test-javascript test-manual coverage lint bench install
 
 demo: install
 	@echo "== 1. Train the operators on Medium, and score them on fresh deals"
@@ -12,12 +13,16 @@ demo: install
 	@echo "== 2. Train an HVT player against them, and export it"
 	$(BIN)/ot-envs train hvt-duel-ppo --agent operators=$(RUN)/operators --out $(RUN)/hvt
 	$(BIN)/ot-envs export $(RUN)/hvt --out $(RUN)/hvt.onnx
+	mkdir $(RUN)/page && cp $(addprefix examples/javascript/,index.html page.css page.js) $(RUN)/page
+	$(BIN)/ot-envs export $(RUN)/hvt --agent operators=$(RUN)/operators --out $(RUN)/page/duel.wasm
 	@echo "== 3. Play duels with the exported file"
 	$(BIN)/ot-envs rollout hvt-duel --agent hvt=$(RUN)/hvt.onnx --agent operators=$(RUN)/operators --episode 0
 	$(BIN)/ot-envs eval hvt-duel --agent hvt=$(RUN)/hvt.onnx --agent operators=$(RUN)/operators --episodes 30000
+	@echo "== 4. To play against either of them, run this and open http://127.0.0.1:8000"
+	@echo "$(PYTHON) -m http.server --bind 127.0.0.1 --directory $(RUN)/page"
 
 # With `make -j2`, what needs no compiled game runs beside the compile.
-ci: compiled .venv-ecosystem/installed coverage lint test-manual test test-ecosystem test-install test-javascript
+ci: compiled .venv-ecosystem/installed coverage lint test-manual test test-ecosystem test-install test-javascript test-browser
 
 # After an edit to one game: its rule tests run as plain Python, so nothing has to compile.
 quick: install
@@ -40,9 +45,14 @@ test-ecosystem: compiled .venv-ecosystem/installed
 test-install: install
 	$(BIN)/pytest -q -n 2 tests/install
 
-test-javascript: compiled
-	npm ci --prefix examples/javascript --ignore-scripts --no-audit --no-fund
+test-javascript: compiled chromium
 	$(BIN)/pytest -q tests/javascript
+
+test-browser: compiled chromium
+	$(BIN)/pytest -q tests/browser
+
+chromium:
+	command -v chromium || { $(SUDO) apt-get update -qq && $(SUDO) apt-get install -y -qq chromium; }
 
 # The manual's long commands: the demo, the experiments, the examples and the benchmark.
 test-manual: compiled .venv-ecosystem/installed
@@ -54,7 +64,8 @@ coverage: install
 		tests/games tests/plain tests/suite/test_bad_input.py
 	$(BIN)/coverage report
 
-lint: install
+lint: install node_modules/installed
+	npm run --silent lint
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/lint-imports
@@ -72,9 +83,13 @@ bench: .venv-bench/installed .venv-release/installed
 
 install: .venv/installed
 
+node_modules/installed: package-lock.json
+	npm ci --ignore-scripts --no-audit --no-fund
+	@touch $@
+
 .venv/installed: pyproject.toml requirements.txt
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install -q -c requirements.txt -e ".[train,export,data,dev]"
+	$(BIN)/pip install -q -c requirements.txt -e ".[train,export,wasm,web,data,dev,e2e]"
 	@touch $@
 
 # Every extra at once, which shows that they can live together. Only a small part of them
@@ -82,7 +97,7 @@ install: .venv/installed
 .venv-ecosystem/installed: pyproject.toml requirements-ecosystem.txt
 	$(PYTHON) -m venv .venv-ecosystem
 	.venv-ecosystem/bin/pip install -q --no-compile -c requirements-ecosystem.txt \
-		-e ".[train,export,data,ray,rllib,tianshou,torchrl,bench,dev]"
+		-e ".[train,export,wasm,web,data,ray,rllib,tianshou,torchrl,bench,dev]"
 	@touch $@
 
 .venv-bench/installed: pyproject.toml requirements.txt

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from .evaluation.exploit import exploit
     from .evaluation.suites.play import evaluate_suite
     from .evaluation.tournament import cross_play
-    from .exports.onnx_export import export
+    from .exports import export
     from .hvt.solver import solve
     from .players.expert import Expert
     from .players.loading import load
@@ -65,7 +65,7 @@ _MODULES = {
     "evaluate": "evaluation.baselines",
     "evaluate_suite": "evaluation.suites.play",
     "exploit": "evaluation.exploit",
-    "export": "exports.onnx_export",
+    "export": "exports",
     "from_sb3": "training.convert",
     "from_text": "players.text",
     "from_torch": "players.torch_module",

@@ -6,6 +6,8 @@ from contextlib import contextmanager
 _EXTRAS = {
     "train": ("matplotlib", "sb3_contrib", "stable_baselines3", "tensorboard", "tomli_w", "torch"),
     "export": ("onnx", "onnxruntime", "onnxscript"),
+    "wasm": ("ziglang",),
+    "web": ("starlette", "uvicorn"),
     "data": ("h5py", "minari", "pyarrow"),
     "ray": ("ray",),
     "rllib": ("lz4", "ormsgpack", "pandas", "pyarrow", "ray", "scipy", "torch", "tree"),

@@ -85,6 +85,11 @@ class Manifest(Model):
     def is_dqn(self) -> bool:
         return self.value == "dueling" or "dqn" in (self.training.get("recipe") or ())
 
+    @property
+    def knows_win_chance(self) -> bool:
+        """After shaping, its value is in other rewards than the game's."""
+        return self.value is not None and not self.training.get("shaped")
+
     @model_serializer(mode="wrap")
     def _in_its_own_format(self, dump: SerializerFunctionWrapHandler) -> dict[str, Any]:
         """So that a policy of format 1 keeps the digest that results know it by."""

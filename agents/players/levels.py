@@ -16,6 +16,7 @@ from ot_envs.engine.players import Lineup, PlayerLike
 from ot_envs.engine.seeds import purpose_keys
 
 from ..networks.policy import Policy
+from ..networks.trained_on import config_for
 
 LEVELS = {"easy": 1 / 3, "normal": 2 / 3, "hard": 1.0}  # of the way from `random` to the policy
 
@@ -33,6 +34,12 @@ def hard_margin(policy: Policy) -> float:
 
 def at_level(policy: Policy, level: str, margin: float) -> Policy:
     return policy.changed(f"{policy.source}@{level}", temperature=margin, margin=margin)
+
+
+def calibration_for(policy: Policy) -> "Calibration":
+    """In the game that it learnt."""
+    config = config_for(policy, None, {}, dict)
+    return Calibration(policy, config, config.seats[policy.seats_in(config)[0]].role)
 
 
 class Calibration:

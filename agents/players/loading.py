@@ -17,11 +17,10 @@ from ot_envs.errors import unknown
 
 from ..ecosystem.extras import explaining_extras
 from ..networks.policy import Policy
-from ..networks.trained_on import config_for
 from ..search.tree import SearchPlayer
 from .expert import Expert
 from .identity import Named
-from .levels import LEVELS, Calibration, at_level
+from .levels import LEVELS, at_level, calibration_for
 from .pretrained import PretrainedPlayer, settled
 
 POLICY_FILE = "policy.safetensors"  # inside a run's folder
@@ -109,7 +108,9 @@ def _adjusted(name: str, typed: str) -> Player:
     if not (has_levels or isinstance(player, Expert | SearchPlayer)):
         raise InputError(f"{name} takes no @ setting; expert, search, pretrained and policies do")
     if has_levels and level in LEVELS:
-        return _levelled(player, level) if isinstance(player, Policy) else PretrainedPlayer(level)
+        if isinstance(player, Policy):
+            return at_level(player, level, calibration_for(player).margin(level))
+        return PretrainedPlayer(level)
     try:
         number = float(typed)
     except ValueError:
@@ -120,13 +121,6 @@ def _adjusted(name: str, typed: str) -> Player:
     if isinstance(player, PretrainedPlayer):
         return PretrainedPlayer(number)
     return Expert(budget=number) if isinstance(player, Expert) else SearchPlayer(number)
-
-
-def _levelled(policy: Policy, level: str) -> Policy:
-    """Measured now, in the game that it learnt."""
-    config = config_for(policy, None, {}, dict)
-    role = config.seats[policy.seats_in(config)[0]].role
-    return at_level(policy, level, Calibration(policy, config, role).margin(level))
 
 
 def _imported(name: str) -> Player:

@@ -63,6 +63,7 @@ class Learner:
         start: Policy | None = None,
     ) -> None:
         self._recipe, self._module = recipe, steering.module
+        self._is_shaped = bool(recipe.rewards or steering.shaping)
         self.config, self.layout, self.entries = config, layout, entries
         self.role = entries[0].role
         # The seat that its curve is scored in.
@@ -134,6 +135,7 @@ class Learner:
     def policy(self, **notes: Any) -> Policy | ModulePlayer:
         saved = _without_folders(self._recipe.as_saved())
         notes = {"recipe": saved, "steps": self.model.num_timesteps, **notes}
+        notes |= {"shaped": True} if self._is_shaped else {}
         manifest = self._manifest.model_copy(
             update={"training": notes | describe_game(self.config)}
         )

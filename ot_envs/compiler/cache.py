@@ -30,35 +30,47 @@ class KernelCache(caching.NullCache):  # type: ignore[misc]
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         context.refresh()
-        for folder in _folders():
-            with suppress(Exception):  # unpickling can raise anything
-                stored = (folder / self._file_name(signature, context.codegen())).read_bytes()
-                checksum, payload = stored[:_CHECKSUM_BYTES], stored[_CHECKSUM_BYTES:]
-                if checksum == hashlib.sha256(payload).digest():
-                    return compiler.CompileResult._rebuild(context, *pickle.loads(payload))
+        with suppress(Exception):  # unpickling can raise anything
+            if payload := read_cached(self._name, self._facts(signature, context.codegen())):
+                return compiler.CompileResult._rebuild(context, *pickle.loads(payload))
         return None
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
-        if compiled.library.has_dynamic_globals:  # it holds addresses of this process
-            return
-        for folder in _folders():
+        if not compiled.library.has_dynamic_globals:  # which are addresses of this process
             with suppress(Exception):
-                payload = serialize.dumps(compiled._reduce())
-                path = folder / self._file_name(signature, compiled.codegen)
-                _write(path, hashlib.sha256(payload).digest() + payload)
-                self._drop_old_versions(folder)
-                return
+                facts = self._facts(signature, compiled.codegen)
+                write_cached(self._name, facts, serialize.dumps(compiled._reduce()))
 
-    def _file_name(self, signature: Any, codegen: Any) -> str:
-        versions = sys.version, numba.__version__, llvmlite.__version__, np.__version__
+    def _facts(self, signature: Any, codegen: Any) -> tuple[Any, ...]:
         settings = numba.config.BOUNDSCHECK or None, numba.config.OPT, codegen.magic_tuple()
-        facts = repr((self._fingerprint, signature, versions, settings))
-        return f"{self._name}.{hashlib.sha256(facts.encode()).hexdigest()[:32]}.nbc"
+        return self._fingerprint, signature, settings
 
-    def _drop_old_versions(self, folder: Path) -> None:
-        versions = sorted(folder.glob(f"{self._name}.*.nbc"), key=lambda p: p.stat().st_mtime)
-        for path in versions[:-_KEPT]:
-            path.unlink(missing_ok=True)
+
+def read_cached(name: str, facts: tuple[Any, ...]) -> bytes | None:
+    for folder in _folders():
+        with suppress(OSError):
+            stored = (folder / _file_name(name, facts)).read_bytes()
+            checksum, payload = stored[:_CHECKSUM_BYTES], stored[_CHECKSUM_BYTES:]
+            if checksum == hashlib.sha256(payload).digest():
+                return payload
+    return None
+
+
+def write_cached(name: str, facts: tuple[Any, ...], payload: bytes) -> None:
+    for folder in _folders():
+        with suppress(OSError):
+            _write(folder / _file_name(name, facts), hashlib.sha256(payload).digest() + payload)
+            versions = sorted(folder.glob(f"{name}.*.nbc"), key=lambda p: p.stat().st_mtime)
+            for path in versions[:-_KEPT]:
+                path.unlink(missing_ok=True)
+            return
+
+
+def _file_name(name: str, facts: tuple[Any, ...]) -> str:
+    versions = sys.version, numba.__version__, llvmlite.__version__, np.__version__
+    *code, settings = facts
+    digest = hashlib.sha256(repr((*code, versions, settings)).encode())
+    return f"{name}.{digest.hexdigest()[:32]}.nbc"
 
 
 def _folders() -> list[Path]:

@@ -20,7 +20,7 @@ from .pipeline import OPTIONS
 class Kernel:
     """A compiled function, cached on disk until any code or constant that it reaches changes.
 
-    `function` is cloned with `names` added to its globals, which lets one generic loop call each
+    Its `function` is a clone with `names` added to its globals, which lets one generic loop call each
     game's rules directly.
 
     `run_again` skips Numba's look at the arguments' types, which takes longer than one move does.
@@ -31,16 +31,16 @@ class Kernel:
         self, label: str, function: Callable[..., Any], names: Mapping[str, object] | None = None
     ) -> None:
         self._label = f"{label} ({function.__name__})"
-        self._clone = FunctionType(function.__code__, {**function.__globals__, **(names or {})})
-        self._clone.__qualname__ = re.sub(r"\W", "_", f"{function.__name__}_{label}")
-        self._dispatcher = numba.njit(**OPTIONS, nogil=True)(self._clone)
+        self.function = FunctionType(function.__code__, {**function.__globals__, **(names or {})})
+        self.function.__qualname__ = re.sub(r"\W", "_", f"{function.__name__}_{label}")
+        self._dispatcher = numba.njit(**OPTIONS, nogil=True)(self.function)
         self.run: Callable[..., Any] = self._run_first
         self.run_again: Callable[..., Any] = self._settle_types
 
     def address(self, *args: object) -> Any:
         """What `call` takes, to run this from another kernel on arguments of these types."""
         if numba.config.DISABLE_JIT:
-            return self._clone
+            return self.function
         kinds = tuple(map(numba.typeof, args))
         with self._compiling():
             self._dispatcher.compile(kinds)
@@ -50,8 +50,8 @@ class Kernel:
     @contextmanager
     def _compiling(self) -> Iterator[None]:
         if not numba.config.DISABLE_JIT and not isinstance(self._dispatcher._cache, KernelCache):
-            name = self._clone.__qualname__
-            self._dispatcher._cache = KernelCache(name, fingerprint(self._clone))
+            name = self.function.__qualname__
+            self._dispatcher._cache = KernelCache(name, fingerprint(self.function))
         with event.install_listener("numba:compile", _Announcer(self._label)):
             yield
 

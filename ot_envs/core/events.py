@@ -17,18 +17,25 @@ class EventTable:
     """
 
     def __init__(self) -> None:
-        self._templates: list[str] = []
+        self.templates: list[str] = []
+        self.names: list[str] = []
 
     def add(self, template: str) -> int:
         if sum(field is not None for _, field, _, _ in Formatter().parse(template)) > EVENT_VALUES:
             raise TypeError(f"an event holds at most {EVENT_VALUES} values: {template!r}")
-        self._templates.append(template)
-        return len(self._templates) - 1
+        self.names.append(f"event_{len(self.templates)}")
+        self.templates.append(template)
+        return len(self.templates) - 1
+
+    def name_after(self, constants: Mapping[str, object]) -> None:
+        """For an export's host: name each event after the last constant that has its number."""
+        named = {value: name.lower() for name, value in constants.items() if type(value) is int}
+        self.names = [named.get(kind, name) for kind, name in enumerate(self.names)]
 
     def narrate(self, kind: int, values: Sequence[int], names: Mapping[str, Sequence[str]]) -> str:
         line = ""
         remaining = iter(values)
-        for text, field, listing, _ in Formatter().parse(self._templates[kind]):
+        for text, field, listing, _ in Formatter().parse(self.templates[kind]):
             line += text
             if field is not None:
                 value = next(remaining)

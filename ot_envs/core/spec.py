@@ -89,6 +89,13 @@ class Scene(Generic[S, U, P]):
     seats: tuple[Seat, ...]
 
 
+class DealtNames(NamedTuple):
+    """A list of names that depends on the deal, for an export, which cannot call Python."""
+
+    candidates: Callable[[Any], Sequence[str]]  # from the pack: every name that it may hold
+    pick: Callable[[Any, Any, int], int]  # compiled: (state, setup, entry) -> candidate, or NONE
+
+
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Rules(Generic[S, U, P]):
     """One rulebook. All of its modes share a state, an observation and an action table."""
@@ -124,6 +131,7 @@ class Rules(Generic[S, U, P]):
 
     # Plain Python. A list of names must mean the same from the deal to the end of the game.
     names: Callable[[Scene[S, U, P]], Mapping[str, Sequence[str]]]
+    dealt_names: Mapping[str, DealtNames] = field(default_factory=dict)
     action_name: Callable[[Scene[S, U, P], int, int], str]  # of a legal (verb, argument)
     describe: Callable[[Scene[S, U, P], int], str]
     primer_file: Path | None = None  # the rules in brief, for a newcomer or a language model

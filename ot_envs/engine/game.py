@@ -44,6 +44,10 @@ def new_game(
         <Game hvt: operators to move>
     """
     config = configure(game, options) if options or type(game) is not str else _by_default(game)
+    return deal(config, seed, dice)
+
+
+def deal(config: Config, seed: int | None, dice: Dice | None = None) -> "Game":
     batch = Single.seeded(config, seed)
     if dice is not None:
         return Game(play_script(batch, 0, dice))

@@ -56,7 +56,7 @@ def test_a_policy_and_its_export_read_their_own_features_and_keep_to_their_own_a
     manifest = json.loads((tmp_path / "p.manifest.json").read_text())
     assert (len(manifest["features"]), len(manifest["actions"])) == WIDTHS
     session = onnxruntime.InferenceSession(tmp_path / "p.onnx")
-    assert len(manifest["test_vectors"]) == 16
+    assert len(manifest["test_vectors"]) >= 64
     for vector in manifest["test_vectors"]:
         inputs = {key: np.float32([vector[key]]) for key in ("observation", "action_mask")}
         assert np.allclose(session.run(None, inputs)[0], vector["probabilities"], atol=1e-5)

@@ -133,8 +133,18 @@ def test_an_export_answers_as_its_policy_does(name, how, make_policy, tmp_path):
     game = ot_envs.new_game(name)
     assert [feature["name"] for feature in manifest["features"]] == list(game.features)
     assert manifest["actions"] == list(game.actions)
-    assert len(manifest["test_vectors"]) == 16
-    for vector in manifest["test_vectors"]:
+    vectors = {(vector["game"], vector["move"]): vector for vector in manifest["test_vectors"]}
+    assert len(vectors) >= 64
+    for number, whole in enumerate(manifest["test_games"]):
+        game = ot_envs.new_game(name, dice=whole["dice"])
+        for place, move in enumerate(whole["moves"]):
+            if vector := vectors.get((number, place)):
+                seen = zip(game.features.items(), game.observe()["observation"], strict=True)
+                values = {key: x * feature.scale for (key, feature), x in seen if x}
+                assert vector["values"] == pytest.approx(values, abs=1e-3)
+            game.apply(move["action"], move["dice"])
+        assert (game.is_over, game.returns) == (True, whole["returns"])
+    for vector in vectors.values():
         shares, actions = ask([vector["observation"]], [vector["action_mask"]])
         assert np.allclose(shares, vector["probabilities"], atol=1e-5)
         assert actions.tolist() == [vector["action"]]

@@ -111,7 +111,7 @@ print(fingerprints(sys.argv[1]))
 
 def fingerprints(name):
     kernels = vars(Kernels(find_game(name).load().rules)).values()
-    return [fingerprint(kernel._clone) for kernel in kernels if isinstance(kernel, Kernel)]
+    return [fingerprint(kernel.function) for kernel in kernels if isinstance(kernel, Kernel)]
 
 
 @pytest.mark.parametrize(

@@ -54,6 +54,7 @@ def _arguments(network: Network, observations: Observations, masks: Masks) -> tu
     return *packed[:4], *packed.memory(0, masks.shape[1]), *seen
 
 
+@rule
 def decide(
     index: int,
     headers: Records,
@@ -76,6 +77,47 @@ def decide(
         return int(lists[best])
     total = _exponentiate(scores, legal, net.temperature, net.margin)
     return int(lists[_reaching(uniform * total, scores, legal)])
+
+
+@rule
+def weigh(
+    index: int,
+    headers: Records,
+    layers: Records,
+    indices: Ints,
+    weights: Floats,
+    work: Floats,
+    lists: Ints,
+    legal: int,
+    odds: Floats,
+) -> None:
+    """As `decide`, but it writes each action's probability. A temperature of 0 counts as 1."""
+    net = headers[index]
+    legal = _score(net, layers, indices, weights, work, lists, legal)
+    shares = work[net.scores_at :]
+    total = _exponentiate(shares, legal, net.temperature or 1.0, net.margin)
+    for i in range(legal):
+        odds[lists[i]] = shares[i] / total
+
+
+@rule
+def value_of(
+    index: int,
+    headers: Records,
+    layers: Records,
+    indices: Ints,
+    weights: Floats,
+    work: Floats,
+    lists: Ints,
+    legal: int,
+) -> float:
+    """As `decide`, but it gives a dueling network's best Q. A critic scores every action 0."""
+    net = headers[index]
+    legal = _score(net, layers, indices, weights, work, lists, legal)
+    best, total = -inf, 0.0
+    for score in work[net.scores_at :][:legal]:
+        best, total = max(best, score), total + score
+    return float(_output(net, weights, work, net.actions) + best - total / legal)
 
 
 def evaluate(

@@ -34,6 +34,7 @@ RULES = Rules(
     resample=flow.resample,
     scripted=scripted.choose,
     names=text.names,
+    dealt_names=text.DEALT_NAMES,
     action_name=text.action_name,
     describe=text.describe,
     primer_file=Path(__file__).parent / "view" / "primer.txt",

@@ -35,6 +35,7 @@ FIRED = EVENTS.add(
 TARGET_DOWN = EVENTS.add("The target is down. The operators win.")
 TEAM_LOST = EVENTS.add("Every operator is KIA. The mission fails.")
 TIME_UP = EVENTS.add("The target outlasts the third turn. The mission fails.")
+EVENTS.name_after(globals())
 
 
 @inlined

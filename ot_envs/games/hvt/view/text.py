@@ -3,10 +3,12 @@
 from collections.abc import Iterator, Sequence
 
 from ot_envs.core import bits
-from ot_envs.core.spec import NONE, OVER, Scene
+from ot_envs.core.jit import rule
+from ot_envs.core.records import wide
+from ot_envs.core.spec import NONE, OVER, DealtNames, Scene
 
 from ..data.options import OPERATORS_SIDE
-from ..data.pack import ARCHETYPES, ChallengeCard, HvtPack, TargetCard
+from ..data.pack import ARCHETYPES, ATTACKS, ChallengeCard, HvtPack, TargetCard
 from ..data.setup import Setup
 from ..rules import actions, events
 from ..rules.confrontation import face_to_hit
@@ -41,6 +43,24 @@ def names(scene: HvtScene) -> dict[str, Sequence[str]]:
         "shot": events.SHOTS,
         "change": events.CHANGES,
     }
+
+
+@rule
+def _card_of(state: State, setup: Setup, place: int) -> int:
+    return wide(state.team[place].card) if place < setup.team_size else NONE
+
+
+@rule
+def _attack_of(state: State, setup: Setup, attack: int) -> int:
+    return NONE if state.target == NONE or attack >= ATTACKS else state.target * ATTACKS + attack
+
+
+DEALT_NAMES = {
+    "team": DealtNames(lambda pack: [card.name for card in pack.operators], _card_of),
+    "attack": DealtNames(
+        lambda pack: [a.name for t in pack.targets for a in t.attacks], _attack_of
+    ),
+}
 
 
 def team_names(scene: HvtScene) -> list[str]:

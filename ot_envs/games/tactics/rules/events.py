@@ -62,5 +62,6 @@ REQUISITIONED = EVENTS.add("Requisition: {requisition:requisition}.")
 EVOLVED = EVENTS.add("{who:unit} earns {evolution:evolution}.")
 IMPROVED = EVENTS.add("{who:unit} improves {attribute:attribute} to {rating}+.")
 LET_GO = EVENTS.add("{who:unit} lets go of the objective.")
+EVENTS.name_after(globals())
 
 SIGNED_ZERO = 32  # added to a modifier, to make it an index of the names for "signed"

@@ -1,15 +1,17 @@
-"""What the rules make of the cards, as look-up tables, so that an export's user needs no rules."""
+"""What HVT adds to an export: its difficulties, and what the rules make of the cards as tables."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
 
+from ot_envs import InputError
 from ot_envs.core import bits
 from ot_envs.core.records import scratch
 from ot_envs.core.spec import NONE
-from ot_envs.engine.config import Config
-from ot_envs.games.hvt.data.options import DIFFICULTIES
+from ot_envs.engine.config import Config, reconfigure
+from ot_envs.games.hvt.data.options import DIFFICULTIES, SoloOptions
 from ot_envs.games.hvt.data.pack import ARCHETYPES, ATTACKS, GOOD, VARIABLES, HvtPack
 from ot_envs.games.hvt.data.setup import Setup
 from ot_envs.games.hvt.rules.confrontation import face_to_hit
@@ -18,6 +20,17 @@ from ot_envs.games.hvt.rules.team import enlist
 from ot_envs.games.hvt.view.odds import faces_from, faces_to_clear
 
 from ..reporting.report import Report
+
+
+def difficulties_of(config: Config) -> dict[str, Config]:
+    """Its own first, and then the others that its options allow. Empty for another game."""
+    if not isinstance(config.options, SoloOptions):
+        return {}
+    configs = {}
+    for difficulty in (config.options.difficulty, *DIFFICULTIES):
+        with suppress(InputError):
+            configs[difficulty] = reconfigure(config, {"difficulty": difficulty})
+    return configs
 
 
 def tables_for(config: Config) -> Report:

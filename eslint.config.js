@@ -1,0 +1,9 @@
+import js from "@eslint/js";
+import globals from "globals";
+
+export default [
+  { ignores: [".venv*/", "build/", "runs/", "examples/javascript/duel.*"] },
+  js.configs.recommended,
+  { languageOptions: { globals: globals.browser } },
+  { files: ["tests/**"], languageOptions: { globals: globals.node } },
+];
