@@ -49,6 +49,14 @@ RayAddress = Annotated[
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 Force = Annotated[bool, typer.Option("--force", help="Replace a file that already exists.")]
+Web = Annotated[bool, typer.Option("--web", help="In a browser, not the terminal.")]
+NoOpen = Annotated[bool, typer.Option("--no-open", help="With --web: only print the address.")]
+Port = Annotated[int | None, number_flag("With --web: the port. 0 takes any that is free.")]
+
+
+def check_web_flags(web: bool, no_open: bool, port: int | None) -> None:
+    if not web and (no_open or port is not None):
+        raise InputError("--no-open and --port go with --web")
 
 
 def check_outputs(*paths: Path | None, force: bool) -> None:

@@ -1,13 +1,12 @@
 """What is installed: games, their options, players and recipes."""
 
-from typing import Any, Literal, get_args, get_origin
-
 from ot_envs import __version__, game_names
 from ot_envs.engine.config import configure
 from ot_envs.registry import find_game
 
 from ..evaluation.suites import SUITES
 from ..players.loading import NAMES
+from ..reporting.options import options_of
 from ..reporting.report import Report
 from ..training.recipe_files import built_in_recipes
 
@@ -24,15 +23,7 @@ def everything() -> Report:
 
 def game(name: str) -> Report:
     entry, config = find_game(name), configure(name)
-    defaults = config.options.model_dump(mode="json")
-    options = {
-        key: {
-            "default": defaults[key],
-            "choices": _choices(f.annotation),
-            "description": f.description,
-        }
-        for key, f in type(config.options).model_fields.items()
-    }
+    options = options_of(config.options)
     options["pack"] = {
         "default": None,
         "choices": [],
@@ -47,9 +38,3 @@ def game(name: str) -> Report:
         "features": len(config.features),
         "options": options,
     }
-
-
-def _choices(hint: Any) -> list[object]:
-    if get_origin(hint) is Literal:
-        return list(get_args(hint))
-    return [choice for part in get_args(hint) for choice in _choices(part)]

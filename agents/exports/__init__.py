@@ -69,9 +69,8 @@ def write_export(
         raise InputError(f"the export's name must end in .wasm or .onnx, not {str(out)!r}")
     with explaining_extras():
         if suffix == ".wasm":
-            given: dict[str | None, Exported] = {}
-            given |= policy if isinstance(policy, Mapping) else {seat: policy}
-            players = {name: _trained(each) for name, each in {**given, **(others or {})}.items()}
+            own = policy.items() if isinstance(policy, Mapping) else [(seat, policy)]
+            players = {name: _trained(each) for name, each in (*own, *(others or {}).items())}
             return write_wasm(players, path, game, setups, options, force=force)
         if setups or others or isinstance(policy, Mapping):
             raise InputError("an .onnx file holds one policy and one set-up; a .wasm holds several")

@@ -18,7 +18,7 @@ def games_and_vectors(policy: NetworkPlayer, config: Config, seats: list[int]) -
     vectors: list[Report] = []
     names, known = [config.seat_names[seat] for seat in seats], len(policy.manifest.actions)
     for seed in range(_GAMES_TRIED):
-        game, movers = deal(config, seed), []
+        game, movers = deal(config, seed), list[str | None]()
         while not game.is_over:
             if game.to_move in names and game.legal_actions()[0] < known:
                 vectors.append({"game": seed, "move": len(movers), **_vector(policy, game)})

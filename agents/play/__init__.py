@@ -1,1 +1,1 @@
-"""Playing a game in the terminal."""
+"""Playing a game: the loop, and its two tables, in the terminal and in a browser."""

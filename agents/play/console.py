@@ -1,19 +1,22 @@
 """The conversation at the prompt."""
 
 import signal
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 from shlex import quote
+from textwrap import wrap
 
 from PIL import Image
 
 from ot_envs import InputError
 from ot_envs.config.files import creating, expanded
+from ot_envs.engine.history import Line
 from ot_envs.errors import inert
 
 from ..reporting.terminal import say
-from .menu import Menu, legal_choices
+from .menu import Choice, Menu, legal_choices
+from .position import glance_at, primer_of, question_of
 from .saves import Saves
 from .session import Session
 from .signals import handling_endings, wakeful_input
@@ -21,30 +24,37 @@ from .signals import handling_endings, wakeful_input
 _HELP = (
     "Type a move's number, enough of its name, or a place's coordinate.",
     "Where there is only one move, Enter plays it.",
-    "  hint            what a good player would do",
+    "  hint            the best moves, with their win chances",
+    "  undo            take back your last move, die or card",
     "  moves           every legal move, in one list",
     "  back            leave a group of moves",
-    "  look            the position again",
+    "  look            the whole position",
     "  log             all that you have seen happen",
+    "  rules           the game in brief",
     "  picture [FILE]  draw the position as a PNG",
     "  save [FILE]     keep the game, and play on",
     "  quit            keep the game, and leave; so do Ctrl-C and Ctrl-D",
 )
 _RECAP = 20  # lines of the log, on resuming
+_WIDTH = 79
 
 
 class Console:
     def __init__(self, session: Session, saves: Saves) -> None:
         self._session, self._saves = session, saves
-        self._seat = session.people[0]
+        self._seat = session.viewer
         self._menu = Menu([])
-        self._commands: dict[str, Callable[[], None]] = {
+        self._told = dict.fromkeys(session.people, 0)  # lines of each one's log
+        self._instructed: set[str] = set()
+        self._commands: dict[str, Callable[[], bool | None]] = {
             "help": lambda: say(*_HELP),
             "hint": self._hint,
-            "moves": lambda: self._offer(Menu(legal_choices(session.game), fold=False)),
+            "undo": self._undo,
+            "moves": lambda: self._offer(fold=False),
             "back": self._offer,
             "look": self._look,
-            "log": lambda: say(*session.game.log(self._seat)),
+            "log": lambda: say(*map(_with_dice, session.lines(self._seat))),
+            "rules": lambda: _say_wrapped(*primer_of(session.config).splitlines()),
             "quit": self._quit,
         }
         self._file_commands: dict[str, Callable[[Path | None], None]] = {
@@ -74,30 +84,44 @@ class Console:
         say(f"{session.config.name}, seed {session.seed}. You are {people}.{others}")
         say("Type help for the commands.")
         if resumed:
-            seen = {seat: session.news(seat) for seat in session.people}
-            say("", "Lately:", *seen.get(session.game.to_move or "", seen[self._seat])[-_RECAP:])
+            self._told = {s: max(len(session.lines(s)) - _RECAP, 0) for s in session.people}
 
     def _play(self) -> None:
         session = self._session
         while True:
-            session.let_agents_move()
-            self._seat = session.game.to_move or self._seat
-            if news := session.news(self._seat):
-                say("", *news)
-            self._look()
-            if session.game.is_over:
+            while session.awaits_agent:
+                session.advance()
+            self._seat = session.viewer
+            self._show()
+            if session.is_over:
                 break
             self._saves.save_now_and_then()
-            session.play(self._ask())
+            self._ask()
         for seat in session.people:
             outcome = ("draw", "win", "lose")[round(session.game.returns[seat])]
             say(f"You {outcome}" + f" as {seat}" * (len(session.people) > 1) + ".")
 
-    def _ask(self) -> int:
+    def _show(self) -> None:
+        """The news and the question come last, where they stay on the screen."""
+        session = self._session
+        _say_wrapped(*(each for each in session.instructions if each not in self._instructed))
+        self._instructed.update(session.instructions)
+        if not session.question:
+            say("", *glance_at(session.game, self._seat).split("\n"))
+        lines = session.lines(self._seat)
+        if news := lines[self._told[self._seat] :]:
+            say("", *map(_with_dice, news))
+        self._told[self._seat] = len(lines)
+        if not session.question and (question := question_of(session.game, self._seat)):
+            say("", question)
+        self._offer()
+
+    def _ask(self) -> None:
+        """Until the game has changed."""
         while True:
             try:
-                if (action := self._obey(self._read())) is not None:
-                    return action
+                if self._obey(self._read()):
+                    return
             except InputError as error:
                 say(str(error))
 
@@ -109,50 +133,100 @@ class Console:
         except OSError:  # the terminal has gone
             raise EOFError from None
 
-    def _obey(self, typed: str) -> int | None:
-        """The action chosen, if this line settles it."""
-        menu, (word, _, rest) = self._menu, typed.partition(" ")
-        word, is_move = word.lower(), bool(menu.named(typed))
-        if not typed and len(legal := self._session.game.legal_actions()) == 1:
-            return legal[0]
-        if not typed:
-            say(*menu.lines())
-        elif word in self._commands and not rest and not is_move:
-            self._commands[word]()
-        elif word in self._file_commands and not is_move:
+    def _obey(self, typed: str) -> bool | None:
+        """Returns True if the game has changed."""
+        word, _, rest = typed.partition(" ")
+        word, is_move = word.lower(), bool(self._menu.named(typed))
+        if word in self._commands and not rest and not is_move:
+            return self._commands[word]()
+        if word in self._file_commands and not is_move:
             self._file_commands[word](_typed_path(rest))
+            return False
+        return self._answer(typed) if self._session.question else self._move(typed)
+
+    def _move(self, typed: str) -> bool:
+        menu, legal = self._menu, self._session.game.legal_actions()
+        if not typed and len(legal) > 1:
+            say(*menu.lines())
+            return False
+        found = self._choose(typed) if typed else menu.choices
+        if len(found) == 1:
+            say(f"You: {found[0].name}")
+            self._session.play(found[0].action)
+        return len(found) == 1
+
+    def _answer(self, typed: str) -> bool:
+        """A card, or the faces of as many dice as come in a row."""
+        session = self._session
+        assert session.question
+        if not typed:
+            session.give(None)
+        elif session.question.deck:
+            if len(found := self._choose(typed)) > 1:
+                return False
+            session.give(found[0].name)
         else:
-            try:
-                found = menu.read(typed)
-            except InputError as error:
-                near = menu.nearest(typed, [*self._commands, *self._file_commands])
-                advice = f"Did you mean {near!r}?" if near else "Type moves or help."
-                raise InputError(f"{error} {advice}") from None
-            if len(found) == 1:
-                say(f"You: {found[0].name}")
-                return found[0].action
-            say("Which one? (back for all the moves)")
-            self._offer(Menu(found, fold=False))
-        return None
+            faces, sides = typed.replace(",", " ").split(), len(session.question.choices)
+            if not faces or set(faces) - set(map(str, session.question.choices)):
+                raise InputError(f"Type the face, from 1 to {sides}. Or type undo or help.")
+            while faces and session.question and len(session.question.choices) == sides:
+                if session.question.deck:
+                    break
+                session.give(int(faces.pop(0)))
+            if faces:
+                say(f"The rules need no more dice just now, so {' '.join(faces)} was not used.")
+        return True
+
+    def _choose(self, typed: str) -> Sequence[Choice]:
+        try:
+            found = self._menu.read(typed)
+        except InputError as error:
+            near = self._menu.nearest(typed, [*self._commands, *self._file_commands])
+            advice = f"Did you mean {near!r}?" if near else "Type moves or help."
+            raise InputError(f"{error} {advice}") from None
+        if len(found) > 1:
+            self._menu = Menu(found, fold=False)
+            say("Which one? (back for all of them)", *self._menu.lines())
+        return found
 
     def _look(self) -> None:
-        say("", *self._session.game.describe(self._seat).split("\n"))
-        if not self._session.game.is_over:
-            self._offer()
+        if self._session.played:
+            say("", *self._session.game.describe(self._seat).split("\n"))
+        self._offer()
 
-    def _offer(self, menu: Menu | None = None) -> None:
-        self._menu = menu or Menu(legal_choices(self._session.game))
-        say(*self._menu.lines())
+    def _offer(self, *, fold: bool = True) -> None:
+        if question := self._session.question:
+            cards = enumerate(question.choices) if question.deck else ()
+            self._menu = Menu(
+                [Choice(i, str(card), "", None) for i, card in cards], fold=False, kind="card"
+            )
+            so_far = f" So far: {', '.join(map(str, question.given))}." * bool(question.given)
+            purpose = f" ({question.purpose})" * bool(question.purpose)
+            say(
+                *self._menu.lines(),
+                f"{question.prompt}{purpose}{so_far} Enter leaves it to chance.",
+            )
+        else:
+            self._menu = Menu(legal_choices(self._session.game), fold=fold)
+            for line in self._menu.lines():
+                say(line)
 
     def _hint(self) -> None:
-        adviser, action = self._session.hint(self._seat)
+        (adviser, action, chances), name = self._session.hint(), self._session.game.action_name
         if self._menu.key_for(action) is None:
-            self._offer(Menu(legal_choices(self._session.game), fold=False))
-        name = self._session.game.action_name(action)
-        say(f"Hint from {adviser}: {name} (type {self._menu.key_for(action)})")
+            self._offer(fold=False)
+        say(*(f"{chance:>6.1%}  {name(move)}" for move, chance in list(chances.items())[:8]))
+        say(f"Hint from {adviser}: {name(action)} (type {self._menu.key_for(action)})")
+
+    def _undo(self) -> bool:
+        say(f"Taken back: {self._session.undo()}")
+        self._told = {seat: len(self._session.lines(seat)) for seat in self._told}
+        return True
 
     def _picture(self, path: Path | None) -> None:
         path = path or self._saves.free_name(".png")
+        if not self._session.played:
+            raise InputError("There is nothing to draw until the deal is finished.")
         if path.suffix.lower() != ".png":
             raise InputError(f"A picture's name ends in .png, unlike {path}.")
         with creating(path, force=self._saves.force) as draft:
@@ -168,9 +242,18 @@ class Console:
 
     def _leave(self) -> None:
         trouble = self._saves.save_somewhere()
-        command = "replay" if self._session.game.is_over else "play --resume"
+        command = "replay" if self._session.is_over else "play --resume"
         with suppress(OSError):  # the terminal has gone
             say("", *trouble, f"Saved. Next: ot-envs {command} {quote(str(self._saves.path))}")
+
+
+def _with_dice(line: Line) -> str:
+    return line.text + f" [{' '.join(map(str, line.handful))}]" * bool(line.handful)
+
+
+def _say_wrapped(*paragraphs: str) -> None:
+    for paragraph in paragraphs:
+        say(*wrap(paragraph, _WIDTH))
 
 
 def _typed_path(typed: str) -> Path | None:

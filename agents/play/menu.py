@@ -37,8 +37,8 @@ def legal_choices(game: Game) -> list[Choice]:
 class Menu:
     """Places go by their coordinates. Other moves, and groups of them, go by number or name."""
 
-    def __init__(self, choices: Sequence[Choice], *, fold: bool = True) -> None:
-        self.choices, self._folded = choices, fold
+    def __init__(self, choices: Sequence[Choice], *, fold: bool = True, kind: str = "move") -> None:
+        self.choices, self._folded, self._kind = choices, fold, kind
         self._places = {words(c.place): c for c in choices if c.place}
         others = [choice for choice in choices if not choice.place]
         groups = _grouped(others) if fold and len(others) > _LONG else [[c] for c in others]
@@ -81,7 +81,7 @@ class Menu:
         """The move meant, or several to choose among. Raises `InputError` if there is none."""
         wanted = words(typed)
         if not wanted or typed.startswith("-"):
-            raise InputError(f"{typed!r} is no move here.")
+            raise InputError(f"{typed!r} is no {self._kind} here.")
         if wanted in self._places:
             return [self._places[wanted]]
         if typed in self._entries:
@@ -90,7 +90,7 @@ class Menu:
             raise InputError(f"{typed} is not on the list.")
         if found := self.named(typed) or self._matching(wanted):
             return found
-        raise InputError(f"{typed!r} is no move here.")
+        raise InputError(f"{typed!r} is no {self._kind} here.")
 
     def _matching(self, wanted: tuple[str, ...]) -> list[Choice]:
         """By a name's first words or else by any of them, where a word may be cut short."""

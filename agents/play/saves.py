@@ -1,4 +1,4 @@
-"""The file that a game in the terminal is kept in."""
+"""The file that a game at the table is kept in."""
 
 import tempfile
 import time
@@ -9,6 +9,7 @@ from pathlib import Path
 from ot_envs import InputError
 from ot_envs.config.files import expanded
 
+from ..records.file import write_record
 from .session import Session
 
 AUTOSAVE_SECONDS = 60
@@ -30,7 +31,8 @@ class Saves:
         """Keep the game in `path` from now on, or else where it was."""
         path = path or self.path or self.free_name(".json")
         is_ours = self._ours is not None and _is_same(path, self.path)
-        self._session.save(path, force=self.force or (is_ours and _contents(path) == self._ours))
+        force = self.force or (is_ours and _contents(path) == self._ours)
+        write_record(self._session.record(), path, force=force)
         self.path, self._ours, self._saved_at = path, _contents(path), time.monotonic()
 
     def save_now_and_then(self) -> None:

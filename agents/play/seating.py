@@ -1,14 +1,14 @@
 """Who sits where."""
 
-import os
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
-from ot_envs import InputError
+from ot_envs import Game, InputError
 from ot_envs.engine.config import Config
+from ot_envs.engine.game import batch_of
 from ot_envs.engine.players import Lineup
 
-from ..players.loading import NAMES, seat_players
+from ..players.loading import runs_no_code, seat_players
 
 _BEST_FIRST = ("optimal", "expert")
 _FOR_ANY_GAME = "search"
@@ -54,7 +54,7 @@ def agents_for(
     """For each of these seats: the player given, or the saved game's, or the best."""
     given, saved = by_seat(config, given), by_seat(config, saved or {})
     for seat in seats:
-        if seat in saved and seat not in given and not _runs_no_code(saved[seat]):
+        if seat in saved and seat not in given and not runs_no_code(saved[seat]):
             raise InputError(f"{seat} was played by {saved[seat]!r}; name it again with --agent")
     return {seat: (saved | given).get(seat) or best_player(config, seat) for seat in seats}
 
@@ -63,7 +63,10 @@ def by_seat(config: Config, names: Mapping[str, str]) -> dict[str, str]:
     return {config.seat_names[config.seat_index(seat)]: name for seat, name in names.items()}
 
 
-def _runs_no_code(name: str) -> bool:
-    """A record may come from anybody, so it cannot have a module imported."""
-    player = name.partition("@")[0]
-    return player.strip().lower() in NAMES or os.path.exists(player)  # noqa: PTH110 (never raises)
+def choice_of(lineup: Lineup, game: Game, name: str) -> int:
+    batch = batch_of(game)
+    action = int(lineup.choose(batch, batch.rows)[0])
+    if action not in game.legal_actions():
+        # The game's own refusal would list that seat's choices, which may be secret.
+        raise InputError(f"{name} chose an illegal move for {game.to_move}")
+    return action

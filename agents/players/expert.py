@@ -130,7 +130,7 @@ class Expert:
 
     def _guide(self, config: Config) -> Guide:
         if hasattr(self.evaluator, "act"):
-            return _Networks(self.evaluator, config)
+            return Networks(self.evaluator, config)
         return _Function(self.evaluator)
 
 
@@ -148,7 +148,7 @@ def _gumbels(keys: Any, actions: int) -> Reals:
     return np.asarray(-np.log(-np.log(uniform(keys[:, None], np.arange(actions)) + 1e-300)))
 
 
-class _Networks:
+class Networks:
     """Each seat's network. `scripted` makes the moves of a seat that the evaluator cannot take."""
 
     def __init__(self, evaluator: Any, config: Config) -> None:

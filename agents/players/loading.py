@@ -138,6 +138,12 @@ def _imported(name: str) -> Player:
     return as_player(found) if hasattr(found, "act") or not callable(found) else Named(found, name)
 
 
+def runs_no_code(name: str) -> bool:
+    """A record or a results folder may come from anybody, so it cannot have a module imported."""
+    player = name.partition("@")[0]
+    return player.strip().lower() in NAMES or os.path.exists(player)  # noqa: PTH110 (never raises)
+
+
 def seat_players(config: Config, agents: Agents) -> dict[str, PlayerLike]:
     """A player for every seat. Seats that `agents` leaves out play at random."""
     if isinstance(agents, Mapping):

@@ -3,6 +3,7 @@
 import hashlib
 import json
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
@@ -30,11 +31,26 @@ class Move(Step):
     name: str | None = None  # what it meant there
 
 
+class Pending(Model):
+    """A move that is waiting for real dice."""
+
+    action: str | None = None  # None for the deal
+    dice: tuple[int | str, ...] = ()
+
+
+class Undo(Model):
+    after: int = Field(ge=0)  # how many moves stood afterwards
+    undone: str  # the person's move, or the die or card that they had given
+
+
 class Sitting(Model):
     """What `ot-envs play` needs to carry on."""
 
     seed: int = Field(ge=0)
     agents: dict[Name, str]  # by seat; people had the others
+    dice: Literal["program", "real"] = "program"
+    pending: Pending | None = None
+    undos: tuple[Undo, ...] = ()
 
 
 class GameRecord(Model):
@@ -52,6 +68,11 @@ class GameRecord(Model):
     moves: tuple[Move, ...]
     returns: dict[Name, Annotated[int, Field(ge=-1, le=1)]] | None = None  # None until the end
     checksum: str | None = None  # of the rest of the file; one typed by hand has none
+
+    @property
+    def is_dealt(self) -> bool:
+        """Not if it was saved while a person was giving the deal's cards."""
+        return not (self.play and self.play.pending and self.play.pending.action is None)
 
     @model_validator(mode="after")
     def _ends_with_a_move(self) -> Self:
@@ -150,4 +171,9 @@ def _gist(value: Any) -> Any:
         return {"_".join(words(k)): _gist(v) for k, v in value.items() if v is not None}
     if isinstance(value, list):
         return [_gist(item) for item in value]
-    return plain(unaccented(str(value))).removesuffix("+")
+    return _gist_of_text(str(value))
+
+
+@lru_cache(maxsize=1 << 14)  # a game in the browser is written after every move
+def _gist_of_text(text: str) -> str:
+    return plain(unaccented(text)).removesuffix("+")

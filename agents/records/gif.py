@@ -7,13 +7,12 @@ import numpy as np
 from PIL import GifImagePlugin, Image, ImageChops
 
 from ot_envs.config.files import PathLike, creating
-from ot_envs.config.names import words
 from ot_envs.render.canvas import AMBER, INK, Canvas
 
 from ..reporting.progress import progress_bar
 from .file import GameRecord
 from .replay import RulesDifferError, latest_news, positions
-from .story import is_own_move, label
+from .story import is_own_move, label, usual_seat
 
 _CAPTION_HEIGHT, _CAPTION_LINES = 84, 3
 _COLOURS, _SAMPLES = 255, 8
@@ -26,7 +25,7 @@ def write_gif(
     record: GameRecord, span: range, seat: str | None, path: PathLike, *, force: bool
 ) -> None:
     """From one seat, and as far as today's rules follow the record."""
-    seat = seat or _usual_seat(record)
+    seat = seat or usual_seat(record)
     numbers = _worth_showing(record, span, seat)
     with creating(path, force=force) as draft, draft.open("wb") as file:
         palette = _palette(record, numbers, seat)
@@ -55,13 +54,6 @@ def _encoded(frames: Iterable[tuple[Image.Image, int]], palette: Image.Image) ->
             )
         yield b"".join(parts)
         before = frame
-
-
-def _usual_seat(record: GameRecord) -> str:
-    """The first that a person had."""
-    seats = next(positions(record)).seats
-    agents = {words(seat) for seat in record.play.agents} if record.play else set()
-    return next((seat for seat in seats if words(seat) not in agents), seats[0])
 
 
 def _worth_showing(record: GameRecord, span: range, seat: str) -> list[int]:

@@ -1,7 +1,7 @@
 """From a game to its record, and back through today's rules."""
 
 import hashlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import Any
 
@@ -53,14 +53,31 @@ def record_of(game: Game, play: Sitting | None = None) -> GameRecord:
     if batch_of(game).forfeited.item():
         raise InputError("this game was forfeited by an illegal action, which no record can hold")
     again = _deal(config, script[0].dice)
-    deal, moves = Step(**_outcome(again, script[0].dice)), []
+    steps = [step_of(None, again)]
     for action, dice in script[1:]:
-        seat = again.to_move
-        assert seat is not None
-        assert action is not None
-        name = again.action_name(action)
-        again.apply(action, dice)
-        moves.append(Move(seat=seat, action=action, name=name, **_outcome(again, dice)))
+        before = again.clone()
+        again.apply(str(action), dice)
+        steps.append(step_of(before, again))
+    return record_from(config, steps, returns_of(game), play)
+
+
+def step_of(before: Game | None, after: Game) -> Step:
+    """The last move of a game or, with nothing `before` it, its deal."""
+    ((action, dice),) = history.moves(batch_of(after), -1)
+    outcome: dict[str, Any] = {
+        "dice": dice,
+        "log": latest_news(after),
+        "position": _position(after),
+    }
+    if before is None or action is None:
+        return Step(**outcome)
+    return Move(seat=str(before.to_move), action=action, name=before.action_name(action), **outcome)
+
+
+def record_from(
+    config: Config, steps: Sequence[Any], returns: dict[str, int] | None, play: Sitting | None
+) -> GameRecord:
+    """`steps` are the deal and the moves."""
     own_pack = config.pack_hash not in _shipped_packs(config.rules)
     return GameRecord(
         format=1,
@@ -72,18 +89,14 @@ def record_of(game: Game, play: Sitting | None = None) -> GameRecord:
         pack=config.pack.model_dump(mode="json", exclude_defaults=True) if own_pack else None,
         pack_hash=config.pack_hash,
         play=play,
-        deal=deal,
-        moves=tuple(moves),
-        returns=_returns(game),
+        deal=steps[0] if steps else Step(),
+        moves=tuple(steps[1:]),
+        returns=returns,
     )
 
 
 def _deal(config: Config, dice: Dice) -> Game:
     return Game(play_script(Single.seeded(config, 0), 0, dice))
-
-
-def _outcome(game: Game, dice: Dice) -> dict[str, Any]:
-    return {"dice": dice, "log": latest_news(game), "position": _position(game)}
 
 
 def _position(game: Game) -> str:
@@ -92,7 +105,7 @@ def _position(game: Game) -> str:
     return hashlib.sha256(b"".join(seen)).hexdigest()[:8]
 
 
-def _returns(game: Game) -> dict[str, int] | None:
+def returns_of(game: Game) -> dict[str, int] | None:
     return {seat: round(value) for seat, value in game.returns.items()} if game.is_over else None
 
 
@@ -103,9 +116,11 @@ def positions(record: GameRecord) -> Iterator[Game]:
     is to move, the action is illegal, the dice do not fit, or the result differs. Position hashes
     are compared too, where they can be.
     """
+    if not record.is_dealt:
+        raise InputError("the record stops during the deal; `ot-envs play --resume` carries on")
     number = 0
     try:
-        game = _deal(_config_of(record), record.deal.dice)
+        game = _deal(config_of(record), record.deal.dice)
         comparable = _has_todays_positions(record, game.config)
         for number, step in enumerate((record.deal, *record.moves)):
             if isinstance(step, Move):
@@ -127,7 +142,7 @@ def last_position(record: GameRecord, path: PathLike) -> Game:
     return game
 
 
-def _config_of(record: GameRecord) -> Config:
+def config_of(record: GameRecord) -> Config:
     entry = find_game(record.game)
     spec = entry.load()
     with reading_no_files("a record"):
@@ -175,7 +190,7 @@ def _compare(game: Game, step: Step) -> None:
 
 
 def _compare_endings(game: Game, record: GameRecord) -> None:
-    now = _returns(game)
+    now = returns_of(game)
     by_seat = [{words(s): value for s, value in (r or {}).items()} for r in (now, record.returns)]
     if by_seat[0] != by_seat[1]:
         raise InputError(f"the game ends, with {result(now)}" if now else "play goes on")

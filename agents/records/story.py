@@ -28,6 +28,13 @@ def as_seen(record: GameRecord, span: range, seat: str) -> Iterator[str]:
     yield ending(record)
 
 
+def usual_seat(record: GameRecord) -> str:
+    """The first that a person had."""
+    seats = next(positions(record)).seats
+    agents = {words(seat) for seat in record.play.agents} if record.play else set()
+    return next((seat for seat in seats if words(seat) not in agents), seats[0])
+
+
 def is_own_move(record: GameRecord, number: int, seat: str) -> bool:
     return number > 0 and words(record.moves[number - 1].seat) == words(seat)
 
@@ -51,4 +58,6 @@ def heading(record: GameRecord) -> str:
 
 
 def ending(record: GameRecord) -> str:
-    return f"Result: {result(record.returns)}." if record.returns else "The game is not finished."
+    line = f"Result: {result(record.returns)}." if record.returns else "The game is not finished."
+    undos = len(record.play.undos) if record.play else 0
+    return line + f" Undos: {undos}." * bool(undos)

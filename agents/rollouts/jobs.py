@@ -1,6 +1,6 @@
 """Headless play: many episodes for their results, or one for its story."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import ExitStack
 from typing import Any
 
@@ -8,7 +8,8 @@ from ot_envs import Game, InputError
 from ot_envs.config.files import PathLike
 from ot_envs.config.folders import claiming
 from ot_envs.config.numbers import whole_number
-from ot_envs.engine.config import configure
+from ot_envs.engine.config import Config, configure
+from ot_envs.engine.players import PlayerLike
 from ot_envs.engine.single import Single
 
 from ..ecosystem.extras import explaining_extras
@@ -115,11 +116,18 @@ def rerun(
     **options: Any,
 ) -> Report:
     """One episode of a rollout again, with its log. `record` is a file to keep it in."""
-    episode = whole_number("an episode's number", episode, 0, MAX_EPISODES - 1)
     config = configure(game, options)
-    match = Match(config, seat_players(config, agents), seed, _PURPOSE)
-    batch = Single.copy_of(episode_batch(config, match.seed, _PURPOSE, episode, 1))
-    (result,) = jsonl.rows(config, play_out(batch, match.lineup))
+    match, batch, result = episode_of(config, seat_players(config, agents), episode, seed)
     if record is not None:
         write_record(record_of(Game(batch)), record, force=force)
     return match.heading | result | {"log": Game(batch).log()}
+
+
+def episode_of(
+    config: Config, players: Mapping[str, PlayerLike], episode: int, seed: int
+) -> tuple[Match, Single, Report]:
+    episode = whole_number("an episode's number", episode, 0, MAX_EPISODES - 1)
+    match = Match(config, players, seed, _PURPOSE)
+    batch = Single.copy_of(episode_batch(config, match.seed, _PURPOSE, episode, 1))
+    (result,) = jsonl.rows(config, play_out(batch, match.lineup))
+    return match, batch, result

@@ -83,6 +83,15 @@ def search(
     return SearchResult((improved + noise).argmax(axis=1), policy, values)
 
 
+def compare_moves(
+    root: Games, moves: Ints, guide: Guide, tries: int, depth: int, seed: int
+) -> Reals:
+    """The expected return of each of one game's `moves`, all tried in the same worlds."""
+    trials = _Trials(root, moves[None], np.array([seed]), guide, depth)
+    trials.run(np.ones((1, len(moves)), np.bool_), np.array([tries]))
+    return np.asarray(np.clip(trials.first_total[0] / tries + trials.gains()[0], -1, 1))
+
+
 def _better_half(running: Flags, scores: Reals) -> Flags:
     """The first move always stays, since the others are measured against it."""
     places = np.where(running[:, 1:], -scores[:, 1:], np.inf).argsort(axis=1).argsort(axis=1)

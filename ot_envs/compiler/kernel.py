@@ -16,12 +16,14 @@ from .intrinsics import compiled_as
 from .intrinsics.calls import CALL
 from .pipeline import OPTIONS
 
+COMPILING: set[str] = set()  # the kernels that some thread is compiling now
+
 
 class Kernel:
     """A compiled function, cached on disk until any code or constant that it reaches changes.
 
-    Its `function` is a clone with `names` added to its globals, which lets one generic loop call each
-    game's rules directly.
+    Its `function` is a clone with `names` added to its globals, which lets one generic loop call
+    each game's rules directly.
 
     `run_again` skips Numba's look at the arguments' types, which takes longer than one move does.
     It is for callers that pass the same types every time, with every array contiguous.
@@ -52,8 +54,11 @@ class Kernel:
         if not numba.config.DISABLE_JIT and not isinstance(self._dispatcher._cache, KernelCache):
             name = self.function.__qualname__
             self._dispatcher._cache = KernelCache(name, fingerprint(self.function))
-        with event.install_listener("numba:compile", _Announcer(self._label)):
-            yield
+        try:
+            with event.install_listener("numba:compile", _Announcer(self._label)):
+                yield
+        finally:
+            COMPILING.discard(self._label)
 
     def _run_first(self, *args: object) -> Any:
         with self._compiling():
@@ -85,6 +90,7 @@ class _Announcer(event.Listener):  # type: ignore[misc]
     def on_start(self, _: object) -> None:
         if not self._said:
             print(f"ot-envs: compiling {self._label} for first use", file=sys.stderr, flush=True)
+            COMPILING.add(self._label)
         self._said = True
 
     def on_end(self, _: object) -> None:

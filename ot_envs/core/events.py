@@ -19,10 +19,14 @@ class EventTable:
     def __init__(self) -> None:
         self.templates: list[str] = []
         self.names: list[str] = []
+        self.showing_dice: set[int] = set()
 
-    def add(self, template: str) -> int:
+    def add(self, template: str, *, shows_dice: bool = False) -> int:
+        """With `shows_dice`, the table shows every die that was rolled since the event before."""
         if sum(field is not None for _, field, _, _ in Formatter().parse(template)) > EVENT_VALUES:
             raise TypeError(f"an event holds at most {EVENT_VALUES} values: {template!r}")
+        if shows_dice:
+            self.showing_dice.add(len(self.templates))
         self.names.append(f"event_{len(self.templates)}")
         self.templates.append(template)
         return len(self.templates) - 1
@@ -31,6 +35,11 @@ class EventTable:
         """For an export's host: name each event after the last constant that has its number."""
         named = {value: name.lower() for name, value in constants.items() if type(value) is int}
         self.names = [named.get(kind, name) for kind, name in enumerate(self.names)]
+
+    def face_in(self, kind: int, values: Sequence[int]) -> int | None:
+        """The value that the event calls `face`, which the table shows as a die."""
+        fields = (field for _, field, _, _ in Formatter().parse(self.templates[kind]))
+        return dict(zip(fields, values, strict=False)).get("face")
 
     def narrate(self, kind: int, values: Sequence[int], names: Mapping[str, Sequence[str]]) -> str:
         line = ""

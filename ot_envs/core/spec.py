@@ -18,6 +18,8 @@ from .table import Table
 if TYPE_CHECKING:
     from PIL.Image import Image
 
+    from ot_envs.render.canvas import Canvas
+
 MAX_SEATS = 10
 NONE = -1  # in place of a card, a unit or a number that is absent, or not known yet
 OVER = -1  # `to_move` once the game has ended
@@ -135,9 +137,18 @@ class Rules(Generic[S, U, P]):
     action_name: Callable[[Scene[S, U, P], int, int], str]  # of a legal (verb, argument)
     describe: Callable[[Scene[S, U, P], int], str]
     primer_file: Path | None = None  # the rules in brief, for a newcomer or a language model
-    picture: "Callable[[Scene[S, U, P], int], Image] | None" = None  # else the text is drawn
-    # For the terminal's menu: the facts that a person needs beside a legal action's name, and
-    # the verbs whose actions' names end in a coordinate that the text and the picture show.
+    # With neither of these the text is drawn. Only a canvas has spots to click in a browser.
+    draw: "Callable[[Scene[S, U, P], int], Canvas] | None" = None
+    picture: "Callable[[Scene[S, U, P], int], Image] | None" = None
+
+    # For a person at the table. `question` is the last line of `describe`, and `glance` is as much
+    # of the rest as that question needs. `secrets` is what the log never told, once it is over.
+    question: Callable[[Scene[S, U, P], int], str] | None = None
+    glance: Callable[[Scene[S, U, P], int], str] | None = None
+    secrets: Callable[[Scene[S, U, P]], Sequence[str]] | None = None
+    face_down_decks: Sequence[int] = ()  # drawn from before any seat may see the card
+    # The facts that a person needs beside a legal action's name, and the verbs whose actions' names
+    # end in a coordinate that the text and the picture show.
     action_note: Callable[[Scene[S, U, P], int, int], str] | None = None
     place_verbs: Sequence[int] = ()
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from functools import cache
 from math import prod
 from types import MappingProxyType
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,6 +23,11 @@ from .players import PlayerLike, ask
 from .scripts import Dice, list_outcomes, play_script
 from .seeds import seed_keys
 from .single import TO_MOVE, WINNER, Single, allowed_by
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+    from ot_envs.render.canvas import Canvas
 
 Action = int | np.integer[Any] | str
 _WHOLE = (int, np.int64)  # the usual types of an action, which skip the other checks
@@ -205,13 +210,8 @@ class Game:
             >>> game.picture().shape[2]
             3
         """
-        from ot_envs.render.canvas import text_picture
-
-        draw = self._config.rules.picture
-        image = (
-            draw(scene_of(self), self._seat(seat)) if draw else text_picture(self.describe(seat))
-        )
-        return np.array(image)
+        drawn = drawing_of(self, seat)
+        return np.array(drawn.finish() if hasattr(drawn, "finish") else drawn)
 
     def log(self, seat: str | None = None) -> list[str]:
         """What a seat has seen happen so far, a line for each event.
@@ -365,6 +365,14 @@ def batch_of(game: Game) -> Single:
 
 def scene_of(game: Game) -> Scene[Any, Any, Any]:
     return game.config.scene(game._batch.states[0])
+
+
+def drawing_of(game: Game, seat: str | None) -> "Canvas | Image":
+    from ot_envs.render.canvas import text_picture
+
+    if draw := game.config.rules.draw or game.config.rules.picture:
+        return draw(scene_of(game), game._seat(seat))
+    return text_picture(game.describe(seat))
 
 
 def action_number(game: Game, action: Any) -> int:

@@ -19,6 +19,16 @@ class Move(NamedTuple):
     dice: list[int | str]
 
 
+class Line(NamedTuple):
+    """One event, in words."""
+
+    text: str
+    audience: int  # the seats that see it, as bits
+    face: int | None  # the one die that its text gives
+    handful: list[int]  # the dice that its text only sums up
+    chances: int  # how many rolls and draws of its move came before it
+
+
 def length(batch: Single) -> int:
     """The moves so far, counting the deal."""
     return len(batch.history)
@@ -35,10 +45,26 @@ def narrate(batch: Single, seat: int | None, start: int = 0) -> Iterator[str]:
             yield f"(the log keeps only the first {MAX_EVENTS} events of a move)"
 
 
-def moves(batch: Single) -> Iterator[Move]:
+def last_lines(batch: Single) -> list[Line]:
+    """Of the last move, or of the deal."""
+    names, table, lines = _names(batch), batch.config.rules.events, []
+    ((_, events),), rolled, chances = _read(batch, -1), [], 0
+    for kind, audience, array in events:
+        values = array.tolist()
+        if kind == CHANCE:
+            rolled += [values[1] + 1] * (values[0] == DIE)
+            chances += 1
+        else:
+            dice = table.face_in(kind, values), rolled * (kind in table.showing_dice)
+            lines.append(Line(table.narrate(kind, values, names), audience, *dice, chances))
+            rolled = []
+    return lines
+
+
+def moves(batch: Single, start: int = 0) -> Iterator[Move]:
     """The deal and each move, in the form that `new_game` and `Game.apply` take."""
     names, decks = _names(batch), batch.config.rules.decks
-    for action, events in _read(batch):
+    for action, events in _read(batch, start):
         if len(events) == MAX_EVENTS:
             raise InputError(f"a move of this game outran the log's {MAX_EVENTS} events")
         chances = [values[:2].tolist() for kind, _, values in events if kind == CHANCE]

@@ -5,9 +5,10 @@ answer, and try again with one more answer.
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
+from typing import Any, NamedTuple
 
 from ot_envs.config.names import find_name
 from ot_envs.config.numbers import plain_number
@@ -26,6 +27,11 @@ class _Question:
     deck: int
     choices: int
     weights: list[int]  # empty for a die
+
+
+class Wanted(NamedTuple):
+    deck: int  # or DIE
+    weights: Mapping[Any, int]  # of each face or card name that can come
 
 
 def _attempt(batch: Single, action: int, tickets: Sequence[int]) -> tuple[Single, _Question | None]:
@@ -50,18 +56,34 @@ def _attempt(batch: Single, action: int, tickets: Sequence[int]) -> tuple[Single
 
 def play_script(batch: Single, action: int, dice: Dice) -> Single:
     """The game after `action`, with exactly these faces and cards."""
+    after, question = _follow(batch, action, dice)
+    if question:
+        raise InputError(f"the dice script is too short: next comes {_wanted(after, question)}")
+    return after
+
+
+def try_script(batch: Single, action: int, dice: Dice) -> tuple[Single, Wanted | None]:
+    """The same, but it says what a short script lacks. The game has then rolled the rest itself."""
+    after, question = _follow(batch, action, dice)
+    if question is None:
+        return after, None
+    if question.deck == DIE:
+        return after, Wanted(DIE, dict.fromkeys(range(1, question.choices + 1), 1))
+    named = zip(_deck(after, question)[1], question.weights, strict=False)
+    return after, Wanted(question.deck, {name: weight for name, weight in named if weight})
+
+
+def _follow(batch: Single, action: int, dice: Dice) -> tuple[Single, _Question | None]:
     if isinstance(dice, str) or not hasattr(dice, "__len__"):
         raise InputError(f"dice is a list of faces and card names, not {dice!r}")
     tickets: list[int] = []
     while True:
         after, question = _attempt(batch, action, tickets)
-        if question is None:
-            if len(tickets) < len(dice):
-                extra = list(dice[len(tickets) :])
-                raise InputError(f"the dice script is too long: {extra} would be left over")
-            return after
         if len(tickets) == len(dice):
-            raise InputError(f"the dice script is too short: next comes {_wanted(after, question)}")
+            return after, question
+        if question is None:
+            extra = list(dice[len(tickets) :])
+            raise InputError(f"the dice script is too long: {extra} would be left over")
         try:
             tickets.append(_ticket(after, question, dice[len(tickets)]))
         except InputError as error:

@@ -1,13 +1,15 @@
 """Drawing tools that give every game's picture one look. No screen is needed."""
 
 from collections.abc import Sequence
-from functools import cache, lru_cache
 from math import cos, pi, sin
-from typing import Any, NamedTuple
+from typing import NamedTuple
+from unicodedata import normalize
 
-from PIL import Image, ImageDraw, ImageFont
+from PIL.Image import Image
 
-from ot_envs.config.names import unaccented
+from .fonts import length
+from .marks import Box, Disc, Drawing, Inset, Point, Polygon, Rectangle, Spot, Stroke, Text
+from .pixels import to_image
 
 FELT = "#1d252c"
 PANEL = "#2b3640"
@@ -21,10 +23,7 @@ BLUE = "#3f7fbf"
 GREEN = "#4a9a5b"
 AMBER = "#e0a030"
 
-Point = tuple[float, float]
-Box = tuple[float, float, float, float]  # left, top, width, height
-
-_FINE = 2  # Pillow's shapes have jagged edges, so all is drawn this much larger and then reduced
+_BASELINES = {"a": 0.97, "m": 0.36}  # below a text's top or middle, for each unit of its size
 _LEADING = 3
 _PIPS = ("4", "26", "246", "0268", "02468", "023568")  # places on a grid of three by three
 
@@ -45,23 +44,32 @@ def star(points: int, outer: float, inner: float) -> list[float]:
 
 
 class Canvas:
-    """An image to draw on. A colour such as "#00000080" lets what is below show through."""
+    """It keeps what is drawn, to become an image or SVG.
+
+    A colour such as "#00000080" lets what is below show through.
+    """
 
     def __init__(self, width: int, height: int, background: str = FELT) -> None:
-        self.surface = Image.new("RGB", (width * _FINE, height * _FINE), background)
-        self._draw = ImageDraw.Draw(self.surface, "RGBA")
+        self.drawing = Drawing(width, height, background, [])
+        self._add = self.drawing.marks.append
 
-    def finish(self) -> Image.Image:
-        return self.surface.reduce(_FINE)
+    def finish(self) -> Image:
+        return to_image(self.drawing)
+
+    def spot(self, area: Box | list[Point], *actions: int, outlined: bool = True) -> None:
+        """In a browser, a click here plays whichever of these actions is legal."""
+        if isinstance(area, tuple):
+            left, top, right, bottom = area[0], area[1], area[0] + area[2], area[1] + area[3]
+            area = [(left, top), (right, top), (right, bottom), (left, bottom)]
+        self._add(Spot(area, actions, outlined))
 
     def card(
         self, box: Box, fill: str | None, outline: str | None = None, line: float = 2.5
     ) -> None:
-        radius = min(7, box[2] / 2 - 1, box[3] / 2 - 1) * _FINE
-        self._draw.rounded_rectangle(_corners(box), int(radius), fill, outline, _pixels(line))
+        self._add(Rectangle(box, min(7, box[2] / 2 - 1, box[3] / 2 - 1), fill, outline, line))
 
     def block(self, box: Box, fill: str | None, outline: str | None = None) -> None:
-        self._draw.rectangle(_corners(box), fill, outline, _FINE)
+        self._add(Rectangle(box, 0, fill, outline, 1))
 
     def circle(
         self,
@@ -71,14 +79,13 @@ class Canvas:
         outline: str | None = None,
         line: float = 2,
     ) -> None:
-        box = at[0] - radius, at[1] - radius, 2 * radius, 2 * radius
-        self._draw.ellipse(_corners(box), fill, outline, _pixels(line))
+        self._add(Disc(at, radius, fill, outline, line))
 
     def line(self, points: Sequence[Point], colour: str, line: float = 2) -> None:
-        self._draw.line(_path(points), colour, _pixels(line), "curve")
+        self._add(Stroke(points, colour, line))
 
     def shape(self, points: Sequence[Point], fill: str) -> None:
-        self._draw.polygon(_path(points), fill)
+        self._add(Polygon(points, fill))
 
     def icon(self, at: Point, radius: float, icon: Icon, colour: str) -> None:
         unit = radius / 10
@@ -97,8 +104,7 @@ class Canvas:
             self.circle(placed(ring)[0], unit * ring[2], None, colour, 1.8 * unit)
 
     def die(self, at: Point, size: float, face: int, fill: str = LIGHT, pips: str = INK) -> None:
-        box = _corners((at[0] - size / 2, at[1] - size / 2, size, size))
-        self._draw.rounded_rectangle(box, _pixels(size / 5), fill, pips, _FINE)
+        self._add(Rectangle(around(at, size / 2), size / 5, fill, pips, 1))
         for pip in _PIPS[face - 1]:
             row, column = divmod(int(pip), 3)
             centre = at[0] + (column - 1) * size / 4, at[1] + (row - 1) * size / 4
@@ -106,9 +112,7 @@ class Canvas:
 
     def lay(self, other: "Canvas", at: Point, *, turned: bool = False) -> None:
         """Put another canvas down with its centre here, perhaps on its side."""
-        image = other.surface.rotate(90, expand=True) if turned else other.surface
-        x, y = _pixels(at[0]) - image.width // 2, _pixels(at[1]) - image.height // 2
-        self.surface.paste(image, (x, y))
+        self._add(Inset(other.drawing, at, turned))
 
     def text(
         self,
@@ -122,16 +126,13 @@ class Canvas:
         bold: bool = False,
     ) -> None:
         """One line. To fit a `width`, it is first made smaller and then cut short."""
-        text = unaccented(text)  # Pillow's built-in font has no accented letters
+        text = normalize("NFC", text)  # the font has whole accented letters
         if width is not None:
             sizes = range(size, size * 3 // 4, -1)
-            size = next((s for s in sizes if _length(text, s) <= width), sizes[-1])
-            text = _shortened(text, size, width)
-        (left, top), stencil = _stencil(text, size, anchor)
-        for shift in range(1 + bold):
-            self.surface.paste(
-                colour, (_pixels(at[0]) + left + shift, _pixels(at[1]) + top), stencil
-            )
+            size = next((s for s in sizes if length(text, s, bold) <= width), sizes[-1])
+            text = _shortened(text, size, width, bold)
+        baseline = at[0], at[1] + size * _BASELINES[anchor[1]]
+        self._add(Text(baseline, text, size, colour, anchor[0], bold))
 
     def paragraph(
         self,
@@ -146,71 +147,43 @@ class Canvas:
     ) -> float:
         """Write text wrapped to `width` on at most so many lines. Returns where it ends."""
         wrapped: list[str] = []
-        for word in unaccented(text).split():
+        for word in normalize("NFC", text).split():
             if wrapped and (
-                len(wrapped) == lines or _length(f"{wrapped[-1]} {word}", size) <= width
+                len(wrapped) == lines or length(f"{wrapped[-1]} {word}", size, bold) <= width
             ):
                 wrapped[-1] += f" {word}"
             else:
                 wrapped.append(word)
         left, top = at
         for line in wrapped:
-            self.text((left, top), _shortened(line, size, width), size, colour, bold=bold)
+            self.text((left, top), _shortened(line, size, width, bold), size, colour, bold=bold)
             top += size + _LEADING
         return top
 
     def header(self, title: str, status: str, margin: float) -> None:
         """The top line of every game's picture."""
-        right = self.surface.width / _FINE - margin
+        right = self.drawing.width - margin
         self.text((margin, 26), title, 21, anchor="lm", width=0.46 * right, bold=True)
         self.text((right, 27), status, 16, AMBER, "rm", width=0.51 * right)
 
 
-def _pixels(length: float) -> int:
-    return round(length * _FINE)
+def around(at: Point, radius: float) -> Box:
+    return at[0] - radius, at[1] - radius, 2 * radius, 2 * radius
 
 
-def _corners(box: Box) -> tuple[int, int, int, int]:
-    left, top, width, height = box
-    return _pixels(left), _pixels(top), _pixels(left + width) - 1, _pixels(top + height) - 1
-
-
-def _path(points: Sequence[Point]) -> list[Point]:
-    return [(x * _FINE, y * _FINE) for x, y in points]
-
-
-@cache
-def _font(size: int) -> Any:
-    return ImageFont.load_default(size * _FINE)
-
-
-@lru_cache(maxsize=4096)
-def _length(text: str, size: int) -> float:
-    return float(_font(size).getlength(text)) / _FINE
-
-
-def _shortened(text: str, size: int, width: float) -> str:
-    if (length := _length(text, size)) <= width:
+def _shortened(text: str, size: int, width: float, bold: bool) -> str:
+    if (whole := length(text, size, bold)) <= width:
         return text
-    keep = min(len(text), int(len(text) * width / length) + 4)
-    while keep and _length(f"{text[:keep]}...", size) > width:
+    keep = min(len(text), int(len(text) * width / whole) + 4)
+    while keep and length(f"{text[:keep]}...", size, bold) > width:
         keep -= 1
     return f"{text[:keep]}..."
 
 
-@lru_cache(maxsize=1024)
-def _stencil(text: str, size: int, anchor: str) -> tuple[tuple[int, int], Image.Image]:
-    """Setting type is most of a picture's cost, and one frame has much the words of the last."""
-    left, top, right, bottom = _font(size).getbbox(text, anchor=anchor)
-    stencil = Image.new("L", (right - left, bottom - top))
-    ImageDraw.Draw(stencil).text((-left, -top), text, 255, _font(size), anchor)
-    return (left, top), stencil
-
-
-def text_picture(text: str) -> Image.Image:
+def text_picture(text: str) -> Canvas:
     """For a game that draws no picture of its own."""
     canvas = Canvas(800, 608)
     top = 16.0
     for line in text.splitlines():
         top = max(top + 17, canvas.paragraph((16, top), 768, line))
-    return canvas.finish()
+    return canvas

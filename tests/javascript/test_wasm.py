@@ -170,9 +170,8 @@ def export(monkeypatch, capsys, tmp_path):
 def test_set_ups_and_a_pack_of_ones_own(export, tmp_path):
     pack = edited_pack(hvt.RULES, tmp_path, ("Gregor Vanchev", "Grégor </script> {0} $&"))
     setups = "--setup plain --setup odd:difficulty=easy --setup odd:team=medic,medic,spy,medic"
-    export(
-        f"pretrained --game hvt-duel --out a.wasm --set pack={pack.name} --set target=Gregor {setups}"
-    )
+    setups += " --set target=Gregor"
+    export(f"pretrained --game hvt-duel --out a.wasm --set pack={pack.name} {setups}")
     assert [each["name"] for each in manifest_of(Path("a.wasm"))["setups"]] == ["plain", "odd"]
     check_under_node(tmp_path / "a.wasm", "pretrained", 20, pack=pack)
 

@@ -1,6 +1,5 @@
 """`ot-envs play`."""
 
-import secrets
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -10,12 +9,23 @@ import ot_envs
 from ot_envs import InputError
 from ot_envs.registry import find_game
 
-from ..arguments import Force, Settings, check_outputs, number_flag, read_agents, read_settings
+from ...ecosystem.extras import explaining_extras
+from ..arguments import (
+    Force,
+    NoOpen,
+    Port,
+    Settings,
+    Web,
+    check_outputs,
+    check_web_flags,
+    number_flag,
+    read_agents,
+    read_settings,
+)
 
 if TYPE_CHECKING:
-    from ...records.file import Sitting
-
-_SEEDS = 1_000_000  # short enough to read out
+    from ...play.opening import Wishes
+    from ...play.session import Session
 
 
 def command(
@@ -42,46 +52,68 @@ def command(
         Path | None, typer.Option(help="Where to keep the game; by default, GAME-N.json.")
     ] = None,
     resume: Annotated[Path | None, typer.Option(help="Carry on from this record.")] = None,
+    dice: Annotated[
+        str | None,
+        typer.Option(metavar="real|program", help="With real, it asks for each die and card."),
+    ] = None,
+    web: Web = False,
+    no_open: NoOpen = False,
+    port: Port = None,
     force: Force = False,
 ) -> None:
-    """Play a game in the terminal. However you leave it, it is saved."""
+    """Play a game in the terminal or a browser. However you leave it, it is saved."""
     from ...play.console import Console
+    from ...play.opening import Wishes
     from ...play.saves import Saves
-    from ...play.seating import agents_for, people_for
-    from ...play.session import Session
+
+    check_web_flags(web, no_open, port)
+    if web:
+        with explaining_extras():
+            from ...play.web.server import Hall, listen, serve
+    agents = read_agents(agent, [""])  # a bare name comes back under ""
+    wishes = Wishes(seat, agents, agents.pop("", None), hint, seed, dice)
+    if web and game is None and resume is None:
+        if settings or record or wishes._replace(hint=None) != Wishes():
+            raise InputError(
+                "without a game, the page asks for the rest; name one, or drop the flags"
+            )
+        serve(Hall(hint), listen(port), open_browser=not no_open)
+        return
 
     in_place = resume is not None and record in (None, resume)
     check_outputs(None if in_place else record, force=force)
-    start, saved = (None, None) if resume is None else _reopened(resume, game, settings)
-    if seed is None:
-        seed = saved.seed if saved else secrets.randbelow(_SEEDS)
-    if start is None:
+    session = _session(game, settings, resume, wishes, even_if_over=web)
+    saves = Saves(session, record or resume, resumed=in_place, force=force)
+    if web:
+        hall, socket = Hall(hint), listen(port)
+        hall.home = {"game": hall.seat(session, saves)}
+        serve(hall, socket, open_browser=not no_open)
+    else:
+        Console(session, saves).run(resumed=resume is not None)
+
+
+def _session(
+    game: str | None,
+    settings: list[str] | None,
+    resume: Path | None,
+    wishes: "Wishes",
+    *,
+    even_if_over: bool,
+) -> "Session":
+    from ot_envs.engine.config import configure
+
+    from ...play.opening import new_session, resumed_session
+    from ...records.file import read_record
+
+    if resume is None:
         if game is None:
             raise InputError(f"give --resume or a game: {', '.join(ot_envs.game_names())}")
-        start = ot_envs.new_game(game, seed=seed, **read_settings(game, settings))
-
-    config, before = start.config, saved.agents if saved else None
-    people = people_for(config, seat, read_agents(agent, ()), before)
-    others = [name for name in start.seats if name not in people]
-    if agent and not others:
-        raise InputError(f"you have every seat of {config.name}; drop --agent, or see --hint")
-    agents = agents_for(config, others, read_agents(agent, others), before)
-    session = Session(start, seed, agents, hint)
-    saves = Saves(session, record or resume, resumed=in_place, force=force)
-    Console(session, saves).run(resumed=resume is not None)
-
-
-def _reopened(
-    path: Path, game: str | None, settings: list[str] | None
-) -> tuple["ot_envs.Game", "Sitting | None"]:
-    from ...records.file import read_record
-    from ...records.replay import last_position
-
+        return new_session(configure(game, read_settings(None, settings)), wishes)
     if settings:
         raise InputError("a saved game keeps its options; drop --set")
-    record = read_record(path)
+    record = read_record(resume)
     if game is not None and find_game(game) != find_game(record.game):
-        raise InputError(f"record {path} is of {record.game}, not of {game}")
-    if record.returns is not None:
-        raise InputError(f"the game in {path} is over; `ot-envs replay` shows it")
-    return last_position(record, path), record.play
+        raise InputError(f"record {resume} is of {record.game}, not of {game}")
+    if record.returns is not None and not even_if_over:
+        raise InputError(f"the game in {resume} is over; `ot-envs replay` shows it")
+    return resumed_session(record, resume, wishes)

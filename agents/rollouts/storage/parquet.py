@@ -22,10 +22,9 @@ from ...players.identity import identity_of
 from ...reporting.report import Report, stamp
 from ...reporting.terminal import remark
 from ..episodes import Results
-from ..matches import Match, Writer
+from ..matches import JOB_FILE, Match, Writer
 
 FORMAT = 1
-JOB_FILE = "_job.json"  # Parquet readers pass over names that start with _ or a dot
 # A file ends with the chunk that takes it to this many decisions, which gives the same files on
 # every run. In a slow job the clock ends it sooner, which bounds what a kill can lose.
 DECISIONS_PER_FILE = 1 << 22

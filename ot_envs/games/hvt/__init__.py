@@ -38,7 +38,8 @@ RULES = Rules(
     action_name=text.action_name,
     describe=text.describe,
     primer_file=Path(__file__).parent / "view" / "primer.txt",
-    picture=picture.draw,
+    draw=picture.draw,
+    question=lambda scene, seat: text.status(scene),
     action_note=text.action_note,
 )
 

@@ -36,7 +36,11 @@ RULES = Rules(
     action_name=text.action_name,
     describe=text.describe,
     primer_file=Path(__file__).parent / "view" / "primer.txt",
-    picture=picture.draw,
+    draw=picture.draw,
+    question=lambda scene, seat: text.status(scene),
+    glance=text.glance,
+    secrets=text.secrets,
+    face_down_decks=(events.OPS_DECK,),
     action_note=text.action_note,
     place_verbs=(actions.CELL,),
 )

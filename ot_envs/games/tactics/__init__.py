@@ -12,7 +12,7 @@ from .data.setup import Setup
 from .rules import actions, events
 from .rules.flow import loop, questions
 from .rules.state import State
-from .view import features, observation, picture, planes, text
+from .view import features, notes, observation, picture, planes, text
 
 RULES = Rules(
     name="tactics",
@@ -39,8 +39,10 @@ RULES = Rules(
     action_name=text.action_name,
     describe=text.describe,
     primer_file=Path(__file__).parent / "view" / "primer.txt",
-    picture=picture.draw,
-    action_note=text.action_note,
+    draw=picture.draw,
+    question=text.status,
+    glance=text.glance,
+    action_note=notes.action_note,
     place_verbs=(actions.PLACE, actions.DOOR),
 )
 

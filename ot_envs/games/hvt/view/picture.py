@@ -1,7 +1,5 @@
 """The table as a picture: the gauntlet and the target above, the team below."""
 
-from PIL.Image import Image
-
 from ot_envs.core import bits
 from ot_envs.core.spec import NONE
 from ot_envs.render.canvas import (
@@ -15,13 +13,14 @@ from ot_envs.render.canvas import (
     PANEL,
     PAPER,
     RED,
-    Box,
     Canvas,
 )
+from ot_envs.render.marks import Box
 
 from ..data.pack import ARCHETYPES, HAND, VARIABLES, ChallengeCard
+from ..rules import actions
 from ..rules.duel import is_hvt
-from ..rules.state import CHALLENGES, KIA, STATUSES, TURNS, WOUNDED, Operator
+from ..rules.state import CHALLENGES, KIA, MAX_TEAM, STATUSES, TARGET, TURNS, WOUNDED, Operator
 from . import icons, text
 from .text import HvtScene
 
@@ -32,16 +31,37 @@ _FOOT_TOP, _FOOT_HEIGHT = 552, 92
 _BACK = "#2f5f93"
 
 
-def draw(scene: HvtScene, seat: int) -> Image:
+def draw(scene: HvtScene, seat: int) -> Canvas:
     canvas = Canvas(_WIDTH, _HEIGHT)
     canvas.header(scene.pack.scenarios[scene.state.scenario], text.status(scene), _MARGIN)
-    _draw_gauntlet(canvas, scene, seat)
-    _draw_target(canvas, scene)
+    if scene.state.phase == TARGET:
+        _draw_targets(canvas, scene)
+    else:
+        _draw_gauntlet(canvas, scene, seat)
+        _draw_target(canvas, scene)
     _draw_progress(canvas, scene)
     for slot, name in enumerate(text.team_names(scene)):
         _draw_operator(canvas, scene, slot, name)
     _draw_footer(canvas, scene, seat)
-    return canvas.finish()
+    return canvas
+
+
+def _draw_targets(canvas: Canvas, scene: HvtScene) -> None:
+    """Those that the HVT player may choose from."""
+    across, down = 6, 5
+    width, height = (_WIDTH - 2 * _MARGIN + 4) / across, (_ROW_HEIGHT + 4) / down
+    for place, target in enumerate(bits.members(scene.setup.target_deck)):
+        card, (row, column) = scene.pack.targets[target], divmod(place, across)
+        box = left, top, _, _ = (
+            _MARGIN + width * column,
+            _ROW_TOP + height * row,
+            width - 4,
+            height - 4,
+        )
+        canvas.card(box, PAPER)
+        canvas.text((left + 7, top + 11), card.name, 13, RED, "lm", width=width - 16, bold=True)
+        canvas.text((left + 7, top + 27), text.weakness(card), 11, INK, "lm", width=width - 16)
+        canvas.spot(box, actions.CHOOSE_TARGET + target)
 
 
 def _draw_gauntlet(canvas: Canvas, scene: HvtScene, seat: int) -> None:
@@ -102,17 +122,13 @@ def _draw_challenge(canvas: Canvas, scene: HvtScene, left: float) -> None:
         x, y = left + 8 + cell * (i // 3), top + 122 + 24 * (i % 3)
         if i == state.variable:
             canvas.card((x, y, cell - 2, 24), AMBER)
+        canvas.spot((x, y, cell - 2, 24), actions.CHOOSE_VARIABLE + i)
         canvas.die((x + 14, y + 12), 18, i + 1)
         canvas.text((x + 29, y + 12), text.variable_text(scene, i), 15, INK, "lm", width=cell - 32)
 
 
 def _draw_target(canvas: Canvas, scene: HvtScene) -> None:
     state, left, top = scene.state, _WIDTH - _MARGIN - _TARGET_WIDTH, _ROW_TOP
-    middle = left + _TARGET_WIDTH / 2, top + _ROW_HEIGHT / 2
-    if state.target == NONE:
-        canvas.card((left, top, _TARGET_WIDTH, _ROW_HEIGHT), None, PANEL)
-        canvas.icon(middle, 40, icons.CROSSHAIR, PANEL)
-        return
     card = scene.pack.targets[state.target]
     _draw_face(canvas, left, _TARGET_WIDTH, card.name, RED)
     canvas.icon((left + 36, top + 68), 23, icons.CROSSHAIR if state.hp > 0 else icons.CROSS, RED)
@@ -147,7 +163,13 @@ def _draw_operator(canvas: Canvas, scene: HvtScene, slot: int, name: str) -> Non
     operator = scene.state.team[slot]
     pitch = min(260, (_WIDTH - 2 * _MARGIN) / scene.setup.team_size)
     x = _WIDTH / 2 + pitch * (slot - (scene.setup.team_size - 1) / 2)
-    canvas.lay(_operator_card(operator, name), (x, _TEAM_MIDDLE), turned=operator.status == WOUNDED)
+    turned = operator.status == WOUNDED
+    canvas.lay(_operator_card(operator, name), (x, _TEAM_MIDDLE), turned=turned)
+    width, height = (_OPERATOR_WIDTH + 8, _OPERATOR_HEIGHT + 8)[:: -1 if turned else 1]
+    deeds = actions.DEPLOY, actions.STRIKE, actions.RECOVER, actions.COUNTERATTACK
+    heals = (actions.HEAL + medic * MAX_TEAM for medic in range(MAX_TEAM))
+    box = x - width / 2, _TEAM_MIDDLE - height / 2, width, height
+    canvas.spot(box, *(verb + slot for verb in (*deeds, *heals)))
     top = _TEAM_MIDDLE + _OPERATOR_HEIGHT / 2 + 14
     rolls, others = text.operator_rolls(scene, slot), text.operator_marks(scene, slot)
     lines = (
@@ -192,6 +214,7 @@ def _draw_footer(canvas: Canvas, scene: HvtScene, seat: int) -> None:
         if i < len(cards):
             card, place = cards[i]
             _draw_small_card(canvas, box, scene.pack.challenges[card], place, bright=bool(hand))
+            canvas.spot(box, actions.CHOOSE_CARD + i)
         else:
             canvas.card(box, None, PANEL, 1.5)
 

@@ -11,11 +11,12 @@ from ..data.options import OPERATORS_SIDE
 from ..data.pack import ARCHETYPES, ATTACKS, ChallengeCard, HvtPack, TargetCard
 from ..data.setup import Setup
 from ..rules import actions, events
-from ..rules.confrontation import face_to_hit
+from ..rules.confrontation import RECOVER_ON, face_to_hit
 from ..rules.duel import is_hvt
-from ..rules.gauntlet import OUTCOMES, face_needed
+from ..rules.gauntlet import HEAL_ON, OUTCOMES, face_needed
 from ..rules.sets import living_archetypes
 from ..rules.state import CHALLENGES, KIA, MAX_TEAM, STATUSES, TURNS, State
+from .odds import faces_from
 
 HvtScene = Scene[State, Setup, HvtPack]
 
@@ -94,10 +95,36 @@ def action_name(scene: HvtScene, verb: int, argument: int) -> str:
 
 
 def action_note(scene: HvtScene, verb: int, argument: int) -> str:
-    if verb != actions.CHOOSE_TARGET:
-        return ""
-    card = scene.pack.targets[argument]
-    return f"{weakness(card)}; attacks {' '.join(f'{a.threshold}+' for a in card.attacks)}"
+    state, setup, pack = scene.state, scene.setup, scene.pack
+    match verb:
+        case actions.DEPLOY:
+            challenge = setup.challenges[state.challenge]
+            return _needs(face_needed(state.team[argument], challenge, state.variable))
+        case actions.HEAL:
+            return _needs(HEAL_ON)
+        case actions.STRIKE:
+            target = setup.targets[state.target]
+            return _needs(face_to_hit(state.team[argument], target, living_archetypes(state)))
+        case actions.RECOVER:
+            return _needs(RECOVER_ON)
+        case actions.CHOOSE_TARGET:
+            card = pack.targets[argument]
+            return f"{weakness(card)}; attacks {' '.join(f'{a.threshold}+' for a in card.attacks)}"
+        case actions.CHOOSE_CARD:
+            return _ratings(pack.challenges[bits.nth(state.hand, argument)])
+        case actions.CHOOSE_VARIABLE:
+            team = (each for each in list(state.team)[: setup.team_size] if each.status != KIA)
+            needs = (
+                face_needed(each, setup.challenges[state.challenge], argument) for each in team
+            )
+            return "they would need " + " ".join(f"{need}+" for need in needs)
+        case _:
+            need = setup.targets[state.target].attacks[state.attack]
+            return f"{STATUSES[state.team[argument].status]}; {_needs(need)}"
+
+
+def _needs(face: int) -> str:
+    return f"needs {face}+ ({faces_from(face) / 6:.0%})"
 
 
 def describe(scene: HvtScene, seat: int) -> str:

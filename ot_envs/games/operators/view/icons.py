@@ -1,6 +1,7 @@
 """What each kind of token looks like."""
 
-from ot_envs.render.canvas import AMBER, INK, LIGHT, MUTED, Canvas, Icon, Point, star
+from ot_envs.render.canvas import AMBER, INK, LIGHT, MUTED, Canvas, Icon, star
+from ot_envs.render.marks import Point
 
 from ..data.pack import KINDS
 

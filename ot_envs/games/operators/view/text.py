@@ -14,7 +14,7 @@ from ..rules import actions, agenda
 from ..rules.boards import gear_kind, price
 from ..rules.purchase import cheapest, for_sale, offer_of
 from ..rules.state import USES, Operator, State, Team
-from ..rules.team import can, fighter, named_by
+from ..rules.team import can, fighter, named_by, other
 from .odds import CERTAIN, knockout_odds
 
 OperatorsScene = Scene[State, Setup, OperatorsPack]
@@ -102,6 +102,13 @@ def action_name(scene: OperatorsScene, verb: int, argument: int) -> str:
 
 
 def action_note(scene: OperatorsScene, verb: int, argument: int) -> str:
+    state = scene.state
+    if verb == actions.PRESS_ON:
+        ours, theirs = (
+            knockout_odds(state, scene.setup, side) / CERTAIN
+            for side in (state.side, other(state.side))
+        )
+        return f"knockout chance {ours:.0%}, theirs {theirs:.0%}"
     return ", ".join(scene.pack.characters[argument].gear) if verb == actions.CHARACTER else ""
 
 

@@ -36,10 +36,16 @@ def has_free_actions(state: State, setup: Setup) -> bool:
 
 
 @rule
+def values_for(state: State, setup: Setup, action: int) -> int:
+    """The Team's values for a special action, before any one-shot gear (§16)."""
+    return team.full_values(state, setup) + _card_dice(state, action)
+
+
+@rule
 def declare(state: State, setup: Setup, action: int) -> None:
     """State the action, and take a die for each point of its value (§16)."""
     state.action = action
-    values = team.full_values(state, setup) + _card_dice(state, action)
+    values = values_for(state, setup, action)
     rolls.pick_up(state, setup, FOR_ACTION, setup.actions[action].symbols, values, 0)
 
 

@@ -2,8 +2,6 @@
 
 from math import cos, pi, sin, sqrt
 
-from PIL.Image import Image
-
 from ot_envs.core import bits
 from ot_envs.core.spec import NONE, OVER
 from ot_envs.render.canvas import (
@@ -18,12 +16,12 @@ from ot_envs.render.canvas import (
     RED,
     Canvas,
     Icon,
-    Point,
     star,
 )
+from ot_envs.render.marks import Point
 
-from ..rules import movement, sites, team
-from ..rules.state import MOVEMENT
+from ..rules import actions, movement, sites, team
+from ..rules.state import DRAWING, MOVEMENT
 from . import text
 from .text import PhobosScene
 
@@ -40,7 +38,7 @@ _NEXUS = Icon(shapes=[star(4, 10, 4)])
 _TROOPER = Icon(dots=[(0, -4.5, 4.5)], shapes=[(-8, 8, -6.5, 2.5, 0, 0.5, 6.5, 2.5, 8, 8)])
 
 
-def draw(scene: PhobosScene, seat: int) -> Image:
+def draw(scene: PhobosScene, seat: int) -> Canvas:
     canvas = Canvas(_WIDTH, _HEIGHT)
     canvas.header(text.heading(scene), text.status(scene), _MARGIN)
     _draw_map(canvas, scene)
@@ -49,7 +47,7 @@ def draw(scene: PhobosScene, seat: int) -> Image:
     _draw_tracks(canvas, scene)
     _draw_cards(canvas, scene)
     _draw_team(canvas, scene)
-    return canvas.finish()
+    return canvas
 
 
 def _hexagon(at: Point, radius: float) -> list[Point]:
@@ -68,6 +66,7 @@ def _draw_map(canvas: Canvas, scene: PhobosScene) -> None:
         x = _MARGIN + radius * (xs[i] - min(xs) + sqrt(3) / 2)
         y = _TOP + radius * (ys[i] - min(ys) + 1)
         _draw_cell(canvas, scene, i, (x, y), radius)
+        canvas.spot(_hexagon((x, y), radius - 4), actions.CELL + i, outlined=not moving)
         if bits.has(reach, i):
             canvas.line(_hexagon((x, y), radius - 4), LIGHT, 2.5)
 
@@ -122,6 +121,7 @@ def _draw_fight(canvas: Canvas, scene: PhobosScene) -> None:
         left, crashed, kind = _MARGIN + pitch * place, i % 2, scene.pack.opfor[i // 2]
         middle, width = left + pitch / 2 - 3, pitch - 12
         canvas.card((left, top, pitch - 6, 58), PANEL if crashed else RED, RED)
+        canvas.spot((left, top, pitch - 6, 58), actions.HIT + i)
         canvas.text((middle, top + 18), f"{count} {kind.name}", 16, LIGHT, "mm", width=width)
         note = "crashed" if crashed else f"combat {kind.combat}"
         canvas.text((middle, top + 41), note, 12, LIGHT, "mm", width=width)
@@ -150,6 +150,8 @@ def _draw_tracks(canvas: Canvas, scene: PhobosScene) -> None:
         canvas.card((left, _TOP + 42, pitch - 6, 60), PANEL if i else BLUE)
         canvas.text((left + pitch / 2 - 3, _TOP + 64), str(count), 26, LIGHT, "mm", bold=True)
         canvas.text((left + pitch / 2 - 3, _TOP + 89), name, 12, MUTED if i else LIGHT, "mm")
+    if state.phase == DRAWING:
+        canvas.spot((_SIDE, _TOP + 42, pitch - 6, 60), actions.PROCEED)
 
 
 def _draw_cards(canvas: Canvas, scene: PhobosScene) -> None:
@@ -191,6 +193,7 @@ def _draw_team(canvas: Canvas, scene: PhobosScene) -> None:
         left, top = _SIDE + (width + 6) * column, _TEAM_TOP + (height + 6) * row
         is_crashed, is_gear = bits.has(crashed, unit), bits.has(scene.setup.gear, unit)
         canvas.card((left, top, width, height), PANEL if is_crashed else PAPER)
+        canvas.spot((left, top, width, height), actions.UNIT + unit)
         canvas.card((left, top, width, 22), RED if is_crashed else "#66717b" if is_gear else BLUE)
         size, ink = 13 if across == 3 else 11, LIGHT if is_crashed else INK
         canvas.text((left + 6, top + 11), name, size, LIGHT, "lm", width=width - 10, bold=True)

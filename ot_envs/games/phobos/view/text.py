@@ -9,9 +9,21 @@ from ..data import vocabulary as do
 from ..data.pack import PhobosPack
 from ..data.setup import Setup
 from ..data.sides import showing
-from ..data.values import value_of
+from ..data.values import total, value_of
 from ..data.vocabulary import VALUES, VERBS, Effect, Effects
-from ..rules import actions, combat, effects, memory, mission, movement, rolls, sites, team
+from ..rules import (
+    actions,
+    combat,
+    effects,
+    memory,
+    mission,
+    movement,
+    recruiting,
+    rolls,
+    sites,
+    special,
+    team,
+)
 from ..rules import state as phases
 from ..rules.state import ENDINGS, UNDER_WAY, State
 from . import odds
@@ -60,6 +72,7 @@ _USING = {
     phases.SPECIAL_ACTION: "flip",
 }
 _BUYING = (phases.DEPLOYMENT, phases.SPECIAL_ACTION)
+_CHOOSING_A_CELL = (phases.BASE, phases.MOVEMENT, phases.REVERTING)
 _PHRASES = {
     "nothing": "do nothing",
     "gain_ops": "gain {} Ops",
@@ -139,12 +152,35 @@ def action_name(scene: PhobosScene, verb: int, argument: int) -> str:
 
 
 def action_note(scene: PhobosScene, verb: int, argument: int) -> str:
-    if verb not in (actions.RECRUIT, actions.RECRUIT_BACK):
-        return ""
     state, setup = scene.state, scene.setup
-    cost = [f"{setup.costs[argument]} TP"] * (state.phase in _BUYING)
-    flipped = (verb == actions.RECRUIT_BACK) << argument
-    return ", ".join([*cost, *_counter_notes(setup, argument, flipped)])
+    match verb:
+        case actions.RECRUIT | actions.RECRUIT_BACK:
+            cost = [f"{setup.costs[argument]} TP"] * (state.phase in _BUYING)
+            flipped = (verb == actions.RECRUIT_BACK) << argument
+            return ", ".join([*cost, *_counter_notes(setup, argument, flipped)])
+        case actions.UNIT if state.phase == phases.BREAKOFF:
+            need = combat.breakoff_need(state, setup, argument)
+            return f"needs {need} or less ({need / 6:.0%})"
+        case actions.UNIT:
+            return ", ".join(_counter_notes(setup, argument, state.flipped))
+        case actions.SPECIAL:
+            dice = total(
+                special.values_for(state, setup, argument), setup.actions[argument].symbols
+            )
+            return (
+                f"dice: {dice}; a positive on {rolls.POSITIVE}+ ({odds.percent(dice, 1)}% for one)"
+            )
+        case actions.BUY_OP:
+            return f"{recruiting.OP_COST} TP, for one more card in the Ops deck"
+        case actions.HIT:
+            return f"takes {odds.strength_removed(setup, argument)} from their dice"
+        case actions.CELL:
+            site = sites.site_in(state, argument)
+            notes = [_site_note(scene, bits.lowest(site))] if site else []
+            notes += ["the Nexus"] * bool(argument == state.nexus)
+            return "; ".join(notes + ["STOP terrain"] * bool(bits.has(setup.stops, argument)))
+        case _:
+            return ""
 
 
 def _going(scene: PhobosScene, cell: int) -> str:
@@ -183,14 +219,34 @@ def _effect_text(effect: Effect) -> str:
 
 
 def describe(scene: PhobosScene, seat: int) -> str:
-    lines = [heading(scene), _tracks(scene), *_mission_notes(scene), "Map:", *_map_lines(scene)]
-    lines += [f"  {line}" for line in _site_notes(scene)]
+    return f"{_position(scene, with_map=True)}\n{status(scene)}"
+
+
+def glance(scene: PhobosScene, seat: int) -> str:
+    return _position(scene, with_map=scene.state.phase in _CHOOSING_A_CELL)
+
+
+def secrets(scene: PhobosScene) -> list[str]:
+    decks = scene.state.decks
+    left = [scene.pack.ops[card].name for card in list(decks.ops)[: decks.left]]
+    return [f"Left in the Ops deck, from the top: {', '.join(left)}."] * bool(left)
+
+
+def _position(scene: PhobosScene, *, with_map: bool) -> str:
+    state, cells = scene.state, scene.pack.map.cells
+    lines = [heading(scene), _tracks(scene), *_mission_notes(scene)]
+    if with_map:
+        placed = (i for i in range(len(scene.pack.sites())) if state.sites[i] != NONE)
+        lines += ["Map:", *_map_lines(scene), *(f"  {_site_note(scene, i)}" for i in placed)]
+    elif state.cell != NONE:
+        here = action_note(scene, actions.CELL, state.cell)
+        lines.append(f"The Team is in {cells[state.cell].number}" + f" ({here})" * bool(here))
     lines.append(f"Team: {team_values(scene)}")
     lines += [f"  {name}: {', '.join(notes)}" for _, name, notes in roster(scene)]
     if scene.state.decks.card != NONE:
         card = scene.pack.ops[scene.state.decks.card]
         lines.append(f"Card: {card.name}: {card_text(card.effects)}")
-    return "\n".join([*lines, *play_notes(scene), status(scene)])
+    return "\n".join([*lines, *play_notes(scene)])
 
 
 def heading(scene: PhobosScene) -> str:
@@ -249,14 +305,12 @@ def _map_lines(scene: PhobosScene) -> Iterator[str]:
     yield "  T Team, N Nexus, ^ STOP terrain, ! OPFOR installation, + friendly installation"
 
 
-def _site_notes(scene: PhobosScene) -> Iterator[str]:
-    state, pack = scene.state, scene.pack
-    for i, site in enumerate(pack.sites()):
-        if state.sites[i] != NONE:
-            notes = ["friendly" if bits.has(state.friendly, i) else f"OPFOR +{site.garrison}"]
-            notes += [*site.symbols, *["hop"] * site.hop]
-            notes += [f"recruits {'/'.join(site.recruits)}"] * bool(site.recruits)
-            yield f"{site.name} in {pack.map.cells[state.sites[i]].number}: {', '.join(notes)}"
+def _site_note(scene: PhobosScene, index: int) -> str:
+    state, site = scene.state, scene.pack.sites()[index]
+    notes = ["friendly" if bits.has(state.friendly, index) else f"OPFOR +{site.garrison}"]
+    notes += [*site.symbols, *["hop"] * site.hop]
+    notes += [f"recruits {'/'.join(site.recruits)}"] * bool(site.recruits)
+    return f"{site.name} in {scene.pack.map.cells[state.sites[index]].number}: {', '.join(notes)}"
 
 
 def _value_notes(values: int) -> list[str]:

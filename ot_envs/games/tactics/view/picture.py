@@ -1,10 +1,7 @@
 """The board as a picture: the map from above, and the units beside it."""
 
+from itertools import groupby
 from math import atan2, cos, pi, sin
-from types import SimpleNamespace
-from typing import cast
-
-from PIL.Image import Image
 
 from ot_envs.core import bits
 from ot_envs.core.spec import NONE
@@ -17,21 +14,23 @@ from ot_envs.render.canvas import (
     MUTED,
     PANEL,
     RED,
-    Box,
     Canvas,
-    Point,
+    around,
 )
+from ot_envs.render.marks import Box, Point
 
 from ..data import catalog
 from ..data.options import SKIRMISH
+from ..rules import actions
 from ..rules.combat.stealth import in_beam
 from ..rules.combat.unseen import known_watchers
 from ..rules.flow import stages
-from ..rules.state import Unit
+from ..rules.state import SIDE_SLOTS, Unit
 from ..rules.terrain import board
-from ..rules.terrain.board import PLACE_COUNT, SIZE, Board, cell_at, cell_of, column, row
+from ..rules.terrain.board import PLACE_COUNT, SIZE, cell_at, cell_of, column, row
 from ..rules.units import knows, targets
 from . import text
+from .sight import seen_from
 from .text import TacticsScene
 
 _INCH, _MARGIN = 18, 28
@@ -57,7 +56,7 @@ _TERRAIN = {
 _SHOTS = (("foe exposed", "#15c24a"), ("foe in light", "#ffd21f"), ("foe in heavy", "#f0452f"))
 
 
-def draw(scene: TacticsScene, seat: int) -> Image:
+def draw(scene: TacticsScene, seat: int) -> Canvas:
     ground, actor = Canvas(_BOARD, _BOARD, _GROUND), _actor(scene, seat)
     units = [u for u in text.known_units(scene, seat) if bits.has(scene.state.present, u.slot)]
     own = [unit for unit in units if unit.side == seat]
@@ -73,8 +72,10 @@ def draw(scene: TacticsScene, seat: int) -> Image:
             _draw_arc(ground, scene, unit)
     for unit in own if actor is None else [actor]:
         _draw_sight_lines(ground, scene, unit, acting=actor is not None)
+    _add_spots(ground, scene, actor)
     for unit in units:
         _draw_unit(ground, scene, unit, _centre(unit.cell))
+        ground.spot(around(_centre(unit.cell), 13), _naming(unit, seat))
     if actor is not None:
         ground.circle(_centre(actor.cell), 13.5, None, LIGHT, 2.5)
 
@@ -83,7 +84,7 @@ def draw(scene: TacticsScene, seat: int) -> Image:
     _draw_coordinates(canvas)
     _draw_panel(canvas, scene, seat, actor)
     _draw_key(canvas)
-    return canvas.finish()
+    return canvas
 
 
 def _actor(scene: TacticsScene, seat: int) -> Unit | None:
@@ -148,12 +149,30 @@ def _draw_feature(canvas: Canvas, box: Box, kind: int) -> None:
 
 
 def _shade_unseen(ground: Canvas, scene: TacticsScene, actor: Unit) -> None:
-    # Plain Python reads a list many times faster than a record's field.
-    quick = cast(Board, SimpleNamespace(veil=[int(v) for v in scene.state.board.veil]))
-    origin = int(actor.cell)
-    for cell in _CELLS:
-        if not board.sees(quick, origin, cell):
-            ground.block(_square(cell), _UNSEEN)
+    seen = seen_from(scene.state.board, actor.cell)
+    for y in range(SIZE):
+        for in_sight, run in groupby(_CELLS[y * SIZE :][:SIZE], seen.__contains__):
+            if not in_sight:
+                first, *rest = run
+                ground.block((*_square(first)[:2], _INCH * (1 + len(rest)), _INCH), _UNSEEN)
+
+
+def _add_spots(ground: Canvas, scene: TacticsScene, actor: Unit | None) -> None:
+    """The places, doors and directions that can be chosen."""
+    state = scene.state
+    for place, is_open in enumerate(state.places):
+        if is_open:
+            cell = cell_of(int(state.origin), place)
+            ground.spot(_square(cell), actions.PLACE + place, outlined=False)
+    for number, cell in enumerate(state.board.doors):
+        ground.spot(_square(int(cell)), actions.DOOR + number)
+    if actor is not None:
+        for direction, step in enumerate(board.STEPS.tolist()):
+            ground.spot(_square(int(actor.cell) + step), actions.DIRECTION + direction)
+
+
+def _naming(unit: Unit, seat: int) -> int:
+    return (actions.FRIEND if unit.side == seat else actions.FOE) + unit.slot % SIDE_SLOTS
 
 
 def _draw_beams(ground: Canvas, scene: TacticsScene) -> None:
@@ -229,6 +248,7 @@ def _draw_panel(canvas: Canvas, scene: TacticsScene, seat: int, actor: Unit | No
         top = 114 + pitch * i
         if actor is not None and unit.slot == actor.slot:
             canvas.card((_PANEL - 2, top, _PANEL_WIDTH + 6, pitch), PANEL)
+        canvas.spot((_PANEL - 2, top + 1, _PANEL_WIDTH + 6, pitch - 2), _naming(unit, seat))
         _draw_unit(canvas, scene, unit, (_PANEL + 14, top + 12))
         notes = ", ".join(text.condition(scene, unit, seat))
         canvas.text((left, top + 12), catalog.KINDS[unit.kind], 14, LIGHT, "lm", width=104)

@@ -14,17 +14,27 @@ from ..data.options import CAMPAIGN, SKIRMISH
 from ..data.pack import TacticsPack
 from ..data.setup import Setup
 from ..rules import actions, events
+from ..rules.checks import stands
 from ..rules.combat.unseen import as_seen, known_watchers, knows_holder
-from ..rules.flow import menu, stages
+from ..rules.flow import stages
 from ..rules.flow.answers import member
 from ..rules.mission.objectives import round_limit
-from ..rules.mission.squad import price, upgrade_price
 from ..rules.state import CHARGES_SET, MAX_UNITS, OVERRIDDEN, SIDE_SLOTS, State, Unit
-from ..rules.terrain.board import CELLS, DIRECTIONS, SIZE, cell_at, cell_name, cell_of, smoke_rounds
+from ..rules.terrain.board import (
+    CELLS,
+    DIRECTIONS,
+    SIZE,
+    cell_at,
+    cell_name,
+    cell_of,
+    row,
+    smoke_rounds,
+)
 from ..rules.units import apparent_cell, is_sustaining, knows, roster
 
 TacticsScene = Scene[State, Setup, TacticsPack]
 
+_AROUND = 3  # rows of the map, beyond the places on offer
 _ANSWERS = (
     "no, and worse", "no", "no, with an opening", "yes, at a cost", "yes", "yes, and better",
 )  # fmt: skip
@@ -116,38 +126,36 @@ def action_name(scene: TacticsScene, verb: int, argument: int) -> str:
             return actions.ACTIONS.names[verb + argument].replace("_", " ")
 
 
-def action_note(scene: TacticsScene, verb: int, argument: int) -> str:
-    state, setup, pack = scene.state, scene.setup, scene.pack
-    match verb:
-        case actions.FOE | actions.FRIEND:
-            unit, seat = state.units[member(state.task, verb, argument)], state.to_move
-            return ", ".join(condition(scene, as_seen(unit, seat, scratch(Unit)), seat))
-        case actions.RECRUIT:
-            model = setup.profiles[argument].model
-            ratings = zip(catalog.ATTRIBUTES, model.ratings, strict=True)
-            return f"{model.points} points, " + " ".join(f"{name} {n}+" for name, n in ratings)
-        case actions.WEAPON:
-            weapon = pack.weapons[argument]
-            return ", ".join([f"{weapon.cost} points", "/".join(weapon.bands), *weapon.properties])
-        case actions.ARMOR:
-            points = upgrade_price(state, setup, state.units[state.task.unit], argument)
-            return f"{points} points, AR {argument}, MOBI {pack.armor[argument].mobi:+}"
-        case actions.ITEM:
-            item = setup.items[argument]
-            return f"{price(state, setup, item.cost)} points, slots: {item.slots}"
-        case _ if verb < actions.DEEDS:
-            cost = menu.cost(state.units[state.task.unit], verb + argument)
-            return {0: "free", 1: ""}.get(cost, f"{cost} actions")
-        case _:
-            return ""
-
-
 def describe(scene: TacticsScene, seat: int) -> str:
-    lines = [*headlines(scene, seat), *_map(scene, seat)]
+    lines = [*headlines(scene, seat), *_map(scene, seat, range(SIZE)), *_KEY]
     for unit in known_units(scene, seat):
-        lines.append(f"{title(scene, unit)}: {', '.join(condition(scene, unit, seat))}")
-        lines.append(f"    {', '.join(loadout(scene, unit))}")
+        lines += _unit_line(scene, unit, seat), f"    {', '.join(loadout(scene, unit))}"
     return "\n".join([*lines, *_reminders(scene), status(scene, seat)])
+
+
+def glance(scene: TacticsScene, seat: int) -> str:
+    """The rows of the map in which a place is chosen, and the units that the question is about."""
+    state, task = scene.state, scene.state.task
+    if state.to_move != seat:
+        return "\n".join(headlines(scene, seat))
+    cells, units = offered_cells(scene, seat), known_units(scene, seat)
+    if task.stage == stages.TARGET and actions.NEEDS[task.action] >= actions.A_DIRECTION:
+        cells = {state.units[task.unit].cell}
+    lines = [". ".join(headlines(scene, seat))]
+    if rows := sorted(map(row, cells)):
+        lines += _map(
+            scene, seat, range(max(rows[0] - _AROUND, 0), min(rows[-1] + _AROUND + 1, SIZE))
+        )
+    if task.stage not in stages.SIDE_WIDE:
+        unit = as_seen(state.units[task.unit], seat, scratch(Unit))
+        lines.append(f"{_unit_line(scene, unit, seat)}; {', '.join(loadout(scene, unit))}")
+    else:
+        lines += [*(_unit_line(scene, unit, seat) for unit in units), *_reminders(scene)]
+    return "\n".join(lines)
+
+
+def _unit_line(scene: TacticsScene, unit: Unit, seat: int) -> str:
+    return f"{title(scene, unit)}: {', '.join(condition(scene, unit, seat))}"
 
 
 def _reminders(scene: TacticsScene) -> Iterator[str]:
@@ -213,7 +221,7 @@ def markers(scene: TacticsScene) -> dict[int, str]:
     return found
 
 
-def _map(scene: TacticsScene, seat: int) -> Iterator[str]:
+def _map(scene: TacticsScene, seat: int, rows: range) -> Iterator[str]:
     """Two characters a cell: a unit's name, or the map file's symbol and a mark."""
     state, board = scene.state, scene.state.board
     marked, offered = markers(scene), offered_cells(scene, seat)
@@ -225,9 +233,8 @@ def _map(scene: TacticsScene, seat: int) -> Iterator[str]:
         return names.get(cell) or (marked.get(cell) or symbol(board, cell)) + mark
 
     yield "   " + "".join(f"{x:<4}" for x in range(1, SIZE + 1, 2)).rstrip()
-    for y in range(SIZE):
+    for y in rows:
         yield f"{y + 1:>2} {''.join(drawn(cell_at(x, y)) for x in range(SIZE)).rstrip()}"
-    yield from _KEY
 
 
 def offered_cells(scene: TacticsScene, seat: int) -> set[int]:
@@ -318,4 +325,6 @@ def status(scene: TacticsScene, seat: int) -> str:
     elif task.stage == stages.EDGE:
         roll = stages.top(state)
         line += f", after a {roll.face} for {stages.NAMES[roll.stage]}"
+        if roll.stage != stages.ATTACK_ROLL:  # the defender has yet to roll
+            line += ", which succeeds" if stands(roll) else ", which fails"
     return line
