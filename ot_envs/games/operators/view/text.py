@@ -12,9 +12,12 @@ from ..data.setup import HOSTAGE_RESCUE, SKIRMISH, Setup
 from ..data.tokens import ARMOR, LIFE
 from ..rules import actions, agenda
 from ..rules.boards import gear_kind, price
+from ..rules.picks import token_owner
 from ..rules.purchase import cheapest, for_sale, offer_of
 from ..rules.state import USES, Operator, State, Team
 from ..rules.team import can, fighter, named_by, other
+from ..rules.tokens import effect_of, kind_value
+from . import glosses
 from .odds import CERTAIN, knockout_odds
 
 OperatorsScene = Scene[State, Setup, OperatorsPack]
@@ -103,13 +106,27 @@ def action_name(scene: OperatorsScene, verb: int, argument: int) -> str:
 
 def action_note(scene: OperatorsScene, verb: int, argument: int) -> str:
     state = scene.state
-    if verb == actions.PRESS_ON:
-        ours, theirs = (
-            knockout_odds(state, scene.setup, side) / CERTAIN
-            for side in (state.side, other(state.side))
-        )
-        return f"knockout chance {ours:.0%}, theirs {theirs:.0%}"
-    return ", ".join(scene.pack.characters[argument].gear) if verb == actions.CHARACTER else ""
+    match verb:
+        case actions.PRESS_ON:
+            ours, theirs = (
+                knockout_odds(state, scene.setup, side) / CERTAIN
+                for side in (state.side, other(state.side))
+            )
+            return f"knockout chance {ours:.0%}, theirs {theirs:.0%}"
+        case actions.CHARACTER:
+            return ", ".join(scene.pack.characters[argument].gear)
+        case actions.ABILITY:
+            return glosses.ABILITIES[argument]
+        case actions.TOKEN if state.stage == agenda.AIM:
+            return glosses.RUBBER_BULLET
+        case actions.TOKEN:  # as the card and its fighter's abilities have it now
+            owner = token_owner(state)
+            value = kind_value(state, scene.setup, owner, argument)
+            return glosses.token(effect_of(owner, argument), value)
+        case actions.PASS:
+            return glosses.PASSES[state.stage]
+        case _:
+            return glosses.MOVES.get(verb, "")
 
 
 def describe(scene: OperatorsScene, seat: int) -> str:

@@ -18,6 +18,7 @@ from ..rules.state import State, Task, Unit
 from ..rules.terrain.board import cell_of, cover, distance, in_cover
 from ..rules.units import targets
 from .dangers import onlookers
+from .glosses import gloss
 from .sight import seen_from
 from .text import TacticsScene, condition, unit_name
 
@@ -31,6 +32,10 @@ _CHECKED = (
 
 
 def action_note(scene: TacticsScene, verb: int, argument: int) -> str:
+    return "; ".join(filter(None, [_facts(scene, verb, argument), gloss(scene, verb, argument)]))
+
+
+def _facts(scene: TacticsScene, verb: int, argument: int) -> str:
     state, setup, pack = scene.state, scene.setup, scene.pack
     task, seat = state.task, state.to_move
     match verb:
@@ -42,8 +47,6 @@ def action_note(scene: TacticsScene, verb: int, argument: int) -> str:
             return ", ".join(_check(scene, verb, argument))
         case actions.PLACE:
             return ", ".join(_place(scene, int(cell_of(state.origin, argument))))
-        case actions.ADVANCE:
-            return "takes one of the places for you, towards the objective"
         case actions.FIRE:
             manner = shooting.OVERWATCH_SHOT if task.stage == stages.WATCH else shooting.RETURN_FIRE
             return ", ".join(_shot(scene, _as_known(state, task.target), argument, manner))
@@ -57,8 +60,10 @@ def action_note(scene: TacticsScene, verb: int, argument: int) -> str:
             weapon = pack.weapons[argument]
             return ", ".join([f"{weapon.cost} points", "/".join(weapon.bands), *weapon.properties])
         case actions.ARMOR:
-            points = upgrade_price(state, setup, state.units[task.unit], argument)
-            return f"{points} points, AR {argument}, MOBI {pack.armor[argument].mobi:+}"
+            unit = state.units[task.unit]
+            points = upgrade_price(state, setup, unit, argument)
+            mobi = pack.armor[argument].mobi - pack.armor[unit.ar].mobi
+            return f"{points} points, AR {argument}, MOBI {mobi:+}"
         case actions.ITEM:
             item = setup.items[argument]
             return f"{price(state, setup, item.cost)} points, slots: {item.slots}"
@@ -89,8 +94,18 @@ def _against(scene: TacticsScene, foe: Unit) -> list[str]:
     notes = [f"range {distance(unit.cell, foe.cell)}"]
     if deed == actions.FIGHT:
         ours, theirs = (melee.fight_bonus(state, scene.setup, each) for each in (unit, foe))
-        notes.append(f"Fight at {ours:+} against {theirs:+}")
+        notes.append(f"Fight at {ours + _surprise(scene, foe):+} against {theirs:+}")
+        if unit.kind == catalog.BREACHER:  # it depends on where the charge ends
+            notes.append(f"{melee.HINGE_POINT:+} more near a structure")
     return notes
+
+
+def _surprise(scene: TacticsScene, foe: Unit) -> int:
+    """What Stealth and Close Cuts add to a Fight. The rules say, on a copy of the game."""
+    trial = scratch(State)
+    assign(trial, scene.state)
+    melee.charge(trial, scene.setup, trial.units[trial.task.unit], foe)
+    return trial.stack[scene.state.depth].bonus
 
 
 def _shot(scene: TacticsScene, foe: Unit, hand: int, manner: int) -> list[str]:
