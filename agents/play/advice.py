@@ -51,6 +51,8 @@ class Adviser:
             turn = Turn(batch_of(world), batch_of(world).rows, self._player)
             moves = game.legal_actions()
             returns = self._player.action_values(turn)[0, moves]
+            if returns[moves.index(action)] < returns.max() - 1e-9:  # its plan was for other moves
+                action = moves[returns.argmax()]
         else:
             root = Games.of([game.resample(self._seat, seed)])
             moves = list(dict.fromkeys([action, *also, *self._likeliest(root)]))

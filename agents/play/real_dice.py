@@ -84,8 +84,8 @@ class RealMove:
                 yield place
 
     def _is_kept(self, after: Single, wanted: Wanted, place: int) -> bool:
-        has_no_die = wanted.deck == DIE and len(wanted.weights) > MOST_SIDES
-        return has_no_die or len(wanted.weights) == 1 or self._is_secret(after, wanted, place)
+        has_no_die = wanted.deck == DIE and len(wanted.choices) > MOST_SIDES
+        return has_no_die or len(wanted.choices) == 1 or self._is_secret(after, wanted, place)
 
     def _is_secret(self, after: Single, wanted: Wanted, place: int) -> bool:
         """It is face down, or the line that it leads to is told only to others."""
@@ -94,8 +94,8 @@ class RealMove:
 
     def _drawn(self, wanted: Wanted) -> Entry:
         rng, weights = np.random.default_rng([*self._seed, len(self.dice)]), wanted.weights
-        chances = np.array([*weights.values()]) / sum(weights.values())
-        entry: Entry = list(weights)[rng.choice(len(chances), p=chances)]
+        chances = np.array(weights) / sum(weights) if weights else None
+        entry: Entry = wanted.choices[rng.choice(len(wanted.choices), p=chances)]
         return entry
 
     def _question(self, after: Single, wanted: Wanted) -> Question:
@@ -103,11 +103,11 @@ class RealMove:
         since = range(lines[-1].chances if lines else 0, len(self.dice))
         deck = None if wanted.deck == DIE else after.config.rules.decks[wanted.deck]
         given = [self.dice[place] for place in self._asked(since) if type(self.dice[place]) is int]
-        return Question(deck, list(wanted.weights), self._purpose(wanted), given, lines)
+        return Question(deck, list(wanted.choices), self._purpose(wanted), given, lines)
 
     def _purpose(self, wanted: Wanted) -> str:
         glimpses = []
-        for seed, entry in zip(range(_GLIMPSES), cycle(wanted.weights)):
+        for seed, entry in zip(range(_GLIMPSES), cycle(wanted.choices)):
             lines = last_lines(self._try([*self.dice, entry], seed)[0])
             seen = (e for e in lines if e.chances > len(self.dice) and e.audience & self._people)
             glimpses.append(next((line.text.split() for line in seen), []))

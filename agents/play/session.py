@@ -51,8 +51,8 @@ class Session:
         self._kept_decks: set[str] = set()
         for game in positions(record) if record and record.is_dealt else ():
             self._keep(game)
-            if self.real_dice:
-                self._kept_decks |= self._last_again().kept_decks()
+            if move := self._again(len(self.played) - 1):
+                self._kept_decks |= move.kept_decks()
         if sitting.pending:
             self._take_up(sitting.pending)
         elif not self.played:
@@ -134,42 +134,32 @@ class Session:
 
     @property
     def can_undo(self) -> bool:
-        if self.real_dice:
-            return bool(len(self.played) > 1 or self._pending is None or self._pending.dice)
-        return any(map(self._is_persons, self.played))
+        return self._before_last_input() is not None
 
     def undo(self) -> str:
         """Take back the last move, die or card that a person gave, and return it in words."""
-        played, pending = self.played, self._pending
-        self.played, self._planned = played.copy(), None
-        try:
-            undone = self._take_back()
-        except BaseException:
-            self.played, self._pending = played, pending
-            raise
-        self.undos.append(Undo(after=max(len(self.played) - 1, 0), undone=undone))
+        if (earlier := self._before_last_input()) is None:
+            raise InputError("there is nothing to undo")
+        count, self._pending, undone = earlier
+        self.played[count:], self._planned = [], None
+        self.undos.append(Undo(after=max(count - 1, 0), undone=undone))
         return undone
 
-    def _take_back(self) -> str:
-        move, self._pending = self._pending, None
-        while move or self.played:
-            if move is None:
-                move = self._last_again() if self.real_dice else None
-                action = getattr(self.played.pop().step, "action", None)
-            else:
-                action = self.config.actions[move.action] if self.played else None
+    def _before_last_input(self) -> tuple[int, RealMove | None, str] | None:
+        """How much had been played then, the move that was under way, and the input."""
+        for number in reversed(range(len(self.played) + bool(self._pending))):
+            move = self._pending if number == len(self.played) else self._again(number)
             if move and (earlier := move.taken_back()):
-                self._pending = earlier[0]
-                return str(earlier[1])
-            if action and self.game.to_move in self.people:
-                return self.game.action_name(action)
-            move = None
-        raise InputError("there is nothing to undo")
+                return number, earlier[0], str(earlier[1])
+            if number and (before := self.played[number - 1].game).to_move in self.people:
+                action = move.action if move else self._action_of(number)
+                return number, None, before.action_name(action)
+        return None
 
     def hint(self) -> Advice:
         if self._pending or (seat := self.game.to_move) not in self.people:
             raise InputError("a hint is for your own move")
-        made = sum(map(self._is_persons, self.played))
+        made = sum(each.game.to_move in self.people for each in self.played)
         (key,) = purpose_keys(self.seed, "hint", made, 1).tolist()
         return self._advisers[str(seat)].advise(self.game, key >> 2)
 
@@ -196,9 +186,6 @@ class Session:
         for lineup in {id(each.players[0]): each for each in lineups}.values():
             lineup.tell_ended(batch, batch.rows)
 
-    def _is_persons(self, played: Played) -> bool:
-        return isinstance(played.step, Move) and played.step.seat in self.people
-
     def _begin(self, action: int) -> None:
         """A move or, where nothing has been played, the deal."""
         if self.real_dice:
@@ -222,10 +209,14 @@ class Session:
         before = self.played[number - 1].game if number else self._undealt
         return RealMove(before, action, dice, self._people, (self.seed, number))
 
-    def _last_again(self) -> RealMove:
-        step = self.played[-1].step
-        action = self.config.actions.index(step.action) if isinstance(step, Move) else 0
-        return self._real_move(len(self.played) - 1, action, step.dice)
+    def _action_of(self, number: int) -> int:
+        step = self.played[number].step
+        return self.config.actions.index(step.action) if isinstance(step, Move) else 0
+
+    def _again(self, number: int) -> RealMove | None:
+        """A move that has been played, if it was with real dice."""
+        dice = self.played[number].step.dice
+        return self._real_move(number, self._action_of(number), dice) if self.real_dice else None
 
     def _go_on(self, move: RealMove) -> None:
         self._kept_decks |= move.kept_decks()

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from ot_envs import Game, InputError
 from ot_envs.config.files import read_text, reading_no_files
-from ot_envs.engine.config import configure
+from ot_envs.engine.config import configure, read_options
 
 from ..players.identity import identity_of
 from ..players.loading import runs_no_code, seat_players
@@ -36,7 +36,8 @@ def episode_record(folder: Path, episode: int | None) -> GameRecord:
     if unknown := [name for name in names.values() if not runs_no_code(name)]:
         raise InputError(f"{folder} was played by {unknown[0]!r}; {_BY_HAND}")
     with reading_no_files("a job file"):
-        config = configure(game, options)
+        read_options(game, options)
+    config = configure(game, options)
     match, batch = episode_of(config, seat_players(config, names), episode, seed)[:2]
     now = (
         config.rules.revision,

@@ -5,7 +5,7 @@ answer, and try again with one more answer.
 """
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 from typing import Any, NamedTuple
@@ -31,7 +31,8 @@ class _Question:
 
 class Wanted(NamedTuple):
     deck: int  # or DIE
-    weights: Mapping[Any, int]  # of each face or card name that can come
+    choices: Sequence[Any]  # the faces, or the names of the cards, that can come
+    weights: Sequence[int] = ()  # of those cards
 
 
 def _attempt(batch: Single, action: int, tickets: Sequence[int]) -> tuple[Single, _Question | None]:
@@ -68,9 +69,10 @@ def try_script(batch: Single, action: int, dice: Dice) -> tuple[Single, Wanted |
     if question is None:
         return after, None
     if question.deck == DIE:
-        return after, Wanted(DIE, dict.fromkeys(range(1, question.choices + 1), 1))
+        return after, Wanted(DIE, range(1, question.choices + 1))
     named = zip(_deck(after, question)[1], question.weights, strict=False)
-    return after, Wanted(question.deck, {name: weight for name, weight in named if weight})
+    names, weights = zip(*(card for card in named if card[1]), strict=True)
+    return after, Wanted(question.deck, names, weights)
 
 
 def _follow(batch: Single, action: int, dice: Dice) -> tuple[Single, _Question | None]:

@@ -18,6 +18,7 @@ from ot_agents.play.menu import Choice, Menu, legal_choices
 from ot_agents.records import load_record, save_record
 from ot_agents.records.file import read_record
 from ot_envs.games import hvt
+from tests.games.hvt.test_walkthrough import DEAL, MOVES
 from tests.suite.games import NAMES
 from tests.support import edited_pack, refusal
 
@@ -36,6 +37,8 @@ threading.Thread(target=bystander, daemon=True).start()
 sys.path.append({str(Path(__file__).parents[2])!r})
 import ot_envs
 from ot_agents.cli import main
+from ot_agents.play import advice
+advice.EFFORT = 1  # every move here follows a hint
 ot_envs.register_game("pig", "example/Pig-v0", "tests.engine.pig:SPEC")
 code = None
 while True:
@@ -197,6 +200,9 @@ def test_the_best_fair_player_advises_and_opposes(play):
         ("hvt --agent random", "drop --agent"),
         ("hvt --record saved.json", "already exists"),
         ("phobos --resume saved.json", "is of hvt, not of phobos"),
+        ("hvt --dice loaded", "unknown dice"),
+        ("hvt --port 80", "go with --web"),
+        ("--web --seat red", "without a game"),
         ("--resume saved.json --set difficulty=easy", "drop --set"),
     ],
 )
@@ -247,7 +253,7 @@ def test_a_long_list_is_chosen_in_steps(play):
 
 
 def test_a_place_is_chosen_by_the_coordinate_that_the_map_shows(play):
-    shown = play("tactics --seed 1 --set squad=hammer", "1", "1", "1", "14, 33", "look")
+    shown = play("tactics --seed 1 --set squad=hammer", "1", "1", "1", "look", "14, 33", "look")
     rows = re.findall(r"^33 (.*)", shown, re.MULTILINE)
     assert (rows[-3][26:28], rows[-1][26:28]) == (".*", "S1")
     assert read_record("tactics-1.json").moves[-1].name == "at 14/33"
@@ -285,3 +291,57 @@ def test_a_game_saved_from_python_is_played_on_and_a_finished_one_is_not(play):
     assert "as player_1." in shown
     assert load_record("coop.json").is_over
     assert "is over" in play("--resume coop.json", code=2)
+
+
+def test_the_die_that_edge_asks_about_stands_just_above_the_question(play):
+    game = ot_envs.new_game("tactics", seed=1, squad="hammer")
+    while not re.search("edge for .*, after", game.describe()):
+        game.apply(game.ask("scripted"))
+    save_record(game, "edge.json")
+    *_, die, _, question, keep, spend, _ = (
+        play("--resume edge.json").split("squad> ")[0].split("\n")
+    )
+    face = re.search(r"rolls (\d) for", die)[1]
+    assert re.search(f"after a {face} for .*, which (fails|succeeds)", question)
+    assert ("pass" in keep, "spend Edge" in spend) == (True, True)
+
+
+def test_the_map_prints_only_where_a_place_is_chosen(play):
+    prompts = play("tactics --seed 1 --set squad=hammer", "1", "1", "1", "14/33").split("squad> ")
+    has_map = [bool(re.search(r"^33 ", shown, re.MULTILINE)) for shown in prompts[:-1]]
+    assert has_map == ["movement" in shown or "deployment" in shown for shown in prompts[:-1]]
+    assert set(has_map) == {True, False}
+    assert max(len(shown.splitlines()) for shown in prompts) < 36
+
+
+def test_phobos_shows_single_dice(play):
+    game = ot_envs.new_game("phobos", seed=2)
+    while not any("fires" in line for line in game.log()):
+        game.apply(game.ask("scripted"))
+    save_record(game, "fight.json")
+    shown = play("--resume fight.json")
+    volleys = re.findall(r"fires: dice (\d+), hits (\d+)\. \[(.*)\]", shown)
+    assert volleys
+    for dice, hits, faces in volleys:
+        assert (len(faces.split()), sum(f in "56" for f in faces.split())) == (int(dice), int(hits))
+
+
+def test_the_walkthrough_is_typed_in_with_slips(play):
+    typed = [*DEAL[:-1], "7", "x", 3, "undo", DEAL[-1]]
+    for move, dice, _, _ in MOVES:
+        together = all(isinstance(entry, int) for entry in dice)
+        typed += [move, *([" ".join(map(str, dice))] if together else dice)]
+    shown = play("hvt --dice real", *typed)
+    assert (shown.count("Type the face, from 1 to 6"), shown.count("Taken back: 3")) == (2, 1)
+    assert "You win." in shown
+    record = read_record("hvt-1.json")
+    assert [undo.undone for undo in record.play.undos] == ["3"]
+    assert [len(move.dice) for move in record.moves] == [len(move[1]) for move in MOVES]
+
+
+def test_a_real_duel_says_what_to_do_with_the_hidden_cards(play):
+    shown = play("hvt-duel --seat operators --agent random --dice real", *[""] * 4, "1", "")
+    assert "holds the face-down challenge cards" in " ".join(shown.split())
+    hand = read_record("hvt-duel-1.json").moves[0].dice
+    revealed = re.findall(r"^Challenge \d: (.*)\.$", shown, re.MULTILINE)
+    assert {card for card in hand if card in shown} == set(revealed) != set()

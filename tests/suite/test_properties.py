@@ -6,14 +6,17 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import ot_envs
+from ot_agents.play.menu import legal_choices
+from ot_agents.play.position import glance_at
 from ot_envs.engine.batch import Batch
 from ot_envs.engine.config import configure
-from ot_envs.engine.game import action_number
+from ot_envs.engine.game import action_number, drawing_of
 from ot_envs.engine.history import moves
 from ot_envs.engine.players import Lineup
 from ot_envs.engine.seeds import seed_keys
 from ot_envs.engine.single import Single
 from ot_envs.registry import find_game
+from ot_envs.render.svg import to_svg
 from tests.suite.games import cases, every_game, option_grid
 from tests.support import fingerprint, random_walk, state_of
 
@@ -35,9 +38,15 @@ def some_position(name, data):
 
 def everything_seen(game, seat):
     seen = game.observe(seat)
-    names = [game.action_name(a) for a in game.legal_actions()] if game.to_move == seat else []
+    moves = legal_choices(game) if game.to_move == seat else []
     numbers = seen["observation"].tobytes(), seen["action_mask"].tobytes()
-    return game.to_move, numbers, names, game.describe(seat), game.picture(seat).tobytes()
+    words = moves, game.describe(seat), glance_at(game, seat)
+    return (
+        game.to_move,
+        numbers,
+        words,
+        to_svg(drawing_of(game, seat).drawing, {m.action for m in moves}),
+    )
 
 
 @every_game

@@ -72,12 +72,12 @@ def _log(session: Session) -> Iterator[Report]:
     bit = 1 << session.config.seat_index(seat)
     for step, _, lines in session.played:
         if isinstance(step, Move) and step.seat == seat:
-            yield {"text": step.name, "dice": [], "kind": "move"}
+            yield {"text": step.name, "dice": [], "kind": "own"}
         for line in lines:
             if line.audience & bit or is_over:
                 yield entry(line, "event" if line.audience & bit else "secret")
     if (action := session.pending_action) is not None and session.game.to_move == seat:
-        yield {"text": session.game.action_name(action), "dice": [], "kind": "move"}
+        yield {"text": session.game.action_name(action), "dice": [], "kind": "own"}
     under_way = session.question.lines if session.question else []
     yield from (entry(line) for line in under_way if line.audience & bit)
     if is_over and (secrets := session.config.rules.secrets):

@@ -6,6 +6,8 @@ from tests.support import state_of
 
 A, W = ACTIVE, WOUNDED
 
+TEAM = "Murtagh", "Vasquez", "Diallo"
+DEAL = ["Arms Shipment Interception", "Gregor Vanchev", *TEAM, "Security Patrol", 4]
 # The move, its dice, then Murtagh, Vasquez and Diallo, and the target's HP.
 MOVES = [
     ("deploy Murtagh", [5, "System Failure", 2], [A, A, A], 3),
@@ -22,8 +24,7 @@ MOVES = [
 
 
 def test_the_solo_walkthrough_replays():
-    deal = ["Arms Shipment Interception", "Gregor Vanchev", "Murtagh", "Vasquez", "Diallo"]
-    game = ot_envs.new_game("hvt", dice=[*deal, "Security Patrol", 4])
+    game = ot_envs.new_game("hvt", dice=DEAL)
     for move, dice, statuses, hp in MOVES:
         assert not game.is_over
         game.apply(move, dice=dice)

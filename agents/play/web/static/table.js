@@ -99,7 +99,9 @@ class Table {
   /** @param {string} question @param {import("./dom.js").Child[]} answers */
   #ask(question, ...answers) {
     fill(this.#prompt, make("h2", { id: "question" }, question), ...answers);
-    this.#prompt.querySelector("button")?.focus({ preventScroll: true });
+    /** @type {HTMLElement | null} */
+    const first = this.#prompt.querySelector("button, summary, a");
+    first?.focus({ preventScroll: true });
     this.#prompt.scrollTop = 0;
     this.#log.showEnd();
   }

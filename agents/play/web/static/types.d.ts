@@ -9,7 +9,7 @@ export interface Picture {
 export interface Entry {
   text: string;
   dice: number[];
-  kind: "event" | "move" | "secret";
+  kind: "event" | "own" | "secret";
 }
 
 export interface Move {

@@ -22,15 +22,14 @@ from ot_envs.render.marks import Box, Point
 from ..data import catalog
 from ..data.options import SKIRMISH
 from ..rules import actions
-from ..rules.combat.stealth import in_beam
 from ..rules.combat.unseen import known_watchers
 from ..rules.flow import stages
 from ..rules.state import SIDE_SLOTS, Unit
 from ..rules.terrain import board
-from ..rules.terrain.board import PLACE_COUNT, SIZE, cell_at, cell_of, column, row
+from ..rules.terrain.board import SIZE, cell_at, cell_of, column, row
 from ..rules.units import knows, targets
 from . import text
-from .sight import seen_from
+from .sight import in_beams, in_smoke, seen_from
 from .text import TacticsScene
 
 _INCH, _MARGIN = 18, 28
@@ -63,7 +62,8 @@ def draw(scene: TacticsScene, seat: int) -> Canvas:
     _draw_terrain(ground, scene)
     if actor is not None:
         _shade_unseen(ground, scene, actor)
-    _draw_beams(ground, scene)
+    for cell in in_beams(scene.state):
+        ground.block(_square(cell), _BEAM)
     _draw_markers(ground, scene)
     for cell in text.offered_cells(scene, seat):
         ground.circle(_centre(cell), 3.5, LIGHT, INK, 0.5)
@@ -126,9 +126,8 @@ def _draw_terrain(ground: Canvas, scene: TacticsScene) -> None:
             _draw_feature(ground, _square(cell), terrain[cell])
         if toxic[cell]:
             ground.block(_square(cell), _TOXIC)
-    for cell in _CELLS:
-        if text.smoky(scene, cell):
-            ground.circle(_centre(cell), 0.72 * _INCH, _SMOKE)
+    for cell in sorted(in_smoke(scene.state.board)):
+        ground.circle(_centre(cell), 0.72 * _INCH, _SMOKE)
 
 
 def _draw_feature(canvas: Canvas, box: Box, kind: int) -> None:
@@ -160,10 +159,10 @@ def _shade_unseen(ground: Canvas, scene: TacticsScene, actor: Unit) -> None:
 def _add_spots(ground: Canvas, scene: TacticsScene, actor: Unit | None) -> None:
     """The places, doors and directions that can be chosen."""
     state = scene.state
+    origin = int(state.origin)
     for place, is_open in enumerate(state.places):
         if is_open:
-            cell = cell_of(int(state.origin), place)
-            ground.spot(_square(cell), actions.PLACE + place, outlined=False)
+            ground.spot(_square(int(cell_of(origin, place))), actions.PLACE + place, outlined=False)
     for number, cell in enumerate(state.board.doors):
         ground.spot(_square(int(cell)), actions.DOOR + number)
     if actor is not None:
@@ -173,16 +172,6 @@ def _add_spots(ground: Canvas, scene: TacticsScene, actor: Unit | None) -> None:
 
 def _naming(unit: Unit, seat: int) -> int:
     return (actions.FRIEND if unit.side == seat else actions.FOE) + unit.slot % SIDE_SLOTS
-
-
-def _draw_beams(ground: Canvas, scene: TacticsScene) -> None:
-    """Nobody in Stealth has a flashlight on, so every beam is public."""
-    state, lit = scene.state, set[int]()
-    for slot in bits.members(state.lit):
-        near = {cell_of(int(state.units[slot].cell), place) for place in range(1, PLACE_COUNT)}
-        lit |= {cell for cell in near.intersection(_CELLS) if in_beam(state, bits.only(slot), cell)}
-    for cell in lit:
-        ground.block(_square(cell), _BEAM)
 
 
 def _draw_markers(ground: Canvas, scene: TacticsScene) -> None:

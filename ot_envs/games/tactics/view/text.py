@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cache
+from types import SimpleNamespace
+from typing import cast
 
 from ot_envs.core import bits
 from ot_envs.core.bits import members
@@ -24,13 +26,14 @@ from ..rules.terrain.board import (
     CELLS,
     DIRECTIONS,
     SIZE,
+    Board,
     cell_at,
     cell_name,
     cell_of,
     row,
-    smoke_rounds,
 )
 from ..rules.units import apparent_cell, is_sustaining, knows, roster
+from .sight import in_smoke
 
 TacticsScene = Scene[State, Setup, TacticsPack]
 
@@ -223,13 +226,16 @@ def markers(scene: TacticsScene) -> dict[int, str]:
 
 def _map(scene: TacticsScene, seat: int, rows: range) -> Iterator[str]:
     """Two characters a cell: a unit's name, or the map file's symbol and a mark."""
-    state, board = scene.state, scene.state.board
-    marked, offered = markers(scene), offered_cells(scene, seat)
+    state, real = scene.state, scene.state.board
+    marked, offered, smoky = markers(scene), offered_cells(scene, seat), in_smoke(real)
+    # Plain Python reads a list many times faster than a record's field.
+    lists = {name: list(getattr(real, name)) for name in ("terrain", "contaminated")}
+    board = cast(Board, SimpleNamespace(**lists))
     units = (state.units[slot] for slot in members(state.present))
     names = {int(apparent_cell(unit, seat)): unit_name(scene, unit.slot) for unit in units}
 
     def drawn(cell: int) -> str:
-        mark = "*" if cell in offered else " ~"[smoky(scene, cell)]
+        mark = "*" if cell in offered else " ~"[cell in smoky]
         return names.get(cell) or (marked.get(cell) or symbol(board, cell)) + mark
 
     yield "   " + "".join(f"{x:<4}" for x in range(1, SIZE + 1, 2)).rstrip()
@@ -243,10 +249,6 @@ def offered_cells(scene: TacticsScene, seat: int) -> set[int]:
     if state.to_move != seat or state.task.stage >= stages.REACTION:
         return set()
     return {int(cell_of(state.origin, place)) for place, open_ in enumerate(state.places) if open_}
-
-
-def smoky(scene: TacticsScene, cell: int) -> bool:
-    return smoke_rounds(scene.state.board, cell) > 0
 
 
 def known_units(scene: TacticsScene, seat: int) -> list[Unit]:
