@@ -68,8 +68,7 @@ def write_cached(name: str, facts: tuple[Any, ...], payload: bytes) -> None:
 
 def _file_name(name: str, facts: tuple[Any, ...]) -> str:
     versions = sys.version, numba.__version__, llvmlite.__version__, np.__version__
-    *code, settings = facts
-    digest = hashlib.sha256(repr((*code, versions, settings)).encode())
+    digest = hashlib.sha256(repr((facts, versions)).encode())
     return f"{name}.{digest.hexdigest()[:32]}.nbc"
 
 

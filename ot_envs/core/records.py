@@ -6,11 +6,12 @@
         walls: Annotated[Grid[Int8], 36, 36]
 
 A class is never instantiated. It gives mypy the field names and NumPy a dtype, and the values
-that rules handle are `np.record`s of that dtype.
+that rules handle are `Struct`s of that dtype.
 """
 
 from collections.abc import Iterator
 from functools import cache
+from operator import itemgetter
 from typing import (
     Annotated,
     Any,
@@ -69,19 +70,31 @@ class Field(NamedTuple):
     notes: tuple[object, ...]  # the rest of its `Annotated` metadata
 
 
+class Struct(np.void):
+    """A record's value, with its fields as attributes.
+
+    `np.record` looks each one up in Python, which took most of the time of uncompiled rules.
+    """
+
+    __slots__ = ()
+    __setattr__ = np.void.__setitem__  # type: ignore[assignment]
+
+
 class RecordType(type):
     dtype: np.dtype[Any]
 
     def __init__(cls, *args: Any) -> None:
         super().__init__(*args)
         cls.dtype = _record_dtype(fields(cls))
+        for field in fields(cls):
+            setattr(Struct, field.name, property(itemgetter(field.name)))
 
 
 intrinsics.type_by_dtype(RecordType)
 
 
 def _record_dtype(members: list[Field]) -> np.dtype[Any]:
-    # NumPy forgets an `np.record`'s alignment, so the offsets come from a plain twin.
+    # NumPy forgets a `Struct`'s alignment, so the offsets come from a plain twin.
     twin: Any = _plain_dtype(members)
     layout: Any = {
         "names": [f.name for f in members],
@@ -89,7 +102,7 @@ def _record_dtype(members: list[Field]) -> np.dtype[Any]:
         "offsets": [twin.fields[f.name][1] for f in members],
         "itemsize": twin.itemsize,
     }
-    return np.dtype((np.record, np.dtype(layout)))
+    return np.dtype((Struct, np.dtype(layout)))
 
 
 def _dtype_of(element: Any) -> Any:
@@ -108,8 +121,8 @@ def fields(record: type) -> list[Field]:
     """A record class's fields, inherited ones first."""
     found = []
     for name, hint in get_type_hints(record, include_extras=True).items():
-        if hasattr(np.record, name):
-            raise TypeError(f"{record.__name__}.{name} would be hidden by np.record.{name}")
+        if hasattr(np.void, name):
+            raise TypeError(f"{record.__name__}.{name} would be hidden by np.void.{name}")
         found.append(_field(name, hint))
     return found
 

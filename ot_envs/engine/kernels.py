@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from ot_envs.compiler.kernel import Kernel
 from ot_envs.core.features import layout, number_type
 from ot_envs.core.jit import inlined, rule
-from ot_envs.core.records import Array, Int8, Record, clear, make_record, offset, scratch
+from ot_envs.core.records import Array, Int8, Record, Struct, clear, make_record, offset, scratch
 from ot_envs.core.spec import NOBODY, OVER, Rules, finish, payoff
 from ot_envs.core.streams import below, stream
 
@@ -224,12 +224,12 @@ class Kernels:
 
 def _view(observation: type[Record], size: int) -> type[Record]:
     """A union: the same bytes as the observation's named fields and as a row of numbers."""
-    view = make_record("View")
+    view = make_record("View", named=observation, numbers=int)
     formats = [observation.dtype, np.dtype((number_type(observation), (size,)))]
     union: Any = {"names": ["named", "numbers"], "formats": formats, "offsets": [0, 0]}
     # Whole lines are cleared with aligned stores, none of which can straddle two pages.
     union["itemsize"] = -(-observation.dtype.itemsize // CACHE_LINE) * CACHE_LINE
-    view.dtype = np.dtype((np.record, np.dtype(union)))
+    view.dtype = np.dtype((Struct, np.dtype(union)))
     return view
 
 
