@@ -7,10 +7,10 @@ from pathlib import Path
 
 from PIL import Image
 
-import ot_envs
-from ot_agents.play.session import Session
+from ot_agents.play.opening import Wishes, new_session
 from ot_agents.records.gif import write_gif
 from ot_agents.records.replay import record_of
+from ot_envs.engine.config import configure
 
 DOCS = Path(__file__).parents[1] / "docs"
 
@@ -37,11 +37,10 @@ DEMO_SEED = 20  # a close win, with wounds, a medic and a loss
 
 
 def positions(name, seed, options, player):
-    game = ot_envs.new_game(name, seed=seed, **options)
-    session = Session(game, seed, {}, player)
-    while not session.game.is_over:
+    session = new_session(configure(name, options), Wishes("all", seed=seed))
+    while not session.is_over:
         yield session.game
-        session.play(session.hint(session.game.to_move)[1])
+        session.play(session.game.ask(player))
     yield session.game
 
 

@@ -62,7 +62,7 @@ def test_the_slurm_job_runs_at_a_smaller_size(tmp_path, monkeypatch):
 
 
 def test_the_typed_record_replays(tmp_path):
-    (tmp_path / "typed.json").write_text(*blocks(ROOT / "docs" / "playing.md", "json"))
+    (tmp_path / "typed.json").write_text(*blocks(ROOT / "docs" / "records.md", "json"))
     assert ot_agents.load_record(tmp_path / "typed.json").returns == {"operators": -1}
 
 

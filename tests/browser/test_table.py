@@ -3,6 +3,7 @@
 import signal
 
 import pytest
+from PIL import Image
 from playwright.sync_api import expect
 
 import ot_agents
@@ -11,6 +12,7 @@ from ot_agents.records.file import read_record
 from ot_envs.games import hvt
 from tests.games.hvt.test_walkthrough import DEAL, MOVES
 from tests.support import edited_pack, run_python
+from tests.test_docs import ROOT
 
 ENDINGS = {1: "You win.", 0: "A draw.", -1: "You lose."}
 expect.set_options(timeout=120_000)
@@ -228,3 +230,9 @@ def test_a_rollouts_episode_is_reviewed_from_either_seat(page, server):
     page.select_option("#seat", "operators")
     expect(page.locator("#curve")).to_contain_text("for operators")
     assert "The HVT player draws" not in page.content()
+
+
+def test_the_screenshot_of_the_manual_can_be_made_again(tmp_path):
+    run_python("from experiments.screenshot import main; main()", tmp_path / "table.png")
+    with Image.open(tmp_path / "table.png") as new, Image.open(ROOT / "docs/table.png") as kept:
+        assert new.size == kept.size

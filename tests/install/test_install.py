@@ -2,12 +2,14 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
 import sysconfig
 import venv
 from pathlib import Path
+from urllib.request import ProxyHandler, build_opener
 
 import pytest
 
@@ -70,7 +72,9 @@ def wheel(repository):
 
 
 @pytest.mark.parametrize("source", ["wheel", "git"])
-def test_it_trains_plays_pretrained_and_exports(source, wheel, repository, tmp_path):
+def test_it_trains_benchmarks_exports_rolls_out_and_serves_the_table(
+    source, wheel, repository, tmp_path
+):
     requirement = wheel if source == "wheel" else f"git+{repository.as_uri()}"
     there = Installation(tmp_path, requirement, borrowing=True)
     for name, folder in (
@@ -88,6 +92,22 @@ def test_it_trains_plays_pretrained_and_exports(source, wheel, repository, tmp_p
         seat = exported["roles"][0]
         played = there.report(f"rollout hvt-duel --agent {seat}=p.onnx --episodes 99 --json")
         assert played["illegal_actions"] == 0
+
+    assert there.report("eval --suite quick-v2 --agent run --task hvt-medium --json")["tasks"]
+    there.report("export pretrained --game hvt-duel --out duel.wasm --json")
+    (snippet, _) = re.findall(r"```js\n(.*?)```", (ROOT / "docs/export.md").read_text(), re.DOTALL)
+    (tmp_path / "main.mjs").write_text(snippet)
+    assert "Challenge 1: " in run("node", "main.mjs", cwd=tmp_path)
+
+    command = there.command("play hvt --web --no-open --port 0")
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, **there.how) as server:
+        try:
+            (address,) = re.findall(r"http://\S+", server.stdout.readline())
+            for file, start in (("", b"<!doctype"), ("table.js", b"//"), ("bold.ttf", b"\0\1")):
+                with build_opener(ProxyHandler({})).open(address + file) as response:
+                    assert response.read().startswith(start)
+        finally:
+            server.terminate()
 
 
 def test_the_core_alone_does_rollouts_however_it_is_locked_down(wheel, tmp_path):

@@ -17,6 +17,8 @@ from tests.test_docs import PAGES, ROOT, blocks
 BENCH = "python -m experiments.bench --only PART"
 CLONING = "python examples/behaviour_cloning.py hvt/scripted-v0"
 SERVER = "python -m http.server --bind 127.0.0.1"  # tests/javascript has it
+PARITY = "python -m tests.javascript.parity phobos"  # and the checks that this runs
+SCREENSHOT = "python -m experiments.screenshot"  # tests/browser has it
 EXAMPLES = "python examples/monte_carlo.py", "python examples/recurrent.py"  # test_examples.py
 
 # Each command, and what is added to it where the whole would take minutes or hours.
@@ -62,7 +64,7 @@ def test_no_script_of_the_manual_is_left_out():
     for page in PAGES:
         named |= set(re.findall(r"`(python [^`]*)`", page.read_text(encoding="utf-8")))
         named |= set(re.findall(r"^python .*", "".join(blocks(page, "sh")), re.MULTILINE))
-    assert named == {*SMALLER, *EXAMPLES, BENCH, CLONING, SERVER}
+    assert named == {*SMALLER, *EXAMPLES, BENCH, CLONING, SERVER, PARITY, SCREENSHOT}
 
 
 @pytest.mark.parametrize("command", SMALLER)
@@ -89,7 +91,9 @@ def test_each_part_of_the_benchmark_runs(tree):
 
 def test_the_demo_trains_exports_and_plays_at_full_size(tmp_path):
     as_a_user = {key: value for key, value in os.environ.items() if key != "NUMBA_BOUNDSCHECK"}
-    run("make", "demo", f"RUN={tmp_path}", cwd=ROOT, env=as_a_user)
+    printed = run("make", "demo", f"RUN={tmp_path}", cwd=ROOT, env=as_a_user)
+    assert f"--directory {tmp_path}/page" in printed
+    assert {"index.html", "duel.wasm", "duel.mjs"} < {f.name for f in (tmp_path / "page").iterdir()}
     line = f"eval hvt-duel --agent hvt={tmp_path}/hvt.onnx --agent operators={tmp_path}/operators"
     done = run_python(
         "from ot_agents.cli import main; main()", *line.split(), "--json", "--episodes=10000"

@@ -18,6 +18,7 @@ def command(
         game = ot_envs.new_game(name)
         game.resample(game.seats[0]).observe()
         game.key()
+        game.picture()
         if game.config.planes:
             game.planes()
         for player in ("random", "scripted", "pretrained"):
