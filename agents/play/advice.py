@@ -24,6 +24,7 @@ class Advice(NamedTuple):
     adviser: str
     action: int
     chances: dict[int, float]  # by action, best first. A draw counts as half
+    is_exact: bool
 
 
 class Adviser:
@@ -47,7 +48,7 @@ class Adviser:
         if world is not game:
             batch_of(world).episodes["moves"] = 0  # players' noise would tell of unseen moves
         action = choice_of(self.lineup, world, self.name)
-        if hasattr(self._player, "action_values"):
+        if is_exact := hasattr(self._player, "action_values"):
             turn = Turn(batch_of(world), batch_of(world).rows, self._player)
             moves = game.legal_actions()
             returns = self._player.action_values(turn)[0, moves]
@@ -55,16 +56,18 @@ class Adviser:
                 action = moves[returns.argmax()]
         else:
             root = Games.of([game.resample(self._seat, seed)])
-            moves = list(dict.fromkeys([action, *also, *self._likeliest(root)]))
-            tries = max(EFFORT // max(len(game.features), 256) // max(len(moves), _RANKED), 1)
-            depth = _DEPTH if self._has_network else _TO_THE_END
-            returns = compare_moves(root, np.array(moves), self._guide, tries, depth, seed)
+            priors = self._guide.priors(root)[0] if self._has_network else root.masks[0] * 1.0
+            likeliest = sorted(game.legal_actions(), key=lambda move: -priors[move])[:_RANKED]
+            moves = list(dict.fromkeys([action, *also, *likeliest]))
+            returns = compare_moves(
+                root,
+                np.array(moves),
+                priors[moves],
+                self._guide,
+                tries=max(EFFORT // max(len(game.features), 256) // _RANKED, 1),
+                depth=_DEPTH if self._has_network else _TO_THE_END,
+                seed=seed,
+            )
         chances = dict(zip(moves, ((returns + 1) / 2).tolist(), strict=True))
         order = sorted(moves, key=lambda move: (-round(chances[move], 9), move != action))
-        return Advice(self.name, action, {move: chances[move] for move in order})
-
-    def _likeliest(self, root: Games) -> list[int]:
-        (legal,) = root.masks[0].nonzero()
-        priors = self._guide.priors(root)[0, legal] if self._has_network else np.zeros(len(legal))
-        likeliest: list[int] = legal[np.argsort(-priors, kind="stable")[:_RANKED]].tolist()
-        return likeliest
+        return Advice(self.name, action, {move: chances[move] for move in order}, is_exact)

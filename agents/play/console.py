@@ -17,6 +17,7 @@ from ot_envs.errors import inert
 from ..reporting.terminal import say
 from .menu import Choice, Menu, legal_choices
 from .position import glance_at, primer_of, question_of
+from .real_dice import Entry, Question
 from .saves import Saves
 from .session import Session
 from .signals import handling_endings, wakeful_input
@@ -112,8 +113,9 @@ class Console:
         if news := lines[self._told[self._seat] :]:
             say("", *map(_with_dice, news))
         self._told[self._seat] = len(lines)
+        say("")
         if not session.question and (question := question_of(session.game, self._seat)):
-            say("", question)
+            say(question)
         self._offer()
 
     def _ask(self) -> None:
@@ -156,25 +158,30 @@ class Console:
         return len(found) == 1
 
     def _answer(self, typed: str) -> bool:
-        """A card, or the faces of as many dice as come in a row."""
-        session = self._session
-        assert session.question
+        """Several faces, or cards with commas, are given for as long as the rules ask alike."""
+        session, question = self._session, self._session.question
+        assert question
         if not typed:
             session.give(None)
-        elif session.question.deck:
-            if len(found := self._choose(typed)) > 1:
-                return False
-            session.give(found[0].name)
+            return True
+        if not question.deck:
+            parts = typed.replace(",", " ").split()
+            if not parts or set(parts) - set(map(str, question.choices)):
+                sides = len(question.choices)
+                raise InputError(
+                    f"Type each face by itself, from 1 to {sides}. Or type undo or help."
+                )
+            entries: list[Entry] = list(map(int, parts))
         else:
-            faces, sides = typed.replace(",", " ").split(), len(session.question.choices)
-            if not faces or set(faces) - set(map(str, session.question.choices)):
-                raise InputError(f"Type the face, from 1 to {sides}. Or type undo or help.")
-            while faces and session.question and len(session.question.choices) == sides:
-                if session.question.deck:
-                    break
-                session.give(int(faces.pop(0)))
-            if faces:
-                say(f"The rules need no more dice just now, so {' '.join(faces)} was not used.")
+            entries = []
+            for part in [typed] if self._menu.named(typed) else typed.split(","):
+                if len(found := self._choose(part.strip())) > 1:
+                    return False
+                entries.append(found[0].name)
+        while entries and _is_alike(session.question, question, entries[0]):
+            session.give(entries.pop(0))
+        if entries:
+            say(f"Not used, as the rules now want something else: {', '.join(map(str, entries))}")
         return True
 
     def _choose(self, typed: str) -> Sequence[Choice]:
@@ -212,7 +219,7 @@ class Console:
                 say(line)
 
     def _hint(self) -> None:
-        (adviser, action, chances), name = self._session.hint(), self._session.game.action_name
+        (adviser, action, chances, _), name = self._session.hint(), self._session.game.action_name
         if self._menu.key_for(action) is None:
             self._offer(fold=False)
         say(*(f"{chance:>6.1%}  {name(move)}" for move, chance in list(chances.items())[:8]))
@@ -245,6 +252,12 @@ class Console:
         command = "replay" if self._session.is_over else "play --resume"
         with suppress(OSError):  # the terminal has gone
             say("", *trouble, f"Saved. Next: ot-envs {command} {quote(str(self._saves.path))}")
+
+
+def _is_alike(now: Question | None, first: Question, entry: Entry) -> bool:
+    if now is None or now.deck != first.deck or entry not in now.choices:
+        return False
+    return bool(now.deck) or now.choices == first.choices
 
 
 def _with_dice(line: Line) -> str:

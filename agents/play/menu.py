@@ -99,7 +99,7 @@ class Menu:
         return [choice for choice, name in names if name[: len(wanted)] == wanted] or [
             choice
             for choice, name in names
-            if all(any(_starts(word, part) for word in name) for part in wanted)
+            if all(sum(_starts(word, p) for word in name) >= wanted.count(p) for p in wanted)
         ]
 
     def nearest(self, typed: str, commands: Sequence[str]) -> str | None:

@@ -102,29 +102,32 @@ class RealMove:
         lines = [line for line in last_lines(after) if line.chances <= len(self.dice)]
         since = range(lines[-1].chances if lines else 0, len(self.dice))
         deck = None if wanted.deck == DIE else after.config.rules.decks[wanted.deck]
-        given = [self.dice[place] for place in self._asked(since) if type(self.dice[place]) is int]
+        faces = [self.dice[place] for place in self._asked(since) if type(self.dice[place]) is int]
+        given = [] if deck else faces
         return Question(deck, list(wanted.choices), self._purpose(wanted), given, lines)
 
     def _purpose(self, wanted: Wanted) -> str:
-        glimpses = []
+        glimpses, is_its_own = [], True  # or else other dice come before that line
         for seed, entry in zip(range(_GLIMPSES), cycle(wanted.choices)):
             lines = last_lines(self._try([*self.dice, entry], seed)[0])
             seen = (e for e in lines if e.chances > len(self.dice) and e.audience & self._people)
-            glimpses.append(next((line.text.split() for line in seen), []))
+            line = next(seen, None)
+            glimpses.append(line.text.split() if line else [])
+            is_its_own &= line is not None and line.chances == len(self.dice) + 1
         agreed = [each[0] if len(set(each)) == 1 else None for each in zip(*glimpses, strict=False)]
         if len(set(map(len, glimpses))) > 1:  # the words part ways at the first that differs
             agreed = [*takewhile(bool, agreed), None]
-        if all(agreed) or not agreed[0]:
+        if all(agreed) or not (any(agreed) if is_its_own else agreed[0]):
             return ""
         runs = groupby(agreed, bool)
         return " ".join(" ".join(map(str, run)) if known else "..." for known, run in runs)
 
 
-def instructions(kept_decks: Sequence[str]) -> list[str]:
+def instructions(note: str, kept_decks: Sequence[str]) -> list[str]:
     """What the people must do with the real components."""
     return [
         "Roll and draw for every side, the opponent's too, and say what came. Make each move that "
-        "is announced on your own table. The program rolls whatever you may not see.",
+        "is announced on your own table. The program rolls whatever you may not see. " + note,
         *(
             f"The program holds the face-down {deck} cards. Don't shuffle or draw yours: keep them "
             "face up beside you. When one is named, find that card and put it in play."

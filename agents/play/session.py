@@ -89,7 +89,8 @@ class Session:
 
     @property
     def instructions(self) -> list[str]:
-        return instructions(sorted(self._kept_decks)) if self.real_dice else []
+        note = self.config.rules.dice_note
+        return instructions(note, sorted(self._kept_decks)) if self.real_dice else []
 
     def lines(self, seat: str) -> list[Line]:
         """All that the seat has seen happen, a move that is waiting for its dice included."""

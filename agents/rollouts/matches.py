@@ -21,7 +21,6 @@ from .pacing import Pace
 from .scores import tally
 from .workers import Workers
 
-JOB_FILE = "_job.json"  # a match's heading. Parquet readers pass over names that start with _
 Writer = Callable[[Results], None]
 
 

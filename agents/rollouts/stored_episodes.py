@@ -12,16 +12,20 @@ from ..players.loading import runs_no_code, seat_players
 from ..records.file import GameRecord
 from ..records.replay import record_of
 from .jobs import episode_of
-from .matches import JOB_FILE
+from .storage.names import JOB_FILE, stored_spans
 
 _BY_HAND = "run the rollout's command again with --episode N --record FILE, and replay that"
 
 
 def episode_record(folder: Path, episode: int | None) -> GameRecord:
+    if folder.suffix.lower() == ".json":
+        raise InputError(f"{folder} is one game; drop --episode")
     if not (file := folder / JOB_FILE).is_file():
         raise InputError(f"{folder} is no folder of a rollout's results; {_BY_HAND}")
     if episode is None:
         raise InputError(f"{folder} holds a rollout; choose one of its games with --episode")
+    if not any(episode in span for span in stored_spans(path.name for path in folder.iterdir())):
+        raise InputError(f"{folder} has no episode {episode}; its files' names say which it has")
     try:
         job = json.loads(read_text(file, "job file"))
         names = {seat: str(agent["name"]) for seat, agent in job["agents"].items()}

@@ -84,12 +84,17 @@ def search(
 
 
 def compare_moves(
-    root: Games, moves: Ints, guide: Guide, tries: int, depth: int, seed: int
+    root: Games, moves: Ints, priors: Reals, guide: Guide, *, tries: int, depth: int, seed: int
 ) -> Reals:
-    """The expected return of each of one game's `moves`, all tried in the same worlds."""
+    """The expected return of each of one game's `moves`, all tried in the same worlds.
+
+    Where the trials are noisy, a move that the `priors` find unlikely counts as a little worse.
+    """
     trials = _Trials(root, moves[None], np.array([seed]), guide, depth)
     trials.run(np.ones((1, len(moves)), np.bool_), np.array([tries]))
-    return np.asarray(np.clip(trials.first_total[0] / tries + trials.gains()[0], -1, 1))
+    doubts = np.log(np.maximum(priors / priors.max(), _LEAST_ODDS)) / np.log(_LEAST_ODDS)
+    (gains,) = trials.gains(2 * _USUAL_GAIN * (doubts[0] - doubts))
+    return np.asarray(np.clip(trials.first_total[0] / tries + gains, -1, 1))
 
 
 def _better_half(running: Flags, scores: Reals) -> Flags:
@@ -125,10 +130,11 @@ class _Trials:
             np.add.at(self._squares, where, gains**2)
             np.add.at(self.first_total, some, results[move == 0])
 
-    def gains(self) -> Reals:
+    def gains(self, expected: Reals | float = 0.0) -> Reals:
         counts = np.maximum(self.counts, 1)
         noise = self._squares / counts**2
-        return np.asarray(self._sums / counts * _USUAL_GAIN**2 / (_USUAL_GAIN**2 + noise))
+        surprise = self._sums / counts - expected
+        return np.asarray(expected + surprise * _USUAL_GAIN**2 / (_USUAL_GAIN**2 + noise))
 
     def _simulate(self, worlds: Games, actions: Ints) -> Reals:
         """Each world's result for its mover, after that action.

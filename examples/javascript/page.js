@@ -8,7 +8,7 @@ const PAUSE_MS = 450; // before each of the opponent's moves
 const QUESTIONS = {
   target: "Choose the target.",
   line_up: "Line up the next challenge, face down.",
-  variable: "Choose this challenge's variable.",
+  variable: "Choose this challenge's variable: the least face that can clear it.",
   deployment: "Who faces this challenge?",
   attack: "Attack the target, or try to recover.",
   victim: "Whom does the target fire at?",
@@ -153,8 +153,8 @@ function challengeFace(game, challenge) {
   const { name, good, ordinary, initiative } = game.cards.challenges[challenge];
   return [
     name,
-    `Good: ${good.join(", ")}`,
-    `Ordinary: ${ordinary.join(", ")}`,
+    `Good: ${good.join(", ") || "nobody"}`,
+    `Ordinary: ${ordinary.join(", ") || "nobody"}`,
     initiative && "Initiative",
   ];
 }

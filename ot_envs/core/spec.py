@@ -146,6 +146,7 @@ class Rules(Generic[S, U, P]):
     question: Callable[[Scene[S, U, P], int], str] | None = None
     glance: Callable[[Scene[S, U, P], int], str] | None = None
     secrets: Callable[[Scene[S, U, P]], Sequence[str]] | None = None
+    dice_note: str = ""  # what real dice and draws decide, where the log does not say
     face_down_decks: Sequence[int] = ()  # drawn from before any seat may see the card
     # The facts that a person needs beside a legal action's name, and the verbs whose actions' names
     # end in a coordinate that the text and the picture show.

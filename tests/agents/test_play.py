@@ -332,7 +332,7 @@ def test_the_walkthrough_is_typed_in_with_slips(play):
         together = all(isinstance(entry, int) for entry in dice)
         typed += [move, *([" ".join(map(str, dice))] if together else dice)]
     shown = play("hvt --dice real", *typed)
-    assert (shown.count("Type the face, from 1 to 6"), shown.count("Taken back: 3")) == (2, 1)
+    assert (shown.count("from 1 to 6"), shown.count("Taken back: 3")) == (2, 1)
     assert "You win." in shown
     record = read_record("hvt-1.json")
     assert [undo.undone for undo in record.play.undos] == ["3"]
@@ -345,3 +345,15 @@ def test_a_real_duel_says_what_to_do_with_the_hidden_cards(play):
     hand = read_record("hvt-duel-1.json").moves[0].dice
     revealed = re.findall(r"^Challenge \d: (.*)\.$", shown, re.MULTILINE)
     assert {card for card in hand if card in shown} == set(revealed) != set()
+
+
+def test_several_tokens_on_a_line_are_each_given_or_else_refused(play):
+    start = "operators --dice real --agent random --set red=Hawk --set blue=Fox --set team_size=1"
+    shown = play(start, "red", "bullet bullet", "bullet, bullet, money 1")
+    assert "'bullet bullet' is no card here" in shown
+    assert read_record("operators-1.json").play.pending.dice == (
+        "red",
+        "bullet",
+        "bullet",
+        "money 1",
+    )

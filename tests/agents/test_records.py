@@ -14,11 +14,14 @@ import numpy as np
 import pytest
 from PIL import Image, ImageSequence
 
+import ot_agents
 import ot_envs
 from ot_agents.cli import main
 from ot_agents.records import gif, load_record, save_record
 from ot_agents.records import replay as replaying
 from ot_agents.records.file import read_record
+from ot_agents.rollouts.jobs import rerun
+from ot_agents.rollouts.stored_episodes import episode_record
 from ot_envs.engine.config import configure, hash_of, read_pack
 from tests.suite.games import every_game, option_grid
 from tests.support import edited_pack, random_walk, refusal, run_python, state_of
@@ -354,3 +357,20 @@ def test_a_gif_holds_only_a_few_frames_at_a_time(replay, monkeypatch):
     replay("game.json", "--gif", "game.gif")
     with Image.open("game.gif") as written:
         assert max(most) <= 6 < written.n_frames
+
+
+def test_a_rollouts_episode_is_played_again_only_as_it_was(tmp_path):
+    ot_agents.rollout("hvt", "scripted", episodes=5, seed=3, out=tmp_path, difficulty="hard")
+    rerun("hvt", "scripted", 4, 3, tmp_path / ".4.json", difficulty="hard")
+    assert episode_record(tmp_path, 4).moves == read_record(tmp_path / ".4.json").moves
+    with refusal("no episode 5"):
+        episode_record(tmp_path, 5)
+    job = (tmp_path / "_job.json").read_text()
+    for old, new, words in (
+        ('"scripted"', '"tests.support:last_legal"', "--record"),
+        ('"pack_hash": "', '"pack_hash": "0', "another pack"),
+        ('"agents"', '"players"', "not the job file"),
+    ):
+        (tmp_path / "_job.json").write_text(job.replace(old, new))
+        with refusal(words):
+            episode_record(tmp_path, 4)

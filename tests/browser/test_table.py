@@ -225,7 +225,7 @@ def test_a_rollouts_episode_is_reviewed_from_either_seat(page, server):
 
     first = page.inner_html("#picture")
     page.keyboard.press("ArrowRight")
-    expect(page.locator("#verdict")).to_contain_text("After this move")
+    expect(page.locator("#verdict")).to_contain_text("With this move")
     page.wait_for_function("first => picture.innerHTML !== first", arg=first)
     page.select_option("#seat", "operators")
     expect(page.locator("#curve")).to_contain_text("for operators")

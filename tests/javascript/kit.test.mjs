@@ -48,12 +48,12 @@ test("a missing die or card is named", () => {
     }
   };
   assert.deepEqual(wanted([]).wanted, { sides: 6 });
-  assert.match(wanted([]).message, /entry 1: missing a die face from 1 to 6/);
+  assert.match(wanted([]).message, /dice\[0\]: missing a die face from 1 to 6/);
   const { index, wanted: draw } = wanted([5]);
   assert.deepEqual([index, draw.deck, draw.cards.length], [1, "challenge", 17]);
   assert.match(
     wanted([5, "Security Patrol", 1]).message,
-    /entry 2: "Security Patrol" is not a draw/,
+    /dice\[1\]: "Security Patrol" is not a draw/,
   );
 });
 

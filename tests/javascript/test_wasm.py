@@ -169,8 +169,8 @@ def export(monkeypatch, capsys, tmp_path):
 
 def test_set_ups_and_a_pack_of_ones_own(export, tmp_path):
     pack = edited_pack(hvt.RULES, tmp_path, ("Gregor Vanchev", "Grégor </script> {0} $&"))
-    setups = "--setup plain --setup odd:difficulty=easy --setup odd:team=medic,medic,spy,medic"
-    setups += " --set target=Gregor"
+    setups = "--setup plain:pool=named --setup odd:difficulty=easy"
+    setups += " --setup odd:team=medic,medic,spy,medic --set target=Gregor"
     export(f"pretrained --game hvt-duel --out a.wasm --set pack={pack.name} {setups}")
     assert [each["name"] for each in manifest_of(Path("a.wasm"))["setups"]] == ["plain", "odd"]
     check_under_node(tmp_path / "a.wasm", "pretrained", 20, pack=pack)
@@ -188,9 +188,9 @@ def test_set_ups_and_a_pack_of_ones_own(export, tmp_path):
         ("pretrained --game hvt --out a.js", ".wasm or .onnx"),
         ("pretrained --game hvt --out mine.wasm", "mine.mjs already exists"),
         ("pretrained --game hvt --out a.wasm --seat hvt", "unknown seat"),
-        ("pretrained --game hvt --out a.wasm --setup difficulty=easy", "NAME:KEY=VALUE"),
+        ("pretrained --game hvt --out a.wasm --setup hard", "NAME:KEY=VALUE"),
         ("pretrained --game hvt --out a.wasm --setup a:level=1", "unknown hvt option"),
-        ("pretrained --game hvt --out a.onnx --setup a", "one set-up"),
+        ("pretrained --game hvt --out a.onnx --setup a:pool=all", "one set-up"),
         ("pretrained --game hvt --out a.wasm --agent random", "SEAT=POLICY"),
         (f"{ROOT}/tests/samples/policy.onnx --out a.wasm", "only as .onnx"),
         (f"{ROOT}/tests/samples/ppo-run --game phobos --out a.wasm", "not phobos"),

@@ -20,7 +20,7 @@ SetupFlags = Annotated[
     list[str] | None,
     typer.Option(
         "--setup",
-        metavar="NAME[:KEY=VALUE]",
+        metavar="NAME:KEY=VALUE",
         help="For .wasm: a set-up for the host to choose. Repeat a name for more of its options.",
     ),
 ]
@@ -51,8 +51,8 @@ def command(
 def _read_setups(flags: Sequence[str]) -> dict[str, dict[str, Any]]:
     settings = defaultdict[str, list[str]](list)
     for flag in flags:
-        name, colon, setting = flag.partition(":")
-        if not name.strip() or "=" in name or (colon and "=" not in setting):
-            raise InputError(f"--setup takes NAME or NAME:KEY=VALUE, not {flag!r}")
-        settings[name.strip()] += [setting] * len(colon)
+        name, _, setting = flag.partition(":")
+        if not name.strip() or "=" in name or "=" not in setting:
+            raise InputError(f"--setup takes NAME:KEY=VALUE, not {flag!r}")
+        settings[name.strip()].append(setting)
     return {name: read_settings(None, own) for name, own in settings.items()}

@@ -82,7 +82,7 @@ def command(
 
     in_place = resume is not None and record in (None, resume)
     check_outputs(None if in_place else record, force=force)
-    session = _session(game, settings, resume, wishes, even_if_over=web)
+    session = _session(game, settings, resume, wishes)
     saves = Saves(session, record or resume, resumed=in_place, force=force)
     if web:
         hall, socket = Hall(hint), listen(port)
@@ -97,8 +97,6 @@ def _session(
     settings: list[str] | None,
     resume: Path | None,
     wishes: "Wishes",
-    *,
-    even_if_over: bool,
 ) -> "Session":
     from ot_envs.engine.config import configure
 
@@ -114,6 +112,6 @@ def _session(
     record = read_record(resume)
     if game is not None and find_game(game) != find_game(record.game):
         raise InputError(f"record {resume} is of {record.game}, not of {game}")
-    if record.returns is not None and not even_if_over:
+    if record.returns is not None:
         raise InputError(f"the game in {resume} is over; `ot-envs replay` shows it")
     return resumed_session(record, resume, wishes)

@@ -52,7 +52,7 @@ def command(
         with explaining_extras():
             from ...play.web.server import Hall, listen, serve
         hall = Hall(hint)
-        hall.home = hall.show(file.name, record, seat)
+        hall.home = hall.show(file.name + f", episode {episode}" * is_rollout, record, seat)
         serve(hall, listen(port), open_browser=not no_open)
         return
     span = _span(moves, len(record.moves))

@@ -36,7 +36,7 @@ export class DiceError extends Error {
       "sides" in wanted
         ? `a die face from 1 to ${wanted.sides}`
         : `a draw from ${show(wanted.deck)}, one of: ${wanted.cards.join(", ")}`;
-    const entry = `dice, entry ${index + 1}`;
+    const entry = `dice[${index}]`;
     super(`${entry}: ${index < dice.length ? `${show(dice[index])} is not` : "missing"} ${what}`);
     this.wanted = wanted;
     this.index = index;
@@ -90,7 +90,9 @@ class Kit {
   /** @type {Api.Kit["restore"]} */
   restore(saved) {
     if (saved?.format !== SAVE_FORMAT || !Array.isArray(saved.moves) || !/^\d+$/.test(saved.seed)) {
-      throw new TypeError(`restore takes what save returned, in format ${SAVE_FORMAT}`);
+      throw new TypeError(
+        `restore takes the object that save returned (format ${SAVE_FORMAT}), not its JSON text`,
+      );
     }
     const ours = stamp(
       this.manifest,
@@ -381,7 +383,7 @@ function words(name) {
 
 /** @param {unknown} value */
 function show(value) {
-  return typeof value === "string" || typeof value === "object"
-    ? JSON.stringify(value)
-    : `${value}`;
+  const isData = typeof value === "string" || typeof value === "object";
+  const text = isData ? JSON.stringify(value) : `${value}`;
+  return text.length > 80 ? `${text.slice(0, 80)}...` : text;
 }

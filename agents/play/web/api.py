@@ -82,8 +82,8 @@ def _act(hall: Hall, deed: Deed) -> Report:
     if deed.turn != views.turn_of(session):
         return views.table(session) | {"stale": True}
     if deed.verb == "hint":
-        adviser, action, chances = session.hint()
-        return {"hint": {"adviser": adviser, "action": action, "chances": list(chances.items())}}
+        advice = session.hint()
+        return {"hint": advice._asdict() | {"chances": list(advice.chances.items())}}
     try:
         if deed.verb == "play":
             session.play(deed.value if isinstance(deed.value, int) else -1)

@@ -2,7 +2,6 @@
 says which episodes it holds, so the folder is its own record of what is done."""
 
 import json
-import re
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -22,14 +21,14 @@ from ...players.identity import identity_of
 from ...reporting.report import Report, stamp
 from ...reporting.terminal import remark
 from ..episodes import Results
-from ..matches import JOB_FILE, Match, Writer
+from ..matches import Match, Writer
+from .names import JOB_FILE, file_name, stored_spans
 
 FORMAT = 1
 # A file ends with the chunk that takes it to this many decisions, which gives the same files on
 # every run. In a slow job the clock ends it sooner, which bounds what a kill can lose.
 DECISIONS_PER_FILE = 1 << 22
 SECONDS_PER_FILE = 30
-_NAME = re.compile(r"episodes-(\d+)-(\d+)\.parquet")
 
 
 class ResultsFolder:
@@ -49,9 +48,7 @@ class ResultsFolder:
             raise InputError(f"cannot write in {path}: {error.strerror}") from None
         if names:
             self._check_job()
-        found = filter(None, map(_NAME.fullmatch, names))
-        spans = (range(int(name[1]), int(name[2]) + 1) for name in found)
-        self._done = sorted(spans, key=lambda span: span.start)
+        self._done = stored_spans(names)
         for one, other in pairwise(self._done):
             if one.stop > other.start:
                 raise InputError(f"{self._file(one)} and {self._file(other)} overlap; delete one")
@@ -133,7 +130,7 @@ class ResultsFolder:
                 )
 
     def _file(self, span: range) -> Path:
-        return self._path / f"episodes-{span.start:012}-{span.stop - 1:012}.parquet"
+        return self._path / file_name(span)
 
     def _load(self, span: range) -> pa.Table:
         try:

@@ -38,6 +38,8 @@ RULES = Rules(
     primer_file=Path(__file__).parent / "view" / "primer.txt",
     draw=picture.draw,
     question=lambda scene, seat: text.status(scene),
+    dice_note="The die before a combat picks the pair that fights first, in the teams' order. "
+    "The team that is drawn before a battle attacks, and draws its tokens first.",
     action_note=text.action_note,
 )
 

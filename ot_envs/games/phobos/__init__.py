@@ -41,6 +41,8 @@ RULES = Rules(
     glance=text.glance,
     secrets=text.secrets,
     face_down_decks=(events.OPS_DECK,),
+    dice_note="A cell takes two dice: its tens, then its ones. For the Tactical Edge, the Team's "
+    "die comes first.",
     action_note=text.action_note,
     place_verbs=(actions.CELL,),
 )

@@ -42,6 +42,8 @@ RULES = Rules(
     draw=picture.draw,
     question=text.status,
     glance=text.glance,
+    dice_note="When both sides roll, the first side's die comes first. A scatter takes its "
+    "distance, then a D8: north, east, south, west, northeast, southeast, southwest, northwest.",
     action_note=notes.action_note,
     place_verbs=(actions.PLACE, actions.DOOR),
 )

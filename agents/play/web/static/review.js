@@ -46,14 +46,19 @@ export async function openReview(name, wantedSeat) {
 
   function redraw() {
     const caption = make("figcaption", {}, `Win chance for ${seat}, by ${adviser}`, judged);
-    fill(curve, caption, drawCurve(outline, verdicts, at, go));
+    const key = make(
+      "small",
+      {},
+      "Beside each move: points lost or gained. Red is 3 or more lost.",
+    );
+    fill(curve, caption, drawCurve(outline, verdicts, at, go), key);
     const own = verdicts.get(at);
     const other = own?.advised
       ? `${adviser} prefers "${own.advised}": ${percent(own.chance + own.cost)}.`
       : `${adviser} agrees.`;
     fill(
       verdict,
-      own && `After this move: ${percent(own.chance)}. ${other} `,
+      own && `With this move, before its dice: ${percent(own.chance)}. ${other} `,
       at === steps.length - 1 && outline.ending,
     );
   }

@@ -14,6 +14,14 @@ export async function openTable(name) {
   new Table(name, await askPatiently("Setting the table", "table", { name }));
 }
 
+/** @param {Hint} hint */
+function explain({ adviser, action, chances, is_exact }) {
+  const line = `${is_exact ? "Exact" : "Estimated"} win chances. ★ is ${adviser}'s choice`;
+  return (
+    line + (chances[0][0] === action ? "." : ", which goes by its own judgement, not by these.")
+  );
+}
+
 class Table {
   /** @type {string} */
   #name;
@@ -123,7 +131,7 @@ class Table {
     };
     this.#ask(
       question || "Your move",
-      hint && make("p", {}, `Your win chance after each move. ★ is ${hint.adviser}'s choice.`),
+      hint && make("p", {}, explain(hint)),
       folded.length > 0 && !hint && make("p", {}, "Click a place on the map."),
       ...[...ranked, ...rest.filter((move) => !folded.includes(move))].map(button),
       folded.length > 0 &&
@@ -192,10 +200,12 @@ class Table {
   #askFor({ prompt, deck, choices, purpose, given }) {
     const show = (/** @type {number | string} */ entry) =>
       typeof entry === "number" ? die(entry) : `${entry} `;
-    const answers = choices.map((entry) => {
-      const onclick = once(() => this.#act("give", entry));
-      return make("button", { className: "answer", value: String(entry), onclick }, show(entry));
-    });
+    const answers = choices
+      .toSorted((a, b) => `${a}`.localeCompare(`${b}`, "en", { numeric: true }))
+      .map((entry) => {
+        const onclick = once(() => this.#act("give", entry));
+        return make("button", { className: "answer", value: String(entry), onclick }, show(entry));
+      });
     this.#ask(
       prompt,
       purpose && make("p", { id: "purpose" }, purpose),

@@ -30,6 +30,7 @@ export interface Wanted {
 export interface Hint {
   adviser: string;
   action: number;
+  is_exact: boolean;
   chances: [action: number, chance: number][];
 }
 

@@ -86,7 +86,7 @@ def _draw_face_down(canvas: Canvas, scene: HvtScene, seat: int, place: int, box:
     middle, faced = (left + width / 2, top + height / 2 - 8), place < state.cleared
     if faced:
         canvas.card(box, PANEL)
-        canvas.icon(middle, 20, icons.TICK, GREEN)
+        canvas.icon(middle, 20, icons.TICK, MUTED)
     elif scene.setup.duel and place >= state.lined_up:
         canvas.card(box, None, PANEL)
         canvas.text(middle, str(place + 1), 34, PANEL, "mm", bold=True)
@@ -205,7 +205,7 @@ def _draw_footer(canvas: Canvas, scene: HvtScene, seat: int) -> None:
     state = scene.state
     hand = text.hand(scene, seat)
     cards = hand or [(card, 0) for card in bits.members(state.revealed)]
-    title = "Your hand" if hand else "Challenges revealed"
+    title = "Your hand" if hand else "Out of the deck"
     canvas.text((_MARGIN, _FOOT_TOP - 11), title, 12, MUTED, "lm")
     slots = HAND if hand else CHALLENGES
     pitch = (_WIDTH - 2 * _MARGIN + 6) / slots

@@ -109,7 +109,8 @@ def action_note(scene: HvtScene, verb: int, argument: int) -> str:
             return _needs(RECOVER_ON)
         case actions.CHOOSE_TARGET:
             card = pack.targets[argument]
-            return f"{weakness(card)}; attacks {' '.join(f'{a.threshold}+' for a in card.attacks)}"
+            attacks = " or ".join(f"{attack.threshold}+" for attack in card.attacks)
+            return f"vulnerable to {weakness(card)}; hits on {attacks}"
         case actions.CHOOSE_CARD:
             return _ratings(pack.challenges[bits.nth(state.hand, argument)])
         case actions.CHOOSE_VARIABLE:

@@ -18,8 +18,10 @@ from ot_envs.render.marks import Box
 
 from ..data.pack import ABILITIES, BOARD_GEAR, KINDS, TRACK
 from ..rules import actions, agenda
+from ..rules.boards import gear_of
+from ..rules.purchase import for_sale
 from ..rules.state import SET_ASIDE, USES, Operator
-from ..rules.team import action_naming
+from ..rules.team import action_naming, fighter
 from ..rules.tokens import kind_at
 from . import icons, text
 from .icons import draw_token
@@ -71,8 +73,7 @@ def _draw_board(canvas: Canvas, scene: OperatorsScene, side: int, place: int) ->
     naming = action_naming(scene.state, operator.character)
     canvas.spot((left, top, width, 88), naming)
     _draw_tracks(canvas, operator, box)
-    is_shopping = side == scene.state.side and scene.state.stage == agenda.PURCHASE
-    _draw_offers(canvas, scene, operator, box, for_sale=is_shopping and place == team.place)
+    _draw_offers(canvas, scene, operator, box)
 
 
 def _draw_tracks(canvas: Canvas, operator: Operator, box: Box) -> None:
@@ -92,21 +93,22 @@ def _draw_tracks(canvas: Canvas, operator: Operator, box: Box) -> None:
             canvas.block(cell, colour if point < value else "#80808038")
 
 
-def _draw_offers(
-    canvas: Canvas, scene: OperatorsScene, operator: Operator, box: Box, *, for_sale: bool
-) -> None:
+def _draw_offers(canvas: Canvas, scene: OperatorsScene, operator: Operator, box: Box) -> None:
+    state = scene.state
+    is_buying = state.stage == agenda.PURCHASE
+    on_sale = for_sale(state, scene.setup, state.side) if is_buying else 0
     (left, top, width, _), ink = box, INK if operator.life else MUTED
     pitch = (width - 10) / BOARD_GEAR
     for i, (kind, price) in enumerate(text.board(scene, operator)):
         x = left + 5 + pitch * (i + 0.5)
         draw_token(canvas, (x, top + 106), kind, min(17, pitch / 2 - 1), faded=not operator.life)
         canvas.text((x, top + 133), f"${price}", 12, ink, "mm")
-        if for_sale:
+        if on_sale & gear_of(operator.character):
             canvas.spot((x - pitch / 2 + 1, top + 88, pitch - 2, 54), actions.TOKEN + kind)
     for i, note in enumerate(text.ability_notes(scene, operator)):
         developed, at = note in ABILITIES, (left + 10, top + 153 + 17 * i)
         canvas.text(at, note, 13, GREEN if developed else ink, "lm", bold=developed)
-        if for_sale:
+        if is_buying and operator.character == fighter(state.teams[state.side]).character:
             ability = ABILITIES.index(note.partition(" ($")[0])
             canvas.spot((left + 6, at[1] - 8, width - 12, 17), actions.ABILITY + ability)
 

@@ -112,7 +112,7 @@ def action_note(scene: OperatorsScene, verb: int, argument: int) -> str:
                 knockout_odds(state, scene.setup, side) / CERTAIN
                 for side in (state.side, other(state.side))
             )
-            return f"knockout chance {ours:.0%}, theirs {theirs:.0%}"
+            return f"about {ours:.0%} to knock them out, and {theirs:.0%} to be knocked out"
         case actions.CHARACTER:
             return ", ".join(scene.pack.characters[argument].gear)
         case actions.ABILITY:

@@ -167,8 +167,10 @@ def action_note(scene: PhobosScene, verb: int, argument: int) -> str:
             dice = total(
                 special.values_for(state, setup, argument), setup.actions[argument].symbols
             )
+            row = scene.pack.special_action_rows()[argument]
             return (
-                f"dice: {dice}; a positive on {rolls.POSITIVE}+ ({odds.percent(dice, 1)}% for one)"
+                f"dice: {dice}, {odds.percent(dice, 1)}% for a positive. "
+                f"A positive: {card_text(row.positive)}. Each 1: {card_text(row.burnout)}"
             )
         case actions.BUY_OP:
             return f"{recruiting.OP_COST} TP, for one more card in the Ops deck"
@@ -229,7 +231,10 @@ def glance(scene: PhobosScene, seat: int) -> str:
 def secrets(scene: PhobosScene) -> list[str]:
     decks = scene.state.decks
     left = [scene.pack.ops[card].name for card in list(decks.ops)[: decks.left]]
-    return [f"Left in the Ops deck, from the top: {', '.join(left)}."] * bool(left)
+    lines = [f"Left in the Ops deck, from the top: {', '.join(left)}."] * bool(left)
+    return lines + ["No mission was drawn, as none was revealed."] * bool(
+        scene.state.mission == NONE
+    )
 
 
 def _position(scene: PhobosScene, *, with_map: bool) -> str:

@@ -155,8 +155,8 @@ def _place(scene: TacticsScene, cell: int) -> Iterator[str]:
         yield f"range {distance(state.origin, cell)}"
     if in_cover(state.board, cell):
         yield "by cover"
+    if state.board.contaminated[cell]:
+        yield "toxic"
     foes = (_as_known(state, slot) for slot in members(onlookers(state, state.to_move)))
-    seeing = [
-        unit_name(scene, foe.slot) for foe in foes if cell in seen_from(state.board, foe.cell)
-    ]
-    yield f"in sight of {' '.join(seeing)}" if seeing else "out of sight"
+    seeing = [unit_name(scene, f.slot) for f in foes if cell in seen_from(state.board, f.cell)]
+    yield f"seen by {' '.join(seeing)}" if seeing else "seen by no foe"

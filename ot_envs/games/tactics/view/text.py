@@ -211,7 +211,8 @@ def _progress(scene: TacticsScene, seat: int) -> str:
         case _:
             marks = scene.setup.scenarios[mission.scenario].marks
             held = mission.held if knows_holder(scene.state, scene.setup, seat) else "?"
-            return f"marked {mission.marks} of {marks}, zone held {held} of 2"
+            marked = f"marked {mission.marks} of {marks}, " * bool(marks)
+            return f"{marked}zone held {held} of 2"
 
 
 def markers(scene: TacticsScene) -> dict[int, str]:
