@@ -42,7 +42,7 @@ test: compiled
 test-ecosystem: compiled .venv-ecosystem/installed
 	PYTHONDONTWRITEBYTECODE= .venv-ecosystem/bin/pytest -q tests/ecosystem
 
-test-install: install
+test-install: compiled
 	$(BIN)/pytest -q -n 2 tests/install
 
 test-javascript: compiled chromium

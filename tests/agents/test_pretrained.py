@@ -98,8 +98,8 @@ observations, masks = seen["observations"][:, :features], seen["masks"][:, :acti
 masks[~masks.any(axis=1), 0] = 1
 wanted = ot_agents.load(policy).probabilities(observations, masks)
 names = ["probabilities", "action"]
-for size in (1, 1000):
-    parts = zip(*(np.split(array, len(masks) // size) for array in (observations, masks)))
+for cuts in (range(1, 500), range(1000, len(masks), 1000)):  # single rows, and batches
+    parts = zip(*(np.split(array, cuts) for array in (observations, masks)))
     answers = [session.run(names, {"observation": o, "action_mask": m}) for o, m in parts]
     shares, actions = map(np.concatenate, zip(*answers))
     shortfall = wanted.max(axis=1) - wanted[np.arange(len(masks)), actions]

@@ -195,7 +195,9 @@ def scribble(step):
 @pytest.mark.parametrize("name", ["hvt-ppo", "hvt-dqn"])
 def test_shaping_may_write_on_what_it_is_given(name, tiny, tmp_path):
     shaped = ot_agents.train(name, tmp_path / "a", shaping=scribble, **tiny(name))
-    assert shaped.policy.digest == ot_agents.train(name, tmp_path / "b", **tiny(name)).policy.digest
+    policies = shaped.policy, ot_agents.train(name, tmp_path / "b", **tiny(name)).policy
+    np.testing.assert_equal(*(policy.tensors() for policy in policies))
+    assert [policy.manifest.knows_win_chance for policy in policies] == [False, True]
 
 
 def test_a_policy_says_what_shapes_it_takes():

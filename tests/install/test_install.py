@@ -85,6 +85,9 @@ def test_it_trains_benchmarks_exports_rolls_out_and_serves_the_table(
         sources = run("git", "ls-files", cwd=repository / folder).splitlines()
         assert [file for file in sources if not (there.site / name / file).exists()] == []
 
+    # The next test compiles from nothing, so this one may have what is compiled already.
+    cache = ROOT / "ot_envs/compiler/__pycache__", there.site / "ot_envs/compiler/__pycache__"
+    shutil.copytree(*cache, ignore=shutil.ignore_patterns("*.pyc"), dirs_exist_ok=True)
     assert there.report("train hvt-ppo --out run --steps 50000 --json")["win_rate"] > 0.25
     assert there.report(ROLLOUT)["seats"]["operators"]["win_rate"] > 0.25
     for policy in ("run", "pretrained --game hvt-duel --seat hvt"):

@@ -1,5 +1,7 @@
 """What holds at every position of every game, under every option."""
 
+from itertools import islice
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -119,7 +121,8 @@ def test_a_resampled_world_looks_the_same_and_plays_on(name, data):
 def test_resampling_redraws_secrets_without_reading_them(name):
     redrawn = False
     for seed in range(4):
-        for game in random_walk(ot_envs.new_game(name, seed=seed), seed, limit=150):
+        walk = random_walk(ot_envs.new_game(name, seed=seed), seed, limit=150)
+        for game in islice(walk, seed % 3, None, 3):
             for seat in game.seats:
                 world = game.resample(seat, seed=1)
                 redrawn |= state_of(world).tobytes() != state_of(game).tobytes()

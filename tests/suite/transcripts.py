@@ -28,7 +28,8 @@ def summary(seed, game, shown):
 
 def play(name, seed, options):
     game, rng = ot_envs.new_game(name, seed=seed, **options), random.Random(seed)
-    shown = hashlib.sha256(repr((game.actions, dict(game.features))).encode())
+    layout = [(name, feature.scale, feature.low) for name, feature in game.features.items()]
+    shown = hashlib.sha256(repr((game.actions, layout)).encode())
     at_random = SHARES_OF_RANDOM_MOVES[seed % 2]
     while not game.is_over:
         for array in game.observe().values():

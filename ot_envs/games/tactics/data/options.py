@@ -43,7 +43,7 @@ class SoloOptions(Options):
     squad: tuple[str, ...] = Field(
         ("build",),
         min_length=1,
-        description="build, a preset such as fireteam, or operators such as 'commando + LMG + medkit'",
+        description="build, a preset such as fireteam, or operators: 'commando + LMG + medkit'",
     )
     visibility: Visibility = Field("normal", description="the light on the table")
     supply: SupplyState = Field(
