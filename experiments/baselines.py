@@ -29,7 +29,13 @@ from ot_envs.engine.config import configure
 from .figures import keep, kept, percent, points, publish
 from .pages import DOCS
 
-SHIPPED = ("hvt-all-imitation", "hvt-duel-imitation", "operators-ppo", "phobos-ppo", "tactics-ppo")
+SHIPPED = (
+    "hvt-all-imitation",
+    "hvt-duel-imitation",
+    "operators-ppo",
+    "phobos-ppo-finish",
+    "tactics-ppo",
+)
 FOR_THE_BENCHMARK = ("hvt-ppo", "hvt-dqn", "operators-dqn", "phobos-dqn", "tactics-dqn")
 BASELINES = {  # each game's PPO and DQN, which are trained with every seed
     "HVT, Medium": ("hvt-ppo", "hvt-dqn"),
@@ -38,6 +44,7 @@ BASELINES = {  # each game's PPO and DQN, which are trained with every seed
     "Operator Tactics, solo": ("tactics-ppo-scratch", "tactics-dqn"),
 }
 SEEDS = {name: (0, 1, 2) for names in BASELINES.values() for name in names}
+SEEDS["tactics-ppo-scratch"] = (0, 1, 2, 3, 4)  # its seeds differ most
 EPISODES = {"hvt": 400_000, "operators": 20_000, "phobos": 20_000, "tactics": 2000}
 # `scripted` is 7 points short of the optimum here. Over all draws, its 2 are lost in the noise.
 HVT_SETUP = {"team": "recon,demo,hacker", "target": "Drobyshev", "wounded_deploy": "free"}

@@ -41,7 +41,7 @@ HVT_LISTS = ("operators", "targets", "challenges")
 SEARCHES = {  # options, deals and budget
     "hvt-duel": ({}, 3000, 128),
     "operators": ({"mode": "elite"}, 1500, 256),
-    "phobos": ({}, 3000, 256),
+    "phobos": ({}, 3000, 768),
     "tactics": ({}, 500, 32),
     "tactics-skirmish": ({}, 250, 32),
 }
