@@ -70,14 +70,14 @@ class Field(NamedTuple):
     notes: tuple[object, ...]  # the rest of its `Annotated` metadata
 
 
-class Struct(np.void):
+class Struct(np.void):  # type: ignore[misc]
     """A record's value, with its fields as attributes.
 
     `np.record` looks each one up in Python, which took most of the time of uncompiled rules.
     """
 
     __slots__ = ()
-    __setattr__ = np.void.__setitem__  # type: ignore[assignment]
+    __setattr__ = np.void.__setitem__
 
 
 class RecordType(type):
