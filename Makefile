@@ -97,7 +97,7 @@ node_modules/installed: package-lock.json
 .venv-ecosystem/installed: pyproject.toml requirements-ecosystem.txt
 	$(PYTHON) -m venv .venv-ecosystem
 	.venv-ecosystem/bin/pip install -q --no-compile -c requirements-ecosystem.txt \
-		-e ".[train,export,wasm,web,data,ray,rllib,tianshou,torchrl,bench,dev]"
+		-e ".[train,export,wasm,web,data,ray,rllib,tianshou,torchrl,bench,dev,e2e]"
 	@touch $@
 
 .venv-bench/installed: pyproject.toml requirements.txt

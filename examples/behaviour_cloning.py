@@ -51,7 +51,8 @@ def main(name):
     dataset = minari.load_dataset(name)
     about = dataset.storage.metadata["ot_envs"]
     seat, player = about["seats"][SEAT], clone(*decisions(dataset))
-    report = ot_agents.evaluate(about["game"], {seat: player}, optimum=False, **about["options"])
+    settings = about["options"] | {"pack": dataset.env_spec.kwargs.get("pack")}
+    report = ot_agents.evaluate(about["game"], {seat: player}, optimum=False, **settings)
     score = report["seats"][seat]
     print(
         f"wins {score['win_rate']:.1%}; random wins {score['baselines']['random']['win_rate']:.1%}"

@@ -107,11 +107,12 @@ def lead_of(score: Report) -> str:
 
 
 def help_for(plan: Recipe) -> str:
+    helps = ["a trained policy to start from"] * bool(plan.start)
     if copied := plan.imitation:
-        return f"`{copied.teacher}` teaches {copied.steps / 1e6:g}M" + ", then pulls" * (
-            copied.pull > 0
-        )
-    return "shaped rewards" if plan.rewards else "none"
+        teachers = {f"`{entry.teacher or copied.teacher}`": None for entry in plan.mix}
+        who = " or ".join(teachers or [f"`{copied.teacher}`"])
+        helps.append(f"{who} teaches {copied.steps / 1e6:g}M" + ", then pulls" * (copied.pull > 0))
+    return "; ".join(helps + ["shaped rewards"] * bool(plan.rewards)) or "none"
 
 
 def baseline_rows(figures: Report) -> Iterator[list[str]]:

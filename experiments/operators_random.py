@@ -20,7 +20,6 @@ from ot_envs.games.operators.data.options import BLUE, MAX_TEAM, RED
 from ot_envs.games.operators.data.tokens import FIRST_GEAR, TOKENS
 from ot_envs.games.operators.rules.actions import ACTIONS
 
-# The defaults first, then settings that between them use every option.
 from .option_grids import OPTION_GRIDS
 
 GRID = OPTION_GRIDS["operators"]

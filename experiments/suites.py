@@ -11,6 +11,7 @@ import sys
 from collections.abc import Iterator
 
 import ot_agents
+from ot_agents.evaluation import tables
 from ot_agents.evaluation.aggregates import aggregate
 from ot_agents.evaluation.suites.plan import Task, read_suite
 from ot_agents.reporting.report import Report
@@ -68,7 +69,7 @@ def task_rows(figures: Report) -> Iterator[list[str]]:
             percent(task.optimum) if task.optimum else "",
         ]
     overall = (aggregate({name: scores[name][player] for name in tasks}) for player in PLAYERS)
-    cells = (f"{abs(each['iqm']):.2f} ± {each['ci95'][1] - each['iqm']:.2f}" for each in overall)
+    cells = (tables.cell(each, "iqm") for each in overall)
     yield ["**overall, normalised**", "", *cells, ""]
 
 

@@ -49,9 +49,11 @@ def register_game(name: str, id: str, entry_point: str, *, solo: bool = False) -
         >>> ot_envs.register_game("pig", "example/Pig-v0", "pig:SPEC")  # doctest: +SKIP
     """
     entry = Entry(name, id, entry_point, solo)
+    if (taken := gymnasium.registry.get(id)) and taken.kwargs.get("game") != name:
+        raise InputError(f"the id {id!r} already belongs to another env")
     if _ENTRIES.setdefault(name, entry) != entry:
         raise InputError(f"the name {name!r} already belongs to {_ENTRIES[name].entry_point}")
-    if id in gymnasium.registry:
+    if taken:
         return
     gymnasium.register(
         id,

@@ -9,6 +9,7 @@ import pytest
 
 from ot_envs import InputError
 from ot_envs.core.spec import OVER
+from ot_envs.engine.game import scene_of
 
 
 def state_of(game):
@@ -88,3 +89,13 @@ def refusal(*words):
 def last_legal(seen):
     """A player that is easy to recognise."""
     return seen["action_mask"].cumsum(axis=1).argmax(axis=1)
+
+
+def notes(game):
+    """The note beside each legal move, by the move's name."""
+    rules, scene = game.config.rules, scene_of(game)
+    verbs = rules.actions.verbs
+    return {
+        game.action_name(action): rules.action_note(scene, verbs[action], action - verbs[action])
+        for action in game.legal_actions()
+    }

@@ -5,7 +5,8 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from ot_envs.config.names import words
+from ot_envs.config.names import plain_key
+from ot_envs.config.names import words as words
 from ot_envs.engine.config import configure
 from ot_envs.engine.seeds import check_seed
 from ot_envs.registry import find_game
@@ -44,7 +45,7 @@ def prepare(
     setting if `exact`, none if that is False, and by default those that are quick.
     """
     config = configure(game, options)
-    options = {"_".join(words(key)): value for key, value in options.items()}
+    options = {plain_key(key): value for key, value in options.items()}
     if exact:
         require_solver(config)
     plan, seed = plan_for(config), check_seed(seed)

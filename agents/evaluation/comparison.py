@@ -1,9 +1,10 @@
 """Several agents' results on one suite, side by side."""
 
+import math
 from collections.abc import Mapping
 from contextlib import ExitStack
 from itertools import permutations
-from typing import Annotated
+from typing import Annotated, Self
 
 from pydantic import ConfigDict, Field
 
@@ -28,10 +29,15 @@ class _Score(Model):
 
     task_hash: str
     agent_key: str
+    scale: tuple[float, float]
     normalised: float
     normalised_ci95: tuple[float, float]
     normalised_runs: Annotated[tuple[float, ...], Field(min_length=1)]
     normalised_error: float
+
+    def is_comparable(self, other: Self) -> bool:
+        """A scale that was measured on another processor can differ by a game or two."""
+        return self.task_hash == other.task_hash and math.dist(self.scale, other.scale) < 0.005
 
 
 class _Results(Model):
@@ -73,10 +79,10 @@ def compare(
     if not (shared := [task for task in every if all(task in each.tasks for each in read)]):
         raise InputError("these results have no task in common")
     for task, other in ((task, other) for task in shared for other in read):
-        if other.tasks[task].task_hash != read[0].tasks[task].task_hash:
+        if not other.tasks[task].is_comparable(read[0].tasks[task]):
             raise InputError(
                 f"{read[0].name} and {other.name} did not play the same {task}: "
-                "their suites, packs, opponents or rules revisions differ"
+                "their suites, packs, opponents, references or rules revisions differ"
             )
 
     scores = {

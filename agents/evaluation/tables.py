@@ -22,10 +22,10 @@ def blocks(report: Report) -> list[list[list[str]]]:
     """The heading, the tasks, and the overall rows."""
     agents = report["agents"]
     tasks = [
-        [task, *(_cell(a["tasks"][task], "normalised", "normalised_ci95") for a in agents.values())]
+        [task, *(cell(a["tasks"][task], "normalised", "normalised_ci95") for a in agents.values())]
         for task in report["tasks"]
     ]
-    overall = [["interquartile mean", *(_cell(a["aggregate"], "iqm") for a in agents.values())]]
+    overall = [["interquartile mean", *(cell(a["aggregate"], "iqm") for a in agents.values())]]
     for rival in agents if len(agents) > 1 else ():
         chances = (report["improvement"][name].get(rival) for name in agents)
         cells = (
@@ -38,11 +38,15 @@ def blocks(report: Report) -> list[list[list[str]]]:
 
 def caption(report: Report) -> str:
     left_out = ", ".join(report["left_out"])
+    scales = [
+        task["scale"] for agent in report["agents"].values() for task in agent["tasks"].values()
+    ]
+    is_plain = all(scale == [0, 1] for scale in scales)
     return (
-        f"Normalised scores on {len(report['tasks'])} tasks of {report['suite']}, with 95% "
-        "intervals. Random play scores 0, and each task's reference 1."
-        + f" Left out, as not every agent took them: {left_out}."
-        * bool(left_out)
+        f"{'Win rates' if is_plain else 'Normalised scores'} on {len(report['tasks'])} tasks of "
+        f"{report['suite']}, with 95% intervals."
+        + " Random play scores 0, and each task's reference 1." * (not is_plain)
+        + f" Left out, as not every agent took them: {left_out}." * bool(left_out)
     )
 
 
@@ -68,7 +72,7 @@ def latex(report: Report) -> str:
     )
 
 
-def _cell(score: Report, value: str, interval: str = "ci95") -> str:
+def cell(score: Report, value: str, interval: str = "ci95") -> str:
     return f"{round(score[value], 2) + 0.0:.2f} ± {score[interval][1] - score[value]:.2f}"
 
 

@@ -55,9 +55,7 @@ def cross_play(
         True
     """
     config, span, seed = configure(game, options), span_of(episodes), check_seed(seed)
-    sides = sides_of(config)
-    if len(sides) != 2:
-        raise InputError(f"{config.name} has one side, so nobody plays against anybody")
+    sides = two_sides(config)
     seated = _seated(config, sides, players)
     agents = {
         name: {seat: describe_player(p) for side in own for seat, p in side.items()}
@@ -86,6 +84,12 @@ def cross_play(
         "scores": {name: _scores(name, list(seated), sides, points) for name in seated},
         "ratings": rate(list(seated), pairings),
     }
+
+
+def two_sides(config: Config) -> Sequence[Sequence[str]]:
+    if len(sides := sides_of(config)) != 2:
+        raise InputError(f"{config.name} has one side, so nobody plays against anybody")
+    return sides
 
 
 def _seated(

@@ -1,1 +1,1 @@
-"""Whatever knows HVT by name: the exact solver, its balance plan and its export's tables."""
+"""HVT's own tools: the exact solver, its balance plan and its export's tables."""

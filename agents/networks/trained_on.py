@@ -6,7 +6,7 @@ from typing import Any
 
 from ot_envs import InputError
 from ot_envs.config.models import parse
-from ot_envs.config.names import words
+from ot_envs.config.names import plain_key
 from ot_envs.engine.config import Config, configure, first_pack_file, read_options
 
 from .player import NetworkPlayer
@@ -44,7 +44,7 @@ def config_for(
     except (AttributeError, TypeError, ValueError):
         raise InputError(f"the manifest of {source} has no table of options") from None
 
-    changed = {"_".join(words(key)) for key, value in changes.items() if value is not None}
+    changed = {plain_key(key) for key, value in changes.items() if value is not None}
     kept = {k: v for k, v in _in_common(learnt, own, wanted).items() if k not in changed}
     for key in FILE_OPTIONS:
         if key in kept and "\n" not in (name := str(kept[key]).strip()):

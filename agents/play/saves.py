@@ -46,7 +46,8 @@ class Saves:
         try:
             self.save()
         except InputError as error:
-            self.save(Path(tempfile.mkdtemp(prefix="ot-envs-"), "game.json"))
+            folder = Path(tempfile.mkdtemp(prefix="ot-envs-"))
+            self.save(folder / f"{folder.name}.json")  # the browser tells games apart by name
             return [str(error)]
         return []
 

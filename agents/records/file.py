@@ -11,7 +11,7 @@ from pydantic import Field, model_validator
 from ot_envs import InputError
 from ot_envs.config.files import MAX_TEXT_BYTES, PathLike, creating, read_text
 from ot_envs.config.models import Model, Name, parse
-from ot_envs.config.names import plain, unaccented, words
+from ot_envs.config.names import plain, plain_key, unaccented, words
 
 FORMAT = 1
 MAX_DEPTH = 32
@@ -168,7 +168,7 @@ def _checksum(contents: dict[str, Any]) -> str:
 def _gist(value: Any) -> Any:
     """What is left without layout, letter case, accents, and quotes around numbers."""
     if isinstance(value, dict):
-        return {"_".join(words(k)): _gist(v) for k, v in value.items() if v is not None}
+        return {plain_key(k): _gist(v) for k, v in value.items() if v is not None}
     if isinstance(value, list):
         return [_gist(item) for item in value]
     return _gist_of_text(str(value))

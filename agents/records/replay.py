@@ -26,7 +26,6 @@ class RulesDifferError(InputError):
     def __init__(self, record: GameRecord, number: int, reason: str) -> None:
         where = title(record, number) if number else "the deal"
         super().__init__(f"today's rules differ at {where}: {reason}{_changes(record)}")
-        self.number = number
 
 
 def title(record: GameRecord, number: int) -> str:

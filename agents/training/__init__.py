@@ -1,1 +1,1 @@
-"""Training with Stable-Baselines3. Only this folder imports torch."""
+"""Training with Stable-Baselines3."""

@@ -7,16 +7,12 @@ from typing import Annotated, Any, Literal, Self, TypeVar
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from ot_envs.config.models import Model, Name
-from ot_envs.config.names import words
+from ot_envs.config.names import plain_key
 
 from ..networks.manifest import Activation, Temperature
 
 T = TypeVar("T")
 _MAX_HELD = 1 << 21  # decisions held in memory at once
-
-
-def plain_key(key: object) -> str:
-    return "_".join(words(str(key)))
 
 
 def _with_plain_keys(table: dict[str, T]) -> dict[str, T]:

@@ -4,8 +4,9 @@ from collections.abc import Mapping
 from typing import Any
 
 from ot_envs import InputError
+from ot_envs.config.names import plain_key
 
-from .recipe import Network, Ppo, plain_key
+from .recipe import Network, Ppo
 
 _FINE_TUNING_RATE = 0.25  # of the recipe's, which is meant for a network that knows nothing
 

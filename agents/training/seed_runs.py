@@ -63,10 +63,12 @@ def train_seeds(
         raise InputError("give seed or seeds, not both")
     folder = expanded(out)
     first = trusted_recipe(recipe_to_resume(recipe, folder) if resume else recipe, changes, trust)
-    recipes = [parse(Recipe, first.model_dump() | {"seed": seed}, "seeds") for seed in seeds]
+    recipes = [_seeded(first, seed) for seed in seeds]
     numbers = [each.seed for each in recipes]
     if not numbers or len(set(numbers)) < len(numbers):
         raise InputError(f"seeds is one or more different numbers, not {numbers}")
+    earlier = {read_recipe(path).seed for path in folder.glob(f"seed-*/{RECIPE_FILE}")}
+    recipes = [_seeded(first, seed) for seed in sorted(earlier - set(numbers))] + recipes
 
     with claiming(folder):
         started = (folder / SUMMARY_FILE).is_file()
@@ -87,6 +89,10 @@ def train_seeds(
         report = heading | {"win_rate": fmean(rates), "win_rate_std": spread, "runs": runs}
         _save(folder, report)
     return report
+
+
+def _seeded(recipe: Recipe, seed: int) -> Recipe:
+    return parse(Recipe, recipe.model_dump() | {"seed": seed}, "seeds")
 
 
 def _heading(recipe: Recipe, folder: Path, before: Report) -> Report:

@@ -9,10 +9,12 @@ import numpy as np
 
 from ot_envs import InputError
 from ot_envs.config.models import Model, parse
+from ot_envs.config.names import plain_key
 from ot_envs.engine.config import Config, reconfigure
 from ot_envs.errors import unknown
 
-from .recipe import Vary, plain_key
+from ..networks.trained_on import FILE_OPTIONS
+from .recipe import Vary
 
 Place = tuple[str | int, ...]  # the way to a value in a pack
 _TRIES = 100
@@ -82,8 +84,9 @@ def _values(model: Model) -> dict[str, Any]:
 
 def check_options(vary: Vary, configs: Sequence[Config]) -> None:
     """Some game must take each value, and none may seat others for it."""
-    if "pack" in vary.options:
-        raise InputError("to train on several packs, give each to an entry of the mix")
+    for key in FILE_OPTIONS:
+        if key in vary.options:
+            raise InputError(f"to train on several {key}s, give each to an entry of the mix")
     choices = [{key: value} for key, values in vary.options.items() for value in values]
     for choice in choices:
         try:

@@ -7,7 +7,7 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 import numpy as np
 from gymnasium.error import ResetNeeded
 
-from ot_envs.config.names import words
+from ot_envs.config.names import plain_key
 from ot_envs.engine.batch import TWO_THREADS
 from ot_envs.engine.game import Game
 from ot_envs.engine.kernels import Flags, Ints
@@ -117,7 +117,7 @@ class HostedEnv:
             raise InputError(f"options are a dict of settings by name, not {quoted(options)}")
         settings = {}
         for key, value in (options or {}).items():
-            name = "_".join(words(str(key)))
+            name = plain_key(key)
             if name in self._fixed:
                 raise InputError(f"{name} is fixed when an env is made; make a new env")
             if name in _SHARED:

@@ -1,1 +1,1 @@
-"""Everything that touches Numba's or LLVM's insides. It imports no other part of the package."""
+"""Everything that touches Numba's or LLVM's insides. It knows no game."""

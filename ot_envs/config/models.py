@@ -20,7 +20,7 @@ from pydantic_core import ErrorDetails
 from ot_envs.errors import InputError, quoted, unknown
 
 from .documents import Document, Place
-from .names import words
+from .names import plain_key, words
 from .numbers import plain_number
 
 M = TypeVar("M", bound=BaseModel)
@@ -83,7 +83,7 @@ class Model(BaseModel):
             return given
         tidied = {}
         for typed, value in given.items():
-            key = "_".join(words(str(typed)))
+            key = plain_key(typed)
             if key not in cls.model_fields:
                 # Raising would hide the table's other problems. As an extra key, it joins them.
                 key, value = str(typed), unknown("key", typed, cls.model_fields)

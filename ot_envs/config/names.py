@@ -23,6 +23,11 @@ def words(text: str) -> tuple[str, ...]:
     return tuple(re.findall(r"[^\W_]+", unaccented(text).casefold()))
 
 
+def plain_key(key: object) -> str:
+    """As options, keys and fixed names are spelt: its `words`, joined by underscores."""
+    return "_".join(words(str(key)))
+
+
 def find_name(what: str, typed: object, names: Sequence[str], *, partial: bool = True) -> int:
     """The index of the name meant: all of it or, if `partial`, enough words to tell it apart."""
     if typed in names:

@@ -61,9 +61,6 @@ class Timestep(NamedTuple):
         ended: Flags = self.to_move == OVER
         return ended
 
-    def part(self, rows: slice) -> "Timestep":
-        return Timestep._make(array[rows] for array in self)
-
 
 UNSEEN = Timestep.empty(0, 0, 0)
 

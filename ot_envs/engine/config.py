@@ -11,11 +11,11 @@ import numpy as np
 
 from ot_envs.config.files import PathLike, read_toml
 from ot_envs.config.models import parse
-from ot_envs.config.names import find_name, plain, words
+from ot_envs.config.names import find_name, plain, plain_key, words
 from ot_envs.core.features import Means
 from ot_envs.core.records import fields, zeros
 from ot_envs.core.spec import NOBODY, Options, Pack, Rules, Scene, payoff
-from ot_envs.errors import InputError, unknown
+from ot_envs.errors import InputError, quoted, unknown
 from ot_envs.registry import find_game
 
 from .entities import Entities, find_entities
@@ -93,7 +93,7 @@ def configure(game: str, settings: Mapping[str, Any] | None = None) -> Config:
     options = read_options(entry.name, settings)
     if pack_file is not None:
         return Config(entry.name, options, read_pack(spec.rules, pack_file))
-    return _with_built_in_pack(entry.name, options)
+    return _with_built_in_pack(entry.name, options, frozenset(options.model_fields_set))
 
 
 def reconfigure(config: Config, settings: Mapping[str, Any]) -> Config:
@@ -103,32 +103,34 @@ def reconfigure(config: Config, settings: Mapping[str, Any]) -> Config:
     for key in [key for key in changes if words(key) == ("pack",)]:
         path = changes.pop(key)
         pack = _built_in_pack(spec.rules) if path is None else read_pack(spec.rules, path)
-    changed = {"_".join(words(key)) for key in changes}
+    changed = {plain_key(key) for key in changes}
     kept = config.options.model_dump(exclude=changed, exclude_unset=True)
     options = read_options(config.name, kept | changes) if changes else config.options
     if (options, pack) == (config.options, config.pack):
         return config
     if pack == _built_in_pack(spec.rules):
-        return _with_built_in_pack(config.name, options)
+        return _with_built_in_pack(config.name, options, frozenset(options.model_fields_set))
     return Config(config.name, options, pack)
 
 
 def read_options(name: str, settings: Mapping[str, Any]) -> Options:
     spec = find_game(name).load()
     for key in settings:
-        if "_".join(words(key)) not in spec.options.model_fields:
+        if plain_key(key) not in spec.options.model_fields:
             raise unknown(f"{name} option", key, [*spec.options.model_fields, "pack"])
     return parse(spec.options, settings, f"{name} options")
 
 
-def read_pack(rules: Rules[Any, Any, Any], given: PathLike | Mapping[str, Any]) -> Pack:
+def read_pack(rules: Rules[Any, Any, Any], given: PathLike | Mapping[str, Any] | Pack) -> Pack:
     """From its TOML file, or from its values, as a dataset stores them."""
+    if isinstance(given, Pack) and type(given) is rules.pack:  # another game's own
+        return given
     if isinstance(given, Mapping):
         path, contents = "values", given
     elif isinstance(given, str | os.PathLike):
         path, contents = os.fspath(given), read_toml(given, "pack")
     else:
-        raise InputError(f"pack is the path of a TOML file, not {given!r}")
+        raise InputError(f"pack is the path of a TOML file, not {quoted(given)}")
     game = game_named_in(contents)
     if game is not None and words(game) != words(rules.name):
         raise InputError(f"pack {path} is for the game {game!r}, not {rules.name!r}")
@@ -161,5 +163,6 @@ def _built_in_pack(rules: Rules[Any, Any, Any]) -> Pack:
 
 
 @lru_cache(maxsize=256)
-def _with_built_in_pack(name: str, options: Options) -> Config:
+def _with_built_in_pack(name: str, options: Options, given: frozenset[str]) -> Config:
+    """Equal options are kept apart by which were `given`: `reconfigure` keeps only those."""
     return Config(name, options, _built_in_pack(find_game(name).load().rules))

@@ -39,7 +39,7 @@ def row_keys(seed: Any, count: int) -> NDArray[np.uint64]:
 
 
 def seed_key(seed: int | None) -> int:
-    """The first of those. Compiled, since NumPy takes longer over it than a kernel over a deal."""
+    """One seed's key. Compiled, since NumPy takes longer over it than a kernel over a deal."""
     return int(_MIX.run_again(np.uint64(check_seed(seed) % 2**64)))
 
 

@@ -114,6 +114,7 @@ def test_each_seed_trains_as_it_would_alone(cli, tmp_path):
         ("eval --agent random", ["GAME", "--suite"]),
         ("eval --agent random --suite standard-v1 --seed 2", ["fixes", "--seed"]),
         ("eval operators --agent red=random --versus scripted", ["one --agent NAME"]),
+        ("eval hvt-coop --set players=3 --agent scripted --versus random", ["one side"]),
         ("export pretrained --out p.onnx --set mode=elite", ["--game"]),
         ("train hvt-ppo --out run --seeds 0,x", ["'0,x'"]),
         ("train hvt-ppo --out run --seeds 1,1", ["[1, 1]"]),

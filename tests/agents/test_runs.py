@@ -171,7 +171,8 @@ def test_seeds_share_one_set_of_settings(released, recipe, tmp_path):
         train([1])
     assert not Path("runs/seed-1").exists()
     renamed(tmp_path, "One")
-    assert train([0, 1])["runs"][0] == report["runs"][0]
+    first, added = train([1])["runs"]
+    assert (first, added["seed"]) == (report["runs"][0], 1)
 
 
 def test_a_folder_that_another_job_is_starting_in_is_refused(recipe):

@@ -14,6 +14,7 @@ from experiments import figures
 from experiments.suites import separates
 from ot_agents.evaluation.suites import SUITES
 from ot_agents.evaluation.suites.plan import read_suite
+from ot_agents.evaluation.tables import caption
 from ot_envs.engine.config import configure
 from ot_envs.games import hvt
 from tests.support import edited_pack, last_legal, refusal
@@ -182,7 +183,6 @@ def test_results_of_another_pack_are_not_compared(suite, tmp_path):
         ("tasks.both", 'tasks."=cmd()"', ["is no name"]),
         ("episodes = 4000", "episodes = 99_000_000", ["line 3", "10000000"]),
         ("optimum = 0.568701146", "", ["needs an optimum"]),
-        ('reference = "scripted"', 'reference = "random"', ["no better than random"]),
     ],
 )
 def test_a_bad_suite_is_refused(suite, old, new, words):
@@ -191,11 +191,29 @@ def test_a_bad_suite_is_refused(suite, old, new, words):
         ot_agents.evaluate_suite(suite, "random")
 
 
+def test_a_task_with_no_scale_is_listed_and_the_others_are_kept(suite):
+    suite.write_text(SUITE.replace('reference = "scripted"', 'reference = "random"'))
+    report = ot_agents.evaluate_suite(suite, "random", game="hvt")
+    assert list(report["tasks"]) == ["exact"]
+    assert "no better than random" in report["reasons"]["solo"]
+
+
+def test_plain_win_rates_are_called_so_and_not_compared_with_normalised_scores(suite):
+    normalised = ot_agents.evaluate_suite(suite, "random", tasks="solo")
+    suite.write_text(SUITE.replace('reference = "scripted"', ""))
+    plain = ot_agents.evaluate_suite(suite, "random", tasks="solo")
+    assert caption(ot_agents.compare({"a": plain})).startswith("Win rates on")
+    assert "Random play scores 0" in caption(ot_agents.compare({"a": normalised}))
+    with refusal("did not play the same solo"):
+        ot_agents.compare({"a": plain, "b": normalised})
+
+
 def test_a_bad_request_is_refused(suite):
     for name, agent, more, words in [
         ("standard", "random", {}, ["standard-v2"]),
         (suite, "randon", {}, ["did you mean 'random'"]),
         (suite, {"sol": "random"}, {}, ["did you mean 'solo'"]),
+        (suite, {"*": "random", "both/rde": "scripted"}, {}, ["seat of both", "red"]),
         (suite, "random", {"tasks": "phobos-*"}, ["task or track"]),
         (suite, "random", {"game": "phobos"}, ["no task in phobos"]),
         (suite, "clairvoyant", {}, ["no task", "operators seat of hvt-duel"]),

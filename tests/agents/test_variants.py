@@ -85,6 +85,7 @@ def test_a_varied_run_with_a_teacher_resumes_to_the_same_weights(tiny, tmp_path)
         ("hvt-ppo", {"options": {"dificulty": ["easy"]}}, ["did you mean 'difficulty'"]),
         ("hvt-ppo", {"options": {"difficulty": ["easy", "brutal"]}}, ["'brutal'"]),
         ("hvt-ppo", {"options": {"difficulty": []}}, ["at least 1"]),
+        ("tactics-ppo-scratch", {"options": {"map": ["a.txt"]}}, ["several maps", "mix"]),
         ("hvt-ppo", {"shuffle": ["tagrets"]}, ["did you mean 'targets'"]),
         ("hvt-ppo", {"shuffle": ["targets.name"]}, ["only a list"]),
         ("hvt-ppo", {"nudge": ["targets.name"]}, ["no number in targets.name"]),

@@ -9,6 +9,7 @@ import pytest
 import uvicorn
 
 import ot_envs
+from ot_agents.play.saves import Saves
 from ot_agents.play.web.server import Hall, application, listen
 from ot_agents.records.file import Sitting, read_record, write_record
 from ot_agents.records.replay import record_of
@@ -159,8 +160,18 @@ def test_a_record_that_another_program_has_rewritten_is_left_alone(client, tmp_p
     action = client.ask("table", name=name)["moves"][0]["action"]
     Path(name).write_text("mine")
     assert "now kept in" in client.act(name, "play", action)["notice"]
-    (elsewhere,) = tmp_path.glob("ot-envs-*/game.json")
+    (elsewhere,) = tmp_path.glob("ot-envs-*/*.json")
     assert (Path(name).read_text(), len(read_record(elsewhere).moves)) == ("mine", 1)
+
+
+def test_games_that_the_folder_cannot_hold_stay_apart(client, tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
+    monkeypatch.setattr(Saves, "free_name", lambda *_: Path("/dev/null/game.json"))
+    names = [client.ask("deal", game=game) for game in ("hvt", "phobos")]
+    kept = [next(tmp_path.glob(f"*/{name}")) for name in names]
+    assert [read_record(path).game for path in kept] == ["hvt", "phobos"]
+    assert len(set(names)) == 2
+    assert str(kept[0]) in capsys.readouterr().out
 
 
 def test_a_port_that_is_taken_is_refused(client):

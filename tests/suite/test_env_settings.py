@@ -328,3 +328,24 @@ def test_the_forfeits_warning_names_a_line_outside_the_package(face):
     with pytest.warns(ot_envs.IllegalActionWarning) as warned:
         env.step(env.illegal())
     assert [warning.filename.endswith("faces.py") for warning in warned] == [True]
+
+
+def test_only_the_options_that_were_given_outlast_a_change():
+    ot_envs.new_game("operators", mode="casual")  # equal to the defaults, but given
+    env = gym.make("ot_envs/Operators-v0")
+    for variants, mode in ((["renegades"], "elite"), ([], "casual")):
+        env.reset(options={"variants": variants})
+        assert env.unwrapped.game.config.options.mode == mode
+
+
+def test_a_game_takes_another_games_pack_but_not_another_rulebooks():
+    pack = ot_envs.new_game("hvt").config.pack.model_copy(update={"scenarios": ("Mine",)})
+    assert ot_envs.new_game("hvt-duel", pack=pack).config.pack.scenarios == ("Mine",)
+    with refusal("path of a TOML file", "..."):
+        ot_envs.new_game("phobos", pack=pack)
+
+
+def test_an_id_that_is_taken_is_refused():
+    with refusal("'CartPole-v1' already belongs"):
+        ot_envs.register_game("hog", "CartPole-v1", "tests.engine.pig:SPEC")
+    assert "hog" not in ot_envs.game_names()

@@ -61,7 +61,10 @@ def command(
     as_json: AsJson = False,
 ) -> None:
     """Score players beside the baselines and the optimum, against each other, or on a suite."""
+    from ot_envs.engine.config import configure
+
     from ... import cross_play, evaluate, evaluate_suite
+    from ...evaluation.tournament import two_sides
 
     if not agent:
         raise InputError("eval needs a player: give --agent NAME or --agent SEAT=NAME")
@@ -78,8 +81,9 @@ def command(
     elif game is None:
         raise InputError("eval needs a GAME or --suite NAME; see `ot-envs list`")
     elif versus:
-        players = [_only(agent), *versus]
-        report = cross_play(game, players, **job, **read_settings(game, settings))
+        options = read_settings(game, settings)
+        two_sides(configure(game, options))  # first, as co-op has an option called `players`
+        report = cross_play(game, [_only(agent), *versus], **job, **options)
         output.show(report, as_json, output.cross_table)
     else:
         agents, options = read_players_and_options(game, agent, settings)

@@ -9,6 +9,7 @@ from typing import Annotated, Any
 import typer
 
 import ot_envs
+from ot_envs.config.names import plain_key
 
 from .. import output
 from ..arguments import (
@@ -93,7 +94,7 @@ def _changes(recipe: str, settings: Sequence[str] | None) -> dict[str, Any]:
     """`--set` as changes to the recipe. Where a name is both, the game's option wins."""
     from ot_envs.engine.config import configure
 
-    from ...training.recipe import Recipe, plain_key
+    from ...training.recipe import Recipe
     from ...training.recipe_files import read_recipe
 
     given = read_settings(None, settings)

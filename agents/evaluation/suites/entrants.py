@@ -34,13 +34,15 @@ class Entrants:
         self._runs = {str(key).strip().lower(): _runs(runs) for key, runs in given.items()}
         self._loaded: dict[int, PlayerLike] = {}
         known = [EVERYWHERE, *map(str.lower, suite.tasks), *game_names()]
-        for key in self._runs:
-            if key.partition("/")[0] not in known:
-                raise unknown("task or game for an agent", key, known[1:])
+        for place, _, seat in (key.partition("/") for key in self._runs):
+            if place not in known:
+                raise unknown("task or game for an agent", place, known[1:])
+            if seat and (seats := _seats_at(place, suite)) and seat not in seats:
+                raise unknown(f"seat of {place}", seat, seats)
 
     def of(self, task: str, config: Config, seat: str) -> Entrant:
         role = config.seats[index := config.seat_index(seat)].role
-        for place in (task.lower(), config.name, config.rules.name, EVERYWHERE):
+        for place in _places(task, config):
             for key in (f"{place}/{seat}", place):
                 if key in self._runs:
                     runs = [self._load(run, role) for run in self._runs[key]]
@@ -73,6 +75,17 @@ def chosen_tasks(suite: Suite, patterns: str | Sequence[str] | None) -> Iterator
                 "task or track", pattern, {label: 0 for own in labels.values() for label in own}
             )
     return (n for n, own in labels.items() if any(fnmatchcase(x, p) for x in own for p in wanted))
+
+
+def _places(task: str, config: Config) -> tuple[str, ...]:
+    """The keys that cover a task, the most specific first."""
+    return task.lower(), config.name, config.rules.name, EVERYWHERE
+
+
+def _seats_at(place: str, suite: Suite) -> list[str]:
+    configs = {name: task.config for name, task in suite.tasks.items()}
+    covered = (config for name, config in configs.items() if place in _places(name, config))
+    return list({seat: None for config in covered for seat in config.seat_names})
 
 
 def _runs(given: Runs) -> list[Agent]:

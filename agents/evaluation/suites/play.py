@@ -14,6 +14,7 @@ from ot_envs.engine.kernels import Rewards
 from ot_envs.engine.players import Lineup, PlayerLike
 from ot_envs.registry import find_game
 
+from ...players.identity import identity_of
 from ...players.loading import seat_players
 from ...reporting.progress import STDERR
 from ...reporting.report import Report
@@ -79,12 +80,12 @@ def evaluate_suite(
             rivals = referee.rivals(name)
             try:
                 seated = _seated(entrants, name, plan.tasks[name])
-                heading, played[name] = referee.play(name, seated, rivals)
+                heading, runs = referee.play(name, seated, rivals)
+                scale = referee.scale(name, rivals)
             except Exception as error:  # a player of the user's own may raise anything
                 reasons[name] = _reason(error)
                 continue
-            scale = referee.scale(name, rivals)
-            scores[name] = heading | _score(plan.tasks[name], played[name], scale)
+            played[name], scores[name] = runs, heading | _score(plan.tasks[name], runs, scale)
     if not scores:
         why = "".join(f"; in {name}, {reason}" for name, reason in [*reasons.items()][:1])
         within = f" in {game}" if game else ""
@@ -154,7 +155,8 @@ class _Referee:
                 own.append(self._play_match(task, match, seat, span))
             played.append(own)
         identity = [task.model_dump_json(exclude={"options", "opponent"}), self._plan.seed, purpose]
-        identity += _fixed_parts(headings[0], config, next(iter(seated)))
+        for heading, seat in zip(headings, seated, strict=False):  # those of the first run
+            identity += _fixed_parts(heading, config, seat)
         notes = {"track": task.track, "agent_key": entrants[0].key}
         notes["task_hash"] = hashlib.sha256(repr(identity).encode()).hexdigest()[:16]
         return headings[0] | notes, played
@@ -183,7 +185,7 @@ class _Referee:
         worst = measured("random") if task.random is None else task.random
         scale = _Scale(worst, best or measured(player or ""))
         if scale.reference <= scale.random:
-            raise InputError(f"task {name} has no scale: its reference does no better than random")
+            raise InputError("it has no scale: its reference does no better than random")
         return scale
 
 
@@ -197,7 +199,7 @@ def _fixed_parts(heading: Report, config: Config, seat: str) -> Iterator[object]
     yield from (heading[key] for key in ("options", "pack_hash", "rules_revision"))
     for other, agent in heading["agents"].items():
         if other not in _teammates(config, seat):
-            yield agent.get("policy_hash") or agent["name"]
+            yield identity_of(agent)
 
 
 def _points(task: Task, run: list[Played]) -> Rewards:
@@ -220,6 +222,7 @@ def _score(task: Task, runs: list[list[Played]], scale: _Scale) -> Report:
         "illegal_actions": int(sum(each.results.forfeited.sum() for each in matches)),
         "score": mean,
         "score_ci95": ci95,
+        "scale": list(scale),
         "normalised": (mean - scale.random) / spread,
         "normalised_ci95": [(end - scale.random) / spread for end in ci95],
         "normalised_runs": ((means - scale.random) / spread).tolist(),

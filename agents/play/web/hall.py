@@ -12,7 +12,7 @@ from pydantic import BaseModel
 
 from ot_envs import InputError, game_names
 from ot_envs.config.files import reading_no_files
-from ot_envs.config.names import words
+from ot_envs.config.names import plain_key
 from ot_envs.engine.config import configure, read_options
 from ot_envs.registry import find_game
 
@@ -20,6 +20,7 @@ from ...networks.trained_on import FILE_OPTIONS
 from ...records.file import GameRecord, read_record
 from ...reporting.options import options_of
 from ...reporting.report import Report
+from ...reporting.terminal import say
 from ..opening import Wishes, new_session, resumed_session
 from ..saves import Saves
 from ..session import Session
@@ -33,7 +34,7 @@ class Settings(BaseModel):
     options: dict[str, str] = {}
 
     def typed_options(self) -> dict[str, str]:
-        if any("_".join(words(key)) in FILE_OPTIONS for key in self.options):
+        if any(plain_key(key) in FILE_OPTIONS for key in self.options):
             raise InputError("give a pack or a map on the command line, with --set")
         return {key: value for key, value in self.options.items() if value.strip()}
 
@@ -83,8 +84,8 @@ class Hall:
         session.settle()
         if saves.path:
             saves.save()
-        else:
-            saves.save_somewhere()
+        elif trouble := saves.save_somewhere():
+            say(f"{trouble[0]}. The game is kept in {saves.path}.")
         assert saves.path
         self.tables[saves.path.name] = Table(session, saves)
         return saves.path.name

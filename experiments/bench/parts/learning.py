@@ -48,7 +48,7 @@ def _operators_recipe(folder: Path, release: str, rival: str) -> str:
     changes = {"opponents.blue": rival, "mix.2.opponents.red": rival}
     values = read_recipe("operators-best-response", changes).model_dump(exclude_none=True)
     if release == "release":
-        del values["network"]
+        del values["network"], values["rewards"]
     (path := folder / f"{release}.toml").write_text(tomli_w.dumps(values), encoding="utf-8")
     return str(path)
 

@@ -14,6 +14,7 @@ from ..report import rounded
 from ..timing import pin_torch
 
 RECIPES = [f"{game}-{way}" for game in RULEBOOKS for way in ("ppo", "dqn")]
+_FINISHED_BY = {"phobos-ppo": "phobos-ppo-finish"}
 PARTS = ("step", "observation", "policy", "learning")
 SECONDS = 2.0
 _clock = time.process_time
@@ -46,7 +47,10 @@ def _training(name: str, seconds: float) -> dict[str, float]:
 
     from ot_agents.training.learner import make_learners
 
-    plan, spent = read_recipe(name, {"start": kept_policy(name)}), Counter[str]()
+    plan, spent = (
+        read_recipe(name, {"start": kept_policy(_FINISHED_BY.get(name, name))}),
+        Counter[str](),
+    )
     (learner,) = make_learners(plan)
     model, env = learner.model, learner.env
     model.num_timesteps = plan.steps

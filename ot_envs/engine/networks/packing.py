@@ -10,7 +10,7 @@ from ot_envs.core.records import Record, zeros
 from ot_envs.core.spec import NONE
 
 from ..kernels import Ints, Records
-from ..rows import CACHE_LINE
+from ..rows import aligned_rows
 from .network import Dense, Floats, Network
 
 WORD = 64  # inputs that are tested for 0 at a time
@@ -184,9 +184,7 @@ def _pad(array: Any, unit: int = LANES) -> Any:
 
 
 def _aligned(weights: Floats) -> Floats:
-    """A load that straddles two cache lines costs twice as much."""
-    room = np.empty(len(weights) + CACHE_LINE, np.float32)
-    aligned = room[-room.ctypes.data % CACHE_LINE // room.itemsize :][: len(weights)]
+    aligned: Floats = aligned_rows(1, len(weights))[0]
     aligned[:] = weights
     return aligned
 

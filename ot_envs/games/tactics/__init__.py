@@ -43,7 +43,8 @@ RULES = Rules(
     question=text.status,
     glance=text.glance,
     dice_note="When both sides roll, the first side's die comes first. A scatter takes its "
-    "distance, then a D8: north, east, south, west, northeast, southeast, southwest, northwest.",
+    "distance, then a D8: north, east, south, west, northeast, southeast, southwest, northwest. "
+    "When a guard has gone missing, a die gives the rounds until that is noticed.",
     action_note=notes.action_note,
     place_verbs=(actions.PLACE, actions.DOOR),
 )

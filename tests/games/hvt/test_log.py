@@ -56,3 +56,9 @@ def test_an_attack(face, told):
     game = confronting(["fighter", "spy"])
     game.apply("attack_with_0", dice=[face])
     assert game.log()[-1] == f"The Fighter attacks, needs 2+ and rolls {face}: {told} left."
+
+
+@pytest.mark.parametrize(("status", "asked"), [(A, "deploy"), (W, "heal or deploy")])
+def test_the_question_names_only_what_can_be_done(status, asked):
+    game = facing("System Failure", 5, ["medic", "driver"], [A, status])
+    assert f"to move: {asked}" in game.describe()

@@ -1,20 +1,11 @@
 """The notes beside the moves."""
 
-from ot_envs.engine.game import scene_of
 from ot_envs.games.operators.data.pack import ABILITIES
 from ot_envs.games.operators.data.tokens import EFFECT, VALUE
-from ot_envs.games.operators.rules import actions, agenda
+from ot_envs.games.operators.rules import agenda
 from ot_envs.games.operators.view import glosses
-from ot_envs.games.operators.view.text import action_note
 from tests.games.operators.table import arrange, battle, draw, play
-
-
-def notes(game):
-    scene, verbs = scene_of(game), actions.ACTIONS.verbs
-    return {
-        game.action_name(action): action_note(scene, verbs[action], action - verbs[action])
-        for action in game.legal_actions()
-    }
+from tests.support import notes
 
 
 def test_every_ability_and_token_has_a_short_gloss():

@@ -282,6 +282,7 @@ def test_preserve_life_spends_pressure_to_keep_an_ally_in_action():
     p.begin(stages.WOUND, patient.slot)
     assert not p.copy().do("pass", dice=[6, 6]).is_present(patient)
     assert (harm(p.do("accept").unit(patient)), me.pressure) == ((0, 1), 0)
+    assert "R0 spends Pressure to keep R1 in action." in p.game.log()
 
 
 def test_circuit_override_opens_a_door_and_clean_break_moves_three_inches():

@@ -174,6 +174,6 @@ def test_who_holds_the_zone_does_not_show_where_it_is():
         assert "zone held ? of 2" in p.game.describe("red")
         world = state_of(p.game.resample("red", seed=0))
         views = [feature(p.game, "mission.held", seat) for seat in ("blue", "red")]
-        held.append((*views, world.mission.held))
+        held.append((*views, (world.mission.held, world.mission.last_holder)))
     assert [seen[:2] for seen in held] == [(1, 0), (0, 0)]
     assert held[0][2] == held[1][2]

@@ -11,11 +11,11 @@ from ..data.options import OPERATORS_SIDE
 from ..data.pack import ARCHETYPES, ATTACKS, ChallengeCard, HvtPack, TargetCard
 from ..data.setup import Setup
 from ..rules import actions, events
-from ..rules.confrontation import RECOVER_ON, face_to_hit
+from ..rules.confrontation import RECOVER_ON, face_to_hit, may_recover
 from ..rules.duel import is_hvt
-from ..rules.gauntlet import HEAL_ON, OUTCOMES, face_needed
+from ..rules.gauntlet import HEAL_ON, OUTCOMES, face_needed, treatments
 from ..rules.sets import living_archetypes
-from ..rules.state import CHALLENGES, KIA, MAX_TEAM, STATUSES, TURNS, State
+from ..rules.state import ATTACK, CHALLENGES, DEPLOYMENT, KIA, MAX_TEAM, STATUSES, TURNS, State
 from .odds import faces_from
 
 HvtScene = Scene[State, Setup, HvtPack]
@@ -233,4 +233,12 @@ def status(scene: HvtScene) -> str:
     state = scene.state
     if state.to_move == OVER:
         return "The operators win." if state.winner == OPERATORS_SIDE else "The mission fails."
-    return f"{scene.seats[state.to_move].name} to move: {_QUESTIONS[state.phase]}"
+    return f"{scene.seats[state.to_move].name} to move: {_question(state)}"
+
+
+def _question(state: State) -> str:
+    if state.phase == DEPLOYMENT and not treatments(state):
+        return "deploy"
+    if state.phase == ATTACK and not may_recover(state):
+        return "attack"
+    return _QUESTIONS[state.phase]

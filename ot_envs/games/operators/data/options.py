@@ -58,6 +58,7 @@ class OperatorsOptions(Options):
                 key: value for key, value in implied.items() if key not in self.model_fields_set
             }
         )
+        options.model_fields_set.intersection_update(self.model_fields_set)  # implied is not given
         for (one, other), reason in _CLASHES.items():
             if {one, other} <= {options.mode, *variants}:
                 raise ValueError(f"{one} does not mix with {other}: {reason}")

@@ -3,15 +3,15 @@
 There are 63 actions, so that the legal ones fit in one set of bits.
 """
 
-from ot_envs.config.names import words
+from ot_envs.config.names import plain_key
 from ot_envs.core import bits
 from ot_envs.core.actions import ActionTable
 
 from ..data.options import MAX_TEAM
 from ..data.pack import ABILITIES, CHARACTERS, KINDS
 
-KIND_LABELS = tuple("_".join(words(kind)) for kind in KINDS)
-ABILITY_LABELS = tuple("_".join(words(ability)) for ability in ABILITIES)
+KIND_LABELS = tuple(plain_key(kind) for kind in KINDS)
+ABILITY_LABELS = tuple(plain_key(ability) for ability in ABILITIES)
 
 ACTIONS = ActionTable()
 PASS = ACTIONS.add("pass")

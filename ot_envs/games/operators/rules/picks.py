@@ -18,14 +18,14 @@ from .state import PLAIN, SET_ASIDE, State, Team
 from .team import action_naming, can, fighter, named_by, other
 from .tokens import colour, is_unused, is_weapon, kind_at, value_at
 
-_FROM_THE_ENEMY = bits.of([agenda.SCOUT, agenda.CAMOUFLAGE, agenda.SACRIFICE])
+FROM_THE_ENEMY = bits.of([agenda.SCOUT, agenda.CAMOUFLAGE, agenda.SACRIFICE])
 _FROM_THE_WHOLE_BATTLE = bits.of([agenda.GRENADE, agenda.SLEDGEHAMMER])
 
 
 @rule
 def token_owner(state: State) -> Team:
     """The team from whose row a token is being picked."""
-    return state.teams[other(state.side) if bits.has(_FROM_THE_ENEMY, state.stage) else state.side]
+    return state.teams[other(state.side) if bits.has(FROM_THE_ENEMY, state.stage) else state.side]
 
 
 @rule

@@ -19,6 +19,7 @@ from ot_envs.render.marks import Box
 from ..data.pack import ABILITIES, BOARD_GEAR, KINDS, TRACK
 from ..rules import actions, agenda
 from ..rules.boards import gear_of
+from ..rules.picks import FROM_THE_ENEMY
 from ..rules.purchase import for_sale
 from ..rules.state import SET_ASIDE, USES, Operator
 from ..rules.team import action_naming, fighter
@@ -33,7 +34,6 @@ _BOARD_WIDTH, _BOARD_HEIGHT, _BOARD_TOPS = 300, 184, (66, 546)
 _BAG_HEIGHT, _BAG_TOPS = 134, (260, 402)
 _ROW_LEFT = 540  # where the drawn tokens start
 _TEAM_COLOURS = (RED, BLUE)
-_AT_ENEMY_TOKENS = (agenda.SCOUT, agenda.CAMOUFLAGE, agenda.SACRIFICE)
 
 
 def draw(scene: OperatorsScene, seat: int) -> Canvas:
@@ -136,7 +136,7 @@ def _draw_bag(canvas: Canvas, scene: OperatorsScene, side: int) -> None:
 def _draw_row(canvas: Canvas, scene: OperatorsScene, side: int, top: float) -> None:
     """The current draw, large, above the battle's earlier tokens."""
     state, team = scene.state, scene.state.teams[side]
-    is_meant = (side != state.side) == (state.stage in _AT_ENEMY_TOKENS)
+    is_meant = (side != state.side) == bits.has(FROM_THE_ENEMY, state.stage)
     left, room = _ROW_LEFT + 56, _WIDTH - _MARGIN - _ROW_LEFT - 80
     canvas.text((_ROW_LEFT, top + 60), "Drawn", 13, MUTED, "lm")
     canvas.text((_ROW_LEFT, top + 117), "Earlier", 13, MUTED, "lm")

@@ -7,7 +7,15 @@ from ot_envs.core import bits
 from ot_envs.core.spec import NONE, OVER, Scene
 
 from ..data.options import RED, TEAMS
-from ..data.pack import ABILITIES, BOARD_GEAR, KINDS, MAX_HOSTAGES, NANOTECHNOLOGY, OperatorsPack
+from ..data.pack import (
+    ABILITIES,
+    BOARD_GEAR,
+    KINDS,
+    MAX_HOSTAGES,
+    NANOTECHNOLOGY,
+    VETERAN,
+    OperatorsPack,
+)
 from ..data.setup import HOSTAGE_RESCUE, SKIRMISH, Setup
 from ..data.tokens import ARMOR, LIFE
 from ..rules import actions, agenda
@@ -24,6 +32,7 @@ OperatorsScene = Scene[State, Setup, OperatorsPack]
 
 _MISSIONS = ("Skirmish", "Capture the Point", "Hostage Rescue")
 _ORDINALS = ("", "2nd ", "3rd ", "4th ", "5th ", "6th ")
+_PLAINLY = "by weapon tokens alone"  # the odds leave out Drone, Veteran and a flash-bang's damage
 
 # For each decision: what is asked, and what an action does with the thing that it names.
 _DECISIONS = {
@@ -112,7 +121,7 @@ def action_note(scene: OperatorsScene, verb: int, argument: int) -> str:
                 knockout_odds(state, scene.setup, side) / CERTAIN
                 for side in (state.side, other(state.side))
             )
-            return f"about {ours:.0%} to knock them out, and {theirs:.0%} to be knocked out"
+            return f"{ours:.0%} to knock them out, and {theirs:.0%} to be knocked out, {_PLAINLY}"
         case actions.CHARACTER:
             return ", ".join(scene.pack.characters[argument].gear)
         case actions.ABILITY:
@@ -122,7 +131,8 @@ def action_note(scene: OperatorsScene, verb: int, argument: int) -> str:
         case actions.TOKEN:  # as the card and its fighter's abilities have it now
             owner = token_owner(state)
             value = kind_value(state, scene.setup, owner, argument)
-            return glosses.token(effect_of(owner, argument), value)
+            veteran = " (+1 in its own colour)" * bool(value and can(fighter(owner), VETERAN))
+            return glosses.token(effect_of(owner, argument), value) + veteran
         case actions.PASS:
             return glosses.PASSES[state.stage]
         case _:
@@ -233,7 +243,7 @@ def team_title(scene: OperatorsScene, side: int) -> str:
     if team.focused:
         notes.append("grenades focused")
     if state.stage == agenda.PRESS:
-        notes.append(f"knockout chance {knockout_odds(state, setup, side) / CERTAIN:.0%}")
+        notes.append(f"{knockout_odds(state, setup, side) / CERTAIN:.0%} to knock out {_PLAINLY}")
     return ", ".join(notes)
 
 

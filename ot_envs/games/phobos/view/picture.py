@@ -21,6 +21,7 @@ from ot_envs.render.canvas import (
 from ot_envs.render.marks import Point
 
 from ..rules import actions, movement, sites, team
+from ..rules.cards import discards
 from ..rules.state import DRAWING, MOVEMENT
 from . import text
 from .text import PhobosScene
@@ -141,7 +142,7 @@ def _draw_tracks(canvas: Canvas, scene: PhobosScene) -> None:
     counts = {
         "Ops deck": decks.left,
         "Reserve": bits.count(decks.reserve),
-        "discards": bits.count(decks.seen | decks.lost),
+        "discards": bits.count(discards(decks)),
         "Team Points": state.team_points,
     }
     pitch = (_SIDE_WIDTH + 6) / len(counts)

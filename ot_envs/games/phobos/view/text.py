@@ -8,8 +8,8 @@ from ot_envs.core.spec import NONE, OVER, Scene
 from ..data import vocabulary as do
 from ..data.pack import PhobosPack
 from ..data.setup import Setup
-from ..data.sides import showing
-from ..data.values import total, value_of
+from ..data.sides import showing, turned_over
+from ..data.values import has_each, total, value_of
 from ..data.vocabulary import VALUES, VERBS, Effect, Effects
 from ..rules import (
     actions,
@@ -25,6 +25,7 @@ from ..rules import (
     team,
 )
 from ..rules import state as phases
+from ..rules.cards import discards
 from ..rules.state import ENDINGS, UNDER_WAY, State
 from . import odds
 
@@ -161,15 +162,17 @@ def action_note(scene: PhobosScene, verb: int, argument: int) -> str:
         case actions.UNIT if state.phase == phases.BREAKOFF:
             need = combat.breakoff_need(state, setup, argument)
             return f"needs {need} or less ({need / 6:.0%})"
+        case actions.UNIT if state.phase == phases.SPECIAL_ACTION:
+            flipped = turned_over(state.flipped, argument)
+            becomes = f"becomes {side_names(scene.pack)[showing(argument, flipped)]}"
+            notes = _counter_notes(setup, argument, flipped)
+            return ", ".join([f"{recruiting.FLIP_COST} TP", becomes, *notes])
         case actions.UNIT:
             return ", ".join(_counter_notes(setup, argument, state.flipped))
         case actions.SPECIAL:
-            dice = total(
-                special.values_for(state, setup, argument), setup.actions[argument].symbols
-            )
             row = scene.pack.special_action_rows()[argument]
             return (
-                f"dice: {dice}, {odds.percent(dice, 1)}% for a positive. "
+                f"{_dice_note(state, setup, argument)}. "
                 f"A positive: {card_text(row.positive)}. Each 1: {card_text(row.burnout)}"
             )
         case actions.BUY_OP:
@@ -183,6 +186,14 @@ def action_note(scene: PhobosScene, verb: int, argument: int) -> str:
             return "; ".join(notes + ["STOP terrain"] * bool(bits.has(setup.stops, argument)))
         case _:
             return ""
+
+
+def _dice_note(state: State, setup: Setup, action: int) -> str:
+    values, symbols = special.values_for(state, setup, action), setup.actions[action].symbols
+    if not has_each(values, symbols):
+        return "spends one-shot gear for its dice"
+    dice, cancelling = total(values, symbols), " before 1s cancel" * bool(setup.must_cancel)
+    return f"dice: {dice}, {odds.percent(dice, 1)}% for a positive{cancelling}"
 
 
 def _going(scene: PhobosScene, cell: int) -> str:
@@ -267,7 +278,7 @@ def _tracks(scene: PhobosScene) -> str:
     state, decks = scene.state, scene.state.decks
     return (
         f"NET {state.net} of {scene.setup.net_top}, {state.team_points} TP. Ops deck {decks.left}, "
-        f"Reserve {bits.count(decks.reserve)}, discards {bits.count(decks.seen | decks.lost)}"
+        f"Reserve {bits.count(decks.reserve)}, discards {bits.count(discards(decks))}"
     )
 
 
@@ -286,8 +297,10 @@ def objective(scene: PhobosScene) -> str:
     tasks = []
     if card.positives:
         dice = odds.objective_dice(state, scene.setup, team.full_values(state, scene.setup))
+        base = state.net + scene.setup.missions[state.mission].opfor
+        opfor = combat.opfor_called(state, scene.setup, state.nexus, base)
         tasks.append(
-            f"NET + {card.opfor} OPFOR, then {card.positives} positives from "
+            f"NET + {card.opfor} OPFOR (now {opfor} in all), then {card.positives} positives from "
             f"{' + '.join(card.symbols)} + NET "
             + ("(done)" if state.objective_met and card.captures else f"(dice: {dice})")
         )

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from ot_envs.config.names import words
+from ot_envs.config.names import plain_key
 from ot_envs.core.actions import ActionTable
 
 from ..data import catalog
@@ -15,7 +15,7 @@ ACTIONS = ActionTable()
 
 
 def _names(things: Iterable[str]) -> list[str]:
-    return ["_".join(words(thing)) for thing in things]
+    return [plain_key(thing) for thing in things]
 
 
 # What a second step asks for.

@@ -68,7 +68,8 @@ class FriendView(Record):
         Means(
             "whole inches of path to its goal: the extraction point if the objective is being "
             "carried, or it is Cornered or an attacker next to the VIP; else the objective, or "
-            "the VIP or HVT as known when the round began; 0 off the table",
+            "the VIP or HVT as known when the round began; 0 off the table. A door adds 6, "
+            "and may go on doing so after an NPC has opened it",
             _WAY,
         ),
     ]
@@ -95,8 +96,9 @@ class FoeView(Record):
         Array[Int16],
         2,
         Means(
-            "if `in_sight`: faces on which the acting unit's shot at it hits; 0 if it is in "
-            "Stealth or out of range, or the weapon is jammed, or Heavy and has moved",
+            "if `in_sight`: faces on which a plain shot of the acting unit would hit it, or the "
+            "VIP; 0 if it is in Stealth or out of range, or the weapon is jammed, or Heavy and "
+            "has moved. It leaves out a second shot's -2, and a Signal Relay's reach",
             6,
             labels=catalog.HAND_NAMES,
         ),
@@ -400,9 +402,7 @@ class RoundView(Record):
     ]
     wave: Annotated[
         Int16,
-        Means(
-            "0 up to and in Rapid Deployment's first, 1 everybody, 2 its last, 3 the End Phase", 2
-        ),
+        Means("0 up to and in Rapid Deployment's first, 1 everybody, 2 from its last on", 2),
     ]
     threatened: Annotated[
         Int16, Means("this round's Threat Phase has begun; 1 in every round of a skirmish")

@@ -23,12 +23,12 @@ from ..data import catalog
 from ..data.options import SKIRMISH
 from ..rules import actions
 from ..rules.combat.unseen import known_watchers
-from ..rules.flow import stages
 from ..rules.state import SIDE_SLOTS, Unit
 from ..rules.terrain import board
 from ..rules.terrain.board import SIZE, cell_at, cell_of, column, row
 from ..rules.units import knows, targets
 from . import text
+from .observation import acting_unit
 from .sight import in_beams, in_smoke, seen_from
 from .text import TacticsScene
 
@@ -89,10 +89,8 @@ def draw(scene: TacticsScene, seat: int) -> Canvas:
 
 def _actor(scene: TacticsScene, seat: int) -> Unit | None:
     """The unit on the board that this seat is deciding for."""
-    state, task = scene.state, scene.state.task
-    deciding = state.to_move == seat and task.stage not in stages.SIDE_WIDE
-    unit = state.units[task.unit]
-    return unit if deciding and unit.side == seat and bits.has(state.present, task.unit) else None
+    slot, units = acting_unit(scene.state, seat), scene.state.units
+    return units[slot] if slot != NONE and units[slot].side == seat else None
 
 
 def _centre(cell: int) -> Point:

@@ -94,7 +94,10 @@ def redraw(state: State, setup: Setup, table: Table, side: int) -> None:
         unit.cell = cell
         unplaced = without(unplaced, slot)
     if not knows_holder(state, setup, side):
-        state.mission.held = 1 if holder(state, setup) == state.mission.attacker else 0
+        mission, holding = state.mission, holder(state, setup)
+        mission.held = 1 if holding == mission.attacker else 0
+        if setup.house.zone_stays_held:
+            mission.last_holder = holding
 
 
 @rule

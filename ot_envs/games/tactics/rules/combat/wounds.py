@@ -121,7 +121,7 @@ def preserve_life(state: State, table: Table, task: Task, accepted: bool) -> Non
     if accepted:
         state.units[task.unit].pressure -= 1
         state.units[task.target].fw, state.units[task.target].mw = 0, 1
-        report(table, events.PRESERVED, task.unit, task.source)
+        report(table, events.PRESERVED, task.unit, task.target)
     else:
         push(state, stages.OUT, task.target).source = task.source
 
