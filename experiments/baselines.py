@@ -34,7 +34,7 @@ SHIPPED = (
     "hvt-duel-imitation",
     "operators-ppo",
     "phobos-ppo-finish",
-    "tactics-ppo",
+    "tactics-ppo-finish",
 )
 FOR_THE_BENCHMARK = ("hvt-ppo", "hvt-dqn", "operators-dqn", "phobos-dqn", "tactics-dqn")
 BASELINES = {  # each game's PPO and DQN, which are trained with every seed
@@ -111,7 +111,11 @@ def help_for(plan: Recipe) -> str:
     if copied := plan.imitation:
         teachers = {f"`{entry.teacher or copied.teacher}`": None for entry in plan.mix}
         who = " or ".join(teachers or [f"`{copied.teacher}`"])
-        helps.append(f"{who} teaches {copied.steps / 1e6:g}M" + ", then pulls" * (copied.pull > 0))
+        lessons = [f"teaches {copied.steps / 1e6:g}M"] * bool(copied.steps)
+        lessons += ["pulls" + f" at `{copied.pull_where}`" * bool(copied.pull_where)] * (
+            copied.pull > 0
+        )
+        helps.append(f"{who} {', then '.join(lessons)}")
     return "; ".join(helps + ["shaped rewards"] * bool(plan.rewards)) or "none"
 
 

@@ -31,7 +31,7 @@ from .env import TrainingEnv
 from .lanes import Lanes, Pools
 from .mix import MixEntry, config_of, mix_of
 from .ppo import PPO, ActorCritic, RolloutBuffer
-from .recipe import Recipe
+from .recipe import Imitation, Recipe
 from .rewards import with_rewards
 from .start import starting_policy
 from .steering import LARGE, Relay, Steering
@@ -88,8 +88,7 @@ class Learner:
             shaping=with_rewards(config, recipe.rewards, steering.shaping),
         )
         self.lanes = Lanes(self.env, recipe, entries, pools) if recipe.vary or pools else None
-        temperature = recipe.imitation.temperature if recipe.imitation else 0
-        self._teachers = Teachers(self.env, entries, temperature)
+        self._teachers = Teachers(self.env, entries, recipe.imitation or Imitation(steps=0))
 
         start = None if shape else start or starting_policy(recipe, config, seat)
         self.shape = shape or (
@@ -111,7 +110,8 @@ class Learner:
             self.lanes.turn_over(model.num_timesteps // settings.rollout)
         model.set_logger(logger)
         model.lr_schedule = FloatSchedule(settings.learning_rate * (1 - done * settings.anneal))
-        copied = model.num_timesteps / recipe.imitation.steps if recipe.imitation else 1
+        copying = recipe.imitation.steps if recipe.imitation else 0
+        copied = model.num_timesteps / copying if copying else 1
         if recipe.dqn:
             is_new = not (recipe.imitation or recipe.start)
             exploring = is_new * (1 - done / recipe.dqn.exploration_fraction)

@@ -127,7 +127,7 @@ class Dqn(Learning):
 class Imitation(Model):
     """The first `steps` decisions are spent copying a teacher. The keys after it are PPO's."""
 
-    steps: int = Field(ge=1)
+    steps: int = Field(ge=0)
     teacher: PlayerName = "scripted"
     learning_rate: float = Field(default=3e-3, gt=0)
     smoothing: float = Field(default=0.02, ge=0, lt=1)  # the share left to explore with
@@ -136,6 +136,7 @@ class Imitation(Model):
     # Kickstarting: the weight that copying keeps in PPO's loss, at the run's start and at its end.
     pull: float = Field(default=0, ge=0)
     final_pull: float = Field(default=0, ge=0)
+    pull_where: str | None = None  # a feature: it pulls only at decisions where that is not 0
 
     def pull_at(self, done: float) -> float:
         return self.pull + done * (self.final_pull - self.pull)

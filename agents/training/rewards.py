@@ -1,16 +1,14 @@
 """A recipe's `[rewards]`: pay for progress, as some features of the observation measure it."""
 
-import re
 from collections.abc import Mapping
-from difflib import get_close_matches
 
 import numpy as np
 
 from ot_envs.engine.config import Config
 from ot_envs.engine.networks.network import Floats
-from ot_envs.errors import unknown
 
 from .env import Shaping, Transitions
+from .feature_names import features_named
 
 
 def with_rewards(config: Config, paid: Mapping[str, float], then: Shaping | None) -> Shaping | None:
@@ -19,11 +17,7 @@ def with_rewards(config: Config, paid: Mapping[str, float], then: Shaping | None
         return then
     weights = np.zeros(len(config.features), np.float32)
     for pattern, weight in paid.items():
-        named = re.compile(re.escape(pattern).replace(r"\*", ".*"), re.IGNORECASE)
-        if not (features := [f for name, f in config.features.items() if named.fullmatch(name)]):
-            nearest = get_close_matches(pattern, config.features, n=8, cutoff=0)  # of thousands
-            raise unknown("feature in [rewards]", pattern, nearest)
-        for feature in features:
+        for feature in features_named(config, pattern, "[rewards]"):
             weights[feature.position] += weight * feature.scale
 
     def shaping(step: Transitions) -> Floats:

@@ -10,7 +10,9 @@ from ot_envs.engine.players import ask, seated
 
 from ..players.loading import load
 from .env import TrainingEnv
+from .feature_names import features_named
 from .mix import MixEntry
+from .recipe import Imitation
 
 Targets = NDArray[np.float16]  # envs by actions: the chance that the teacher plays each
 _STEPS_A_LESSON = 4
@@ -23,15 +25,20 @@ class Teachers:
     student learns which mistakes matter. Any other teaches the one move that it would make.
     """
 
-    def __init__(self, env: TrainingEnv, entries: Sequence[MixEntry], temperature: float) -> None:
-        self._env, self._temperature = env, temperature
+    def __init__(self, env: TrainingEnv, entries: Sequence[MixEntry], plan: Imitation) -> None:
+        self._env, self._temperature = env, plan.temperature
+        where = plan.pull_where and features_named(entries[0].config, plan.pull_where, "pull_where")
+        self._pulls_at = [feature.position for feature in where or ()]
         self._players = [seated(load(each.teacher), each.config, [each.seat]) for each in entries]
 
     def now_and_then(self) -> Targets:
-        """At one step in four, and four times the weight: asking can cost more than a move."""
-        if np.random.random() < 1 / _STEPS_A_LESSON:
-            return self() * _STEPS_A_LESSON
-        return np.zeros_like(self._env.action_masks(), np.float16)
+        """The pull's. At one step in four, and four times the weight: asking can cost a move."""
+        if np.random.random() >= 1 / _STEPS_A_LESSON:
+            return np.zeros_like(self._env.action_masks(), np.float16)
+        targets = self() * _STEPS_A_LESSON
+        if self._pulls_at:
+            targets[~self._env.look()[:, self._pulls_at].any(axis=1)] = 0
+        return targets
 
     def __call__(self) -> Targets:
         env = self._env

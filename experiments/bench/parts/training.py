@@ -14,7 +14,7 @@ from ..report import rounded
 from ..timing import pin_torch
 
 RECIPES = [f"{game}-{way}" for game in RULEBOOKS for way in ("ppo", "dqn")]
-_FINISHED_BY = {"phobos-ppo": "phobos-ppo-finish"}
+_FINISHED_BY = {"phobos-ppo": "phobos-ppo-finish", "tactics-ppo": "tactics-ppo-finish"}
 PARTS = ("step", "observation", "policy", "learning")
 SECONDS = 2.0
 _clock = time.process_time
