@@ -16,7 +16,7 @@ DOCS = Path(__file__).parents[1] / "docs"
 
 # For each page: the game, its seed and options, the seat, and what its text shows at the moment.
 PAGES = {
-    "hvt": ("hvt-duel", 3, {"difficulty": "easy"}, "hvt", ["Wounded", "deploy"]),
+    "hvt": ("hvt-duel", 3, {"difficulty": "easy"}, "hvt", ["Wounded", "heal or deploy"]),
     "operators": (
         "operators",
         1,

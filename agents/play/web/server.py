@@ -52,6 +52,8 @@ def listen(port: int | None) -> socket.socket:
 def serve(hall: Hall, listening: socket.socket, *, open_browser: bool) -> None:
     """Until Ctrl-C. Every game is saved as it goes, so there is nothing to do then."""
     port = listening.getsockname()[1]
+    # asyncio does this only for a socket that it made. Without it, a short answer waits 40 ms.
+    listening.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     settings = uvicorn.Config(application(hall, port), log_level="warning", lifespan="off")
     say(f"The table is at http://{HOST}:{port}/ until you press Ctrl-C.")
     sys.stdout.flush()

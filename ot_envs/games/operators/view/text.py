@@ -243,7 +243,7 @@ def team_title(scene: OperatorsScene, side: int) -> str:
     if team.focused:
         notes.append("grenades focused")
     if state.stage == agenda.PRESS:
-        notes.append(f"{knockout_odds(state, setup, side) / CERTAIN:.0%} to knock out {_PLAINLY}")
+        notes.append(f"knockout {_PLAINLY}: {knockout_odds(state, setup, side) / CERTAIN:.0%}")
     return ", ".join(notes)
 
 
