@@ -37,7 +37,7 @@ def tiny():
         small = {"steps": 1024, "network": {"layers": [16]}, "curve": {"points": 2, "episodes": 16}}
         if plan.start:
             del small["network"]
-        if plan.mix and any(part.teacher for part in plan.mix):
+        if any(part.teacher == "optimal" for part in plan.mix):
             small["mix"] = [{"teacher": "optimal", "options": {"difficulty": "impossible"}}, {}]
         if plan.vary:
             small["vary"] = {"share": 0.1}

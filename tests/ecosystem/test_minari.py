@@ -15,7 +15,7 @@ def test_minaris_collector_records_infos_forfeits_and_the_spec(name, tmp_path, m
     opponent = "scripted" if len(ot_envs.new_game(name).seats) > 1 else None
     env = gym.make(env_id(name), flat=True, opponent=opponent)
     collector = minari.DataCollector(env, record_infos=True)
-    collector.reset(options={"minari_autoseed": True})
+    collector.reset(seed=2**63, options={"minari_autoseed": True})  # some deals end in one move
     collector.step(env.action_masks().argmax())
     with pytest.warns(ot_envs.IllegalActionWarning):
         collector.step(env.action_masks().argmin())
