@@ -1,6 +1,6 @@
 """The solver against known values and against real play, with the players' scores beside it.
 
-    python -m experiments.hvt_exact [--only values|easy|play|times]
+    python -m experiments.hvt_exact [--only values|play|times]
 
 Exits with 1 if a value is off by 1e-9, or if optimal play strays from it.
 """
@@ -28,9 +28,9 @@ def win_rate(player: str, episodes: int, options: dict[str, str]) -> float:
     return report["seats"]["operators"]["win_rate"]
 
 
-def check_values(cases: list[tuple[dict[str, str], float]]) -> bool:
+def check_values() -> bool:
     holds = True
-    for options, known in cases:
+    for options, known in KNOWN:
         solved = ot_agents.solve("hvt", **options)
         holds &= abs(solved["value"] - known) < 1e-9
         baselines = (f"{p} {win_rate(p, MILLION, options):.2%}" for p in ("scripted", "random"))
@@ -57,12 +57,7 @@ def time_setups() -> bool:
 
 
 if __name__ == "__main__":
-    parts = {
-        "values": lambda: check_values(KNOWN[:-1]),
-        "easy": lambda: check_values(KNOWN[-1:]),  # its 4,849 set-ups take minutes
-        "play": check_play,
-        "times": time_setups,
-    }
+    parts = {"values": check_values, "play": check_play, "times": time_setups}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=parts)
     only = parser.parse_args().only
